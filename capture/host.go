@@ -1,0 +1,147 @@
+// Package capture turns what agent hosts report, to hooks and in transcripts,
+// into events. All that knows one host lives in that host's own subpackage,
+// behind the Host interface.
+package capture
+
+import (
+	"time"
+
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Marker begins every text that mindlog gives to an agent, so that the text is
+// recognised, and skipped, when a host reports it back.
+const Marker = "[mindlog]"
+
+// Host is one agent harness.
+type Host interface {
+	// Name is the HOST of "mindlog hook HOST".
+	Name() string
+	// Inspect reads from a hook's payload the little that the hook process
+	// needs. It runs while the agent waits.
+	Inspect(payload []byte) (Signal, error)
+	// Respond renders a reply in the host's own form. Nil means no output.
+	Respond(Signal, Reply) []byte
+	// NewDecoder returns a decoder for the deliveries of one session.
+	NewDecoder() Decoder
+}
+
+// Phase is the part of a hook's meaning that calls for action in the hook.
+type Phase string
+
+// The phases. Any other payload that is worth recording has none.
+const (
+	// Ignored is a payload that records nothing, such as an unknown event.
+	Ignored Phase = "ignored"
+	// ShellStarting and ShellEnded surround a command that may change any file.
+	ShellStarting Phase = "shell-starting"
+	ShellEnded    Phase = "shell-ended"
+	// Stopping is the end of the main agent's turn, on a host that can hold it.
+	Stopping Phase = "stopping"
+)
+
+// BriefNeed says whether a hook is the moment to give back what a compaction took.
+type BriefNeed string
+
+// When a brief is due. The zero value is never.
+const (
+	// BriefNow means that the host has just compacted.
+	BriefNow BriefNeed = "now"
+	// BriefIfCompacted is for hosts that announce no compaction: the hook can
+	// carry a brief, and the log must tell whether one is owed.
+	BriefIfCompacted BriefNeed = "if-compacted"
+	// BriefIfWanted is the start of a session that was not compacted.
+	BriefIfWanted BriefNeed = "if-wanted"
+)
+
+// Signal is what the hook process knows about a payload.
+type Signal struct {
+	// Event is the host's own name for the hook.
+	Event   string    `json:"event,omitzero"`
+	Phase   Phase     `json:"phase,omitzero"`
+	Brief   BriefNeed `json:"brief,omitzero"`
+	Session string    `json:"session,omitzero"`
+	// Dir is the agent's working directory. Empty means the hook's own.
+	Dir string `json:"dir,omitzero"`
+	// Transcripts are the files in which the session goes on.
+	Transcripts []string `json:"transcripts,omitempty"`
+	// Call is the same for the two hooks around one tool call.
+	Call string `json:"call,omitzero"`
+	// Paths are the files that the call edits. The hook notes which project each
+	// is in and, if Snapshot is set, reads it.
+	Paths    []string `json:"paths,omitempty"`
+	Snapshot bool     `json:"-"`
+	// Command is the shell command of ShellStarting and ShellEnded.
+	Command string `json:"-"`
+	// Answer is the final answer of Stopping.
+	Answer string `json:"-"`
+}
+
+// Reply is what mindlog has to say to the agent. At most one field is set.
+type Reply struct {
+	// Hold keeps the turn from ending, with these words.
+	Hold string
+	// Context is added to the agent's context.
+	Context string
+}
+
+// Delivery is one hook call, with all that would be gone later.
+type Delivery struct {
+	// ID is unique to the call, and the same when the delivery is replayed.
+	ID string `json:"id"`
+	// At is when the hook began.
+	At     time.Time `json:"at"`
+	Host   string    `json:"host"`
+	Signal Signal    `json:"signal"`
+	// Files holds Signal.Paths as they were on disk, if Signal.Snapshot was set.
+	Files []File `json:"files,omitempty"`
+	// Changes are what a shell command did to files, at ShellEnded, with absolute
+	// paths. The decoder reports them as edits of the command's call.
+	Changes []event.Edit `json:"changes,omitempty"`
+	Payload []byte       `json:"-"`
+}
+
+// File is a file as a hook found it.
+type File struct {
+	Path    string         `json:"path"`
+	Exists  bool           `json:"exists,omitzero"`
+	Text    string         `json:"text,omitzero"`
+	Omitted event.Omission `json:"omitted,omitzero"`
+}
+
+// Observation is one view of an event, or of a part of it. Ingest merges the
+// observations that share an ID or an Echo, in whichever order they come: a
+// tool's call may bring Text and Run.Input, and its result only Run.Status and
+// Run.Output. Ingest fills in Host, View and Project, and redacts.
+type Observation struct {
+	event.Event
+	// Dir is the agent's working directory, which selects the project.
+	Dir string
+}
+
+// Decoder turns the deliveries of one session into observations.
+type Decoder interface {
+	Decode(*Delivery) ([]Observation, error)
+	// Pending reports whether the decoder holds something that a later delivery
+	// needs, such as a file's content before a patch. While it does, the session's
+	// deliveries stay in the spool, and a new decoder gets them again after a crash.
+	Pending() bool
+}
+
+// Archive is a Host whose transcripts can be read.
+type Archive interface {
+	Host
+	// Folders lists where the host keeps transcripts, given the user's home
+	// folder and environment.
+	Folders(home string, getenv func(string) string) []string
+	// Recognize reports whether a JSON record can only be from this host's transcripts.
+	Recognize(record []byte) bool
+	// NewReader returns a reader for the transcript at path.
+	NewReader(path string) Reader
+}
+
+// Reader turns the records of one transcript, given in order from the first,
+// into observations. It must not keep the record. An error skips that record alone.
+type Reader interface {
+	Read(record []byte) ([]Observation, error)
+}

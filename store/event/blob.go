@@ -1,0 +1,93 @@
+package event
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/base32"
+	"encoding/binary"
+	"encoding/hex"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// Blob is a text that may be kept apart from its event, under its hash. An
+// event on its way into the store has Text. One read from the store has Hash
+// alone, unless the text is short.
+type Blob struct {
+	Hash string `json:"hash,omitzero"`
+	Text string `json:"text,omitzero"`
+}
+
+// Empty reports whether the blob stands for the empty text.
+func (b Blob) Empty() bool { return b.Hash == "" && b.Text == "" }
+
+// Equal reports whether two blobs stand for the same text, loaded or not.
+func (b Blob) Equal(other Blob) bool {
+	if b.Hash == "" && other.Hash == "" {
+		return b.Text == other.Text
+	}
+	return b.Address() == other.Address()
+}
+
+// Address is the hash under which the text is, or would be, stored.
+func (b Blob) Address() string {
+	if b.Hash != "" {
+		return b.Hash
+	}
+	sum := sha256.Sum256([]byte(b.Text))
+	return hex.EncodeToString(sum[:16])
+}
+
+// NewID derives an event's id, 16 lower-case letters and digits, from the
+// parts that identify it at its source.
+func NewID(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return strings.ToLower(base32.StdEncoding.EncodeToString(sum[:10]))
+}
+
+// MaxFileSize is the largest file, in bytes, whose content is recorded.
+const MaxFileSize = 4 << 20
+
+// FileText turns a file's bytes into the UTF-8 text that the log keeps, or says
+// why it keeps none. UTF-16 is decoded, a byte order mark is dropped, and bytes
+// that are not UTF-8 are read as Latin-1, so that different lines stay different.
+func FileText(content []byte) (string, Omission) {
+	switch {
+	case len(content) > MaxFileSize:
+		return "", Oversized
+	case bytes.HasPrefix(content, []byte{0xFF, 0xFE}):
+		content = fromUTF16(content[2:], binary.LittleEndian)
+	case bytes.HasPrefix(content, []byte{0xFE, 0xFF}):
+		content = fromUTF16(content[2:], binary.BigEndian)
+	}
+	if bytes.IndexByte(content, 0) >= 0 {
+		return "", Binary
+	}
+	return ValidText(strings.TrimPrefix(string(content), "\uFEFF")), ""
+}
+
+// ValidText reads whatever is not UTF-8 in text as Latin-1.
+func ValidText(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	var valid strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == utf8.RuneError && size == 1 {
+			r = rune(text[0])
+		}
+		valid.WriteRune(r)
+		text = text[size:]
+	}
+	return valid.String()
+}
+
+func fromUTF16(content []byte, order binary.ByteOrder) []byte {
+	units := make([]uint16, len(content)/2)
+	for i := range units {
+		units[i] = order.Uint16(content[2*i:])
+	}
+	return []byte(string(utf16.Decode(units)))
+}
