@@ -1,0 +1,122 @@
+// Package worktree finds the checkout that holds a path, and what a shell
+// command changed in it.
+package worktree
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/mindlog/mindlog/internal/folder"
+)
+
+// Place is where a file or folder was when a hook fired. It holds enough to name
+// the project after the folder has been moved or removed.
+type Place struct {
+	// Path is the real path: absolute, with links resolved. A path from another
+	// kind of system is kept, with forward slashes.
+	Path string `json:"path"`
+	// Root is the top of the checkout, and GitDir the git folder that all of the
+	// repository's worktrees share. Both are empty outside git.
+	Root   string `json:"root,omitzero"`
+	GitDir string `json:"git_dir,omitzero"`
+	// Stamp recognises GitDir under another path; outside git, Path if that is a folder.
+	Stamp string `json:"stamp,omitzero"`
+}
+
+// Locate finds the place of a file or folder, which need not exist. It starts
+// no process.
+func Locate(path string) Place {
+	place := Place{Path: folder.Real(path)}
+	if folder.Foreign(place.Path) {
+		return place
+	}
+	if root, gitDir := enclosingCheckout(place.Path); root != "" {
+		place.Root, place.GitDir = removedWorktree(root, place.Path), commonDir(gitDir)
+		place.Stamp = folder.Stamp(place.GitDir)
+	} else if folder.Exists(place.Path) {
+		place.Stamp = folder.Stamp(place.Path)
+	}
+	return place
+}
+
+// enclosingCheckout returns the checkout that holds path, with its own git folder.
+func enclosingCheckout(path string) (root, gitDir string) {
+	for dir := path; ; dir = filepath.Dir(dir) {
+		if gitDir := gitDirOf(dir); gitDir != "" {
+			if !isDotfile(dir, path) && folder.Broad(dir) {
+				return "", ""
+			}
+			return dir, gitDir
+		}
+		if dir == filepath.Dir(dir) {
+			return "", ""
+		}
+	}
+}
+
+// isDotfile reports whether a repository in a home folder would be about path.
+// The visible folders of a home are projects of their own.
+func isDotfile(home, path string) bool {
+	rel, _ := folder.Rel(home, path)
+	return strings.HasPrefix(rel, ".") || !strings.Contains(rel, "/") && !folder.Exists(path)
+}
+
+// gitDirOf returns the git folder of the checkout whose top is dir, if it is one.
+func gitDirOf(dir string) string {
+	gitDir := filepath.Join(dir, ".git")
+	info, err := os.Stat(gitDir)
+	if err != nil {
+		return ""
+	}
+	if info.Mode().IsRegular() {
+		gitDir = pointedTo(gitDir, "gitdir:")
+	}
+	if _, err := os.Lstat(filepath.Join(gitDir, "HEAD")); gitDir == "" || err != nil {
+		return ""
+	}
+	return gitDir
+}
+
+func commonDir(gitDir string) string {
+	if common := pointedTo(filepath.Join(gitDir, "commondir"), ""); common != "" {
+		return common
+	}
+	return gitDir
+}
+
+// pointedTo reads a file in which git keeps a path.
+func pointedTo(file, prefix string) string {
+	content, err := os.ReadFile(file)
+	target, ok := strings.CutPrefix(string(content), prefix)
+	if target = strings.TrimSpace(target); err != nil || !ok || target == "" {
+		return ""
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(filepath.Dir(file), target)
+	}
+	return folder.Real(target)
+}
+
+// removedWorktree returns the top of the worktree that path was in, if that was
+// in one of the hidden folders where agents keep theirs (.worktrees/NAME or
+// .TOOL/worktrees/NAME) and is gone. Otherwise it returns root.
+func removedWorktree(root, path string) string {
+	rel, _ := folder.Rel(root, path)
+	if !strings.HasPrefix(rel, ".") {
+		return root
+	}
+	var top string
+	switch parts := strings.Split(rel, "/"); {
+	case len(parts) > 1 && parts[0] == ".worktrees":
+		top = filepath.Join(root, parts[0], parts[1])
+	case len(parts) > 2 && parts[1] == "worktrees":
+		top = filepath.Join(root, parts[0], parts[1], parts[2])
+	default:
+		return root
+	}
+	if _, err := os.Lstat(top); err == nil {
+		return root
+	}
+	return top
+}

@@ -1,0 +1,127 @@
+// Package folder recognises folders, and compares paths that may have been
+// recorded on another system.
+package folder
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Foreign reports whether name is absolute on another kind of system only, as
+// the paths in a Windows transcript are on Linux.
+func Foreign(name string) bool {
+	if runtime.GOOS == "windows" {
+		return strings.HasPrefix(name, "/") && !filepath.IsAbs(name)
+	}
+	return hasDrive(name) || strings.HasPrefix(name, `\\`)
+}
+
+func hasDrive(name string) bool {
+	if len(name) < 2 || name[1] != ':' || name[0]|0x20 < 'a' || name[0]|0x20 > 'z' {
+		return false
+	}
+	return len(name) == 2 || name[2] == '\\' || name[2] == '/'
+}
+
+// Real makes name absolute and resolves the links in as much of it as exists.
+// A foreign path only gets forward slashes and an upper-case drive letter.
+func Real(name string) string {
+	if Foreign(name) {
+		return cleanForeign(name)
+	}
+	if abs, err := filepath.Abs(name); err == nil {
+		name = abs
+	}
+	for dir, rest := name, ""; ; {
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+			return filepath.Join(resolved, rest)
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return name
+		}
+		dir, rest = parent, filepath.Join(filepath.Base(dir), rest)
+	}
+}
+
+func cleanForeign(name string) string {
+	name = strings.TrimPrefix(name, `\\?\`)
+	slashed := strings.ReplaceAll(name, `\`, "/")
+	switch {
+	case hasDrive(name):
+		return strings.ToUpper(name[:2]) + path.Clean("/"+slashed[2:])
+	case strings.HasPrefix(name, `\\`):
+		return `\\` + path.Clean("/" + slashed[2:])[1:]
+	default:
+		return path.Clean(slashed)
+	}
+}
+
+// Parent is the folder that holds a real path, or the path itself at the top.
+func Parent(name string) string {
+	if !Foreign(name) {
+		return filepath.Dir(name)
+	}
+	if parent := path.Dir(name); parent != "." {
+		return cleanForeign(parent)
+	}
+	return name
+}
+
+// Rel gives a real path from root, with forward slashes, if root holds it. Root
+// itself is ".".
+func Rel(root, name string) (string, bool) {
+	root, name = filepath.ToSlash(root), filepath.ToSlash(name)
+	if root == "" || len(name) < len(root) {
+		return "", false
+	}
+	head, rest := name[:len(root)], name[len(root):]
+	if head != root && (!hasDrive(root) || !strings.EqualFold(head, root)) {
+		return "", false
+	}
+	switch {
+	case rest == "":
+		return ".", true
+	case strings.HasSuffix(root, "/"):
+		return rest, true
+	case rest[0] == '/':
+		return rest[1:], true
+	}
+	return "", false
+}
+
+// Holds reports whether name is root or lies below it.
+func Holds(root, name string) bool {
+	_, ok := Rel(root, name)
+	return ok
+}
+
+// Exists reports whether name is a folder of this machine.
+func Exists(name string) bool {
+	if Foreign(name) {
+		return false
+	}
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
+}
+
+// Broad reports whether a real path is a place for many unrelated things: a
+// home or temporary folder, or any folder above one.
+func Broad(dir string) bool {
+	parent := Parent(dir)
+	if parent == dir || slices.Contains([]string{"/tmp", "/var/tmp", "/private/tmp", "/home", "/Users"}, dir) {
+		return true
+	}
+	if Foreign(dir) {
+		return path.Base(parent) == "Users" || path.Base(dir) == "Users"
+	}
+	if parent == "/home" || parent == "/Users" {
+		return true
+	}
+	home, err := os.UserHomeDir()
+	return err == nil && Holds(dir, Real(home)) || Holds(dir, Real(os.TempDir()))
+}
