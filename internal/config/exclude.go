@@ -1,0 +1,130 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/mindlog/mindlog/internal/withhold"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Excludes reports whether an event must not be recorded at all: any event of an
+// excluded project, and an edit of an excluded path. An event that stays loses,
+// in place, whatever its tool run shows of an excluded file.
+func (s Settings) Excludes(e *event.Event, projectRoot string) bool {
+	if len(s.Exclude.Projects)+len(s.Exclude.Paths) == 0 {
+		return false
+	}
+	if s.ExcludesProject(projectRoot) {
+		return true
+	}
+	excluded := func(file string) bool { return s.ExcludesPath(file, projectRoot) }
+	if e.Edit != nil {
+		return excluded(e.Edit.Path) || excluded(e.Edit.From) || excluded(e.Edit.RealPath)
+	}
+	withhold.Run(e, excluded, "[excluded]")
+	return false
+}
+
+// ExcludesProject reports whether a folder is, or lies in, an excluded project.
+func (s Settings) ExcludesProject(dir string) bool {
+	return dir != "" && matchesAny(s.Exclude.Projects, slashed(dir), "")
+}
+
+// ExcludesPath reports whether the content of a file, absolute or relative to
+// the project's root, stays out of the log.
+func (s Settings) ExcludesPath(file, projectRoot string) bool {
+	if file == "" {
+		return false
+	}
+	file, root := slashed(expandHome(file)), slashed(projectRoot)
+	if !isAbs(file) {
+		file = path.Join(root, file)
+	}
+	// Names such as "client-*" are for project folders, not for each file.
+	inProject := func(pattern string) bool { return isAbs(pattern) && matches(pattern, file, "") }
+	return matchesAny(s.Exclude.Paths, file, root) || slices.ContainsFunc(s.Exclude.Projects, inProject)
+}
+
+func matchesAny(patterns []string, file, root string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, file, root) })
+}
+
+// matches reports whether a pattern covers a file or a folder above it. A
+// relative pattern applies at any depth below the root. One that begins with a
+// slash is tried both as an absolute path and, as in .gitignore, from the root.
+func matches(pattern, file, root string) bool {
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+		pattern, file, root = strings.ToLower(pattern), strings.ToLower(file), strings.ToLower(root)
+	}
+	below := file
+	if root != "" && strings.HasPrefix(file, root+"/") {
+		below = file[len(root):]
+	}
+	if !isAbs(pattern) {
+		return doublestar.MatchUnvalidated("**/"+pattern+"/**", strings.TrimPrefix(below, "/"))
+	}
+	if doublestar.MatchUnvalidated(pattern+"/**", file) || doublestar.MatchUnvalidated(pattern+"/**", below) {
+		return true
+	}
+	// A folder may really have brackets or braces in its name.
+	return strings.HasPrefix(file+"/", pattern+"/")
+}
+
+// cleanGlob brings a pattern into the form of the real paths that it will meet.
+func cleanGlob(typed string) (string, error) {
+	if strings.TrimSpace(typed) == "" {
+		return "", errors.New("a pattern is empty")
+	}
+	if strings.HasPrefix(typed, "!") {
+		return "", fmt.Errorf("%q: a pattern cannot be negated", typed)
+	}
+	pattern := slashed(expandHome(strings.TrimSpace(typed)))
+	if !doublestar.ValidatePattern(pattern) {
+		return "", fmt.Errorf("%q has a bracket or a brace that is not closed", typed)
+	}
+	if isAbs(pattern) {
+		pattern = followLinks(pattern)
+	}
+	return strings.TrimSuffix(strings.TrimSuffix(pattern, "/**"), "/"), nil
+}
+
+// followLinks resolves the longest leading part of a pattern that exists.
+func followLinks(pattern string) string {
+	for dir := pattern; strings.LastIndexByte(dir, '/') >= 0 && dir != "/"; dir = path.Dir(dir) {
+		if target, err := filepath.EvalSymlinks(filepath.FromSlash(dir)); err == nil {
+			return slashed(target) + pattern[len(dir):]
+		}
+	}
+	return pattern
+}
+
+func expandHome(file string) string {
+	for _, prefix := range []string{"~", "$HOME", "${HOME}"} {
+		if rest, ok := strings.CutPrefix(file, prefix); ok && (rest == "" || rest[0] == '/' || rest[0] == '\\') {
+			if home, err := os.UserHomeDir(); err == nil {
+				return home + rest
+			}
+		}
+	}
+	return file
+}
+
+func slashed(file string) string {
+	if file == "" {
+		return ""
+	}
+	return path.Clean(strings.ReplaceAll(file, `\`, "/"))
+}
+
+func isAbs(file string) bool {
+	return strings.HasPrefix(file, "/") || len(file) > 1 && file[1] == ':'
+}

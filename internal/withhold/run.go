@@ -1,0 +1,83 @@
+// Package withhold takes out of a tool run whatever may be the content of a
+// private file. Redaction uses it for .env and key files, and the settings for
+// excluded paths.
+package withhold
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Run puts marker in the place of what an event's run shows of the files for
+// which private is true. The paths that private gets are absolute or relative.
+func Run(e *event.Event, private func(path string) bool, marker string) {
+	run := e.Run
+	if run == nil {
+		return
+	}
+	input, hidesOutput := run.Input.Text, slices.ContainsFunc(run.Paths, private)
+	switch {
+	case run.Class == event.Shell:
+		var shown bool
+		input, shown = command(input, private, marker)
+		hidesOutput = hidesOutput || shown
+	case hidesOutput || namesFile(input, private):
+		hidesOutput = true
+		if run.Class != event.Reading && input != "" {
+			input = marker
+		}
+	}
+	if input = sections(input, private, marker, false); input != run.Input.Text {
+		run.Input = event.Blob{Text: input}
+		// The target is made from the input.
+		if run.Class == event.Shell || len(run.Paths) == 0 {
+			e.Text = firstLine(input)
+		}
+	}
+	if hidesOutput && !run.Output.Empty() {
+		run.Output = event.Blob{Text: marker}
+	} else if output := sections(run.Output.Text, private, marker, true); output != run.Output.Text {
+		run.Output = event.Blob{Text: output}
+	}
+}
+
+// Diffs puts marker in the place of the lines of any diff of a private file.
+func Diffs(text string, private func(path string) bool, marker string) string {
+	return sections(text, private, marker, false)
+}
+
+// namesFile reports whether a tool's arguments, as JSON or as "name: value"
+// lines, give a private file as a path.
+func namesFile(input string, private func(string) bool) bool {
+	for _, name := range []string{"path", "Path", "file", "File", "filename", "uri"} {
+		for rest := input; ; {
+			var found bool
+			if _, rest, found = strings.Cut(rest, name); !found {
+				break
+			}
+			value, assigned := strings.CutPrefix(strings.TrimPrefix(rest, `"`), ":")
+			if !assigned {
+				continue
+			}
+			value = strings.TrimLeft(value[:min(len(value), maxPath)], ` "`)
+			if end := strings.IndexAny(value, "\"\n"); end >= 0 {
+				value = value[:end]
+			}
+			if private(strings.TrimPrefix(value, "file://")) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func firstLine(text string) string {
+	const maxTarget = 200
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if len(line) > maxTarget {
+		line = strings.ToValidUTF8(line[:maxTarget], "") + "…"
+	}
+	return line
+}
