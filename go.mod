@@ -2,7 +2,12 @@ module github.com/mindlog/mindlog
 
 go 1.26.0
 
-require golang.org/x/sys v0.50.0
+require (
+	github.com/bmatcuk/doublestar/v4 v4.10.7
+	github.com/pelletier/go-toml/v2 v2.4.3
+	golang.org/x/sys v0.50.0
+	mvdan.cc/sh/v3 v3.15.0
+)
 
 require (
 	github.com/cespare/xxhash/v2 v2.3.0 // indirect
@@ -22,7 +27,6 @@ require (
 	github.com/mark3labs/mcp-go v1.10.0 // indirect
 	github.com/mattn/go-colorable v0.1.14 // indirect
 	github.com/mattn/go-isatty v0.0.20 // indirect
-	github.com/pelletier/go-toml/v2 v2.4.3 // indirect
 	github.com/rs/zerolog v1.35.1 // indirect
 	github.com/sergi/go-diff v1.4.5 // indirect
 	github.com/spf13/cobra v1.10.2 // indirect
