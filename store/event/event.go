@@ -142,6 +142,22 @@ func (e *Event) Blobs() []*Blob {
 	return blobs
 }
 
+// Size estimates the bytes of text that the event holds.
+func (e *Event) Size() int {
+	size := len(e.Text)
+	for _, blob := range e.Blobs() {
+		size += len(blob.Text)
+	}
+	if e.Edit != nil {
+		for _, hunk := range e.Edit.Hunks {
+			for _, line := range hunk.Lines {
+				size += len(line)
+			}
+		}
+	}
+	return size
+}
+
 // Clone returns a copy whose Run, Edit and blobs can be changed freely. Slices
 // are shared.
 func (e *Event) Clone() Event {

@@ -1,0 +1,26 @@
+package disk
+
+import (
+	"io/fs"
+	"os"
+
+	"golang.org/x/sys/windows"
+)
+
+// Free is the number of bytes that this user can still write where dir is.
+func Free(dir string) (free uint64, err error) {
+	path, err := windows.UTF16PtrFromString(dir)
+	if err != nil {
+		return 0, err
+	}
+	err = windows.GetDiskFreeSpaceEx(path, &free, nil, nil)
+	return free, err
+}
+
+// Used is the number of bytes that a file takes.
+func Used(info fs.FileInfo) int64 { return info.Size() }
+
+// SyncFolder does nothing: Windows cannot flush a folder.
+func SyncFolder(string) error { return nil }
+
+func syncFile(file *os.File) error { return file.Sync() }

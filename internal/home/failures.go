@@ -1,0 +1,53 @@
+package home
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"time"
+)
+
+// Failure is a hook call that recorded nothing, or not all that it should have.
+type Failure struct {
+	At      time.Time `json:"at"`
+	Host    string    `json:"host"`
+	Message string    `json:"message"`
+}
+
+const (
+	failuresFile    = "hook-failures.log"
+	maxFailuresSize = 256 << 10
+)
+
+// NoteFailure counts a hook's failure for "mindlog doctor". The message must not
+// quote the payload, since it is not redacted. A failure to note one has nowhere
+// left to go, and is dropped.
+func (h Home) NoteFailure(host, message string) {
+	flags := os.O_WRONLY | os.O_CREATE | os.O_APPEND
+	if info, err := os.Stat(h.File(failuresFile)); err == nil && info.Size() > maxFailuresSize {
+		flags |= os.O_TRUNC
+	}
+	if h.Create() != nil {
+		return
+	}
+	file, err := os.OpenFile(h.File(failuresFile), flags, 0o600)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	oneLine := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	fmt.Fprintf(file, "%s\t%.40s\t%.300s\n", time.Now().UTC().Format(time.RFC3339), oneLine(host), oneLine(message))
+}
+
+// Failures lists the noted failures, oldest first.
+func (h Home) Failures() []Failure {
+	content, _ := os.ReadFile(h.File(failuresFile)) // no file, no failures
+	var failures []Failure
+	for line := range strings.Lines(string(content)) {
+		if fields := strings.SplitN(strings.TrimSpace(line), "\t", 3); len(fields) == 3 {
+			at, _ := time.Parse(time.RFC3339, fields[0])
+			failures = append(failures, Failure{at, fields[1], fields[2]})
+		}
+	}
+	return failures
+}

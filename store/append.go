@@ -1,0 +1,199 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/dgraph-io/badger/v4"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// A transaction holds 15% of a memtable. These bounds keep a batch's keys
+// within that, and its pages within a modest amount of memory.
+const (
+	maxBatchRecords = 1000
+	maxBatchBytes   = 8 << 20
+)
+
+// Append writes events, which must have distinct IDs, and then state: small
+// named values that the caller keeps beside the log, where nil deletes. When it
+// returns they are on disk. After a crash the state is there only if all the
+// events are.
+//
+// An event whose ID is in the store supersedes the earlier record. One with no
+// Machine becomes this machine's, and one with no Order comes after all before it.
+func (s *Store) Append(events []event.Event, state map[string][]byte) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	records := make([]Record, len(events))
+	for i := range events {
+		records[i].Event = events[i].Clone()
+	}
+	return s.db.append(records, state, s.machine)
+}
+
+// append commits records in as many batches as they need. A record with no
+// position gets the next one.
+func (db *database) append(records []Record, state map[string][]byte, machine string) error {
+	for limit := maxBatchRecords; ; {
+		count, size := 0, 0
+		for ; count < min(len(records), limit) && size < maxBatchBytes; count++ {
+			size += records[count].Size()
+		}
+		last := count == len(records)
+		b := &batch{db: db, machine: machine, size: size}
+		if last {
+			b.state = state
+		}
+		err := b.commit(records[:count])
+		if errors.Is(err, badger.ErrTxnTooBig) && count > 1 {
+			limit = count / 2
+			continue
+		}
+		if err != nil || last {
+			return err
+		}
+		records = records[count:]
+	}
+}
+
+// batch is one transaction in the making.
+type batch struct {
+	db      *database
+	machine string
+	state   map[string][]byte
+	size    int
+
+	txn *badger.Txn
+	// before is the store as it was before this batch.
+	before   *View
+	counters counters
+	// written holds the batch's records, their blobs loaded.
+	written  []written
+	sessions map[string]*Session
+	newBlobs map[string]bool
+
+	recordPage, blobPage []byte
+	pages                []newPage
+	err                  error
+}
+
+type written struct {
+	Record
+	// replaced is the same event's earlier record, its blobs not loaded, or nil.
+	replaced *Record
+}
+
+type newPage struct{ key, content []byte }
+
+func (b *batch) fail(err error) {
+	if b.err == nil {
+		b.err = err
+	}
+}
+
+func (b *batch) set(key, value []byte) { b.fail(b.txn.Set(key, value)) }
+
+func (b *batch) setJSON(key []byte, value any) {
+	encoded, err := json.Marshal(value, jsontext.AllowInvalidUTF8(true))
+	b.fail(err)
+	b.set(key, encoded)
+}
+
+func (b *batch) commit(records []Record) error {
+	if err := checkSpace(b.db.dir, b.size); err != nil {
+		return err
+	}
+	b.txn = b.db.NewTransaction(true)
+	defer b.txn.Discard()
+	if err := b.db.read(func(before *View) error { return b.fill(before, records) }); err != nil {
+		return err
+	}
+	if err := b.txn.Commit(); err != nil {
+		return fmt.Errorf("commit to the store: %w", err)
+	}
+	return nil
+}
+
+func (b *batch) fill(before *View, records []Record) error {
+	b.before, b.counters = before, before.counters()
+	b.sessions, b.newBlobs = map[string]*Session{}, map[string]bool{}
+	for i := range records {
+		b.add(Record{records[i].Clone(), records[i].Position})
+	}
+	b.closeRecordPage()
+	b.closeBlobPage()
+
+	var compressing sync.WaitGroup
+	compressing.Go(func() {
+		for i := range b.pages {
+			b.pages[i].content = compress(b.pages[i].content)
+		}
+	})
+	for i := range b.written {
+		b.index(&b.written[i])
+	}
+	if b.err == nil {
+		b.fail(b.db.text.index(b))
+	}
+	compressing.Wait()
+
+	for _, page := range b.pages {
+		b.set(page.key, page.content)
+	}
+	for id, session := range b.sessions {
+		b.setJSON(nameKey(sessionPrefix, id), session)
+	}
+	for name, value := range b.state {
+		if value == nil {
+			b.fail(b.txn.Delete(nameKey(statePrefix, name)))
+		} else {
+			b.set(nameKey(statePrefix, name), value)
+		}
+	}
+	b.setJSON([]byte{countersPrefix}, b.counters)
+	return b.err
+}
+
+// add stamps a record and puts it and its blobs into the batch's pages.
+func (b *batch) add(r Record) {
+	if r.Position == 0 {
+		r.Position = b.counters.Head + 1
+	}
+	b.counters.Head = r.Position
+	if r.Machine == "" {
+		r.Machine, r.Seq = b.machine, r.Position
+	}
+	if r.Order == 0 {
+		r.Order = r.Position
+	}
+	r.At = r.Key().At()
+	b.before.Load(&r.Event)
+
+	w, replaces := written{Record: r}, uint64(0)
+	if earlier, ok := b.before.Event(r.ID); ok {
+		w.replaced, replaces = &earlier, earlier.Position
+	}
+	b.written = append(b.written, w)
+
+	stored := r.Clone()
+	for _, blob := range stored.Blobs() {
+		b.putBlob(blob)
+	}
+	body, err := json.Marshal(&stored, jsontext.AllowInvalidUTF8(true))
+	b.fail(err)
+	if b.recordPage = appendFrame(b.recordPage, r.Position, replaces, body); len(b.recordPage) >= recordPageSize {
+		b.closeRecordPage()
+	}
+}
+
+func (b *batch) closeRecordPage() {
+	if len(b.recordPage) > 0 {
+		b.pages = append(b.pages, newPage{numberKey(recordPagePrefix, b.counters.Head), b.recordPage})
+		b.recordPage = nil
+	}
+}

@@ -1,0 +1,112 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/dgraph-io/badger/v4"
+	"github.com/dgraph-io/badger/v4/options"
+	"github.com/rs/zerolog"
+
+	"github.com/mindlog/mindlog/internal/disk"
+)
+
+// ErrDiskFull means that a write was not attempted for lack of space. Badger
+// writes through memory maps, where a full disk is a crash and not an error.
+var ErrDiskFull = errors.New("the disk is nearly full")
+
+// reserve is the room that Badger may need for flushes and compactions that no
+// single write accounts for.
+const reserve = 64 << 20
+
+func checkSpace(dir string, needed int) error {
+	free, err := disk.Free(dir)
+	if want := uint64(needed) + reserve; err == nil && free < want {
+		return fmt.Errorf("%w: %s has %d MB free and mindlog needs %d MB; free some space, and waiting events will be recorded",
+			ErrDiskFull, dir, free>>20, want>>20)
+	}
+	return nil
+}
+
+func openDatabase(dir string, log zerolog.Logger) (*database, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	if err := checkSpace(dir, 0); err != nil {
+		return nil, err
+	}
+	if err := removeEmptyLogs(dir); err != nil {
+		return nil, err
+	}
+	// Badger's defaults are for servers. Pages go to the value log, where no
+	// compaction copies them; the tree holds only small index keys.
+	db, err := badger.Open(badger.DefaultOptions(dir).
+		WithLogger(badgerLogger{log}).
+		WithSyncWrites(true).
+		WithDetectConflicts(false).
+		WithMetricsEnabled(false).
+		WithMemTableSize(8 << 20).
+		WithNumMemtables(2).
+		WithNumCompactors(2).
+		WithNumLevelZeroTables(3).
+		WithValueThreshold(1 << 10).
+		WithValueLogFileSize(64 << 20).
+		WithCompression(options.Snappy).
+		WithBlockCacheSize(4 << 20))
+	if err != nil {
+		return nil, fmt.Errorf("open the store in %s: %w", dir, err)
+	}
+	return &database{DB: db, dir: dir, pages: newPageCache()}, nil
+}
+
+// removeEmptyLogs deletes the files that a crash leaves between creating a log
+// and sizing it. They hold nothing, and Badger refuses to open beside them.
+func removeEmptyLogs(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if ext := filepath.Ext(entry.Name()); ext != ".mem" && ext != ".vlog" {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && info.Size() == 0 {
+			if err := os.Remove(filepath.Join(dir, entry.Name())); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func folderSize(dir string) int64 {
+	var size int64
+	// A file that a compaction removes during the walk no longer counts.
+	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			if info, err := entry.Info(); err == nil {
+				size += disk.Used(info)
+			}
+		}
+		return nil
+	})
+	return size
+}
+
+// badgerLogger passes on Badger's warnings and errors, and drops its chatter.
+type badgerLogger struct{ log zerolog.Logger }
+
+func (l badgerLogger) Errorf(format string, args ...any) {
+	l.log.Error().Str("from", "badger").Msgf(strings.TrimSpace(format), args...)
+}
+
+func (l badgerLogger) Warningf(format string, args ...any) {
+	l.log.Warn().Str("from", "badger").Msgf(strings.TrimSpace(format), args...)
+}
+
+func (badgerLogger) Infof(string, ...any)  {}
+func (badgerLogger) Debugf(string, ...any) {}

@@ -1,0 +1,138 @@
+package store
+
+import (
+	"container/list"
+	"encoding/binary"
+	"errors"
+	"iter"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// A page is a run of frames, compressed as one so that neighbours share their
+// words. Larger pages take less disk, and longer to read one frame from.
+const (
+	recordPageSize = 64 << 10
+	blobPageSize   = 256 << 10
+	pageCacheSize  = 8 << 20
+	// maxPageSize only guards against a damaged length.
+	maxPageSize = 256 << 20
+)
+
+var errDamagedPage = errors.New("damaged page")
+
+// frame is one record or one blob. A blob's frame has no positions.
+type frame struct {
+	position uint64
+	// replaces is the position of the same event's earlier record, or 0.
+	replaces uint64
+	body     []byte
+}
+
+func appendFrame[Body string | []byte](page []byte, position, replaces uint64, body Body) []byte {
+	page = binary.AppendUvarint(page, position)
+	page = binary.AppendUvarint(page, replaces)
+	page = binary.AppendUvarint(page, uint64(len(body)))
+	return append(page, body...)
+}
+
+// frames yields each frame of a page with the offset of its body.
+func frames(page []byte) iter.Seq2[int, frame] {
+	return func(yield func(int, frame) bool) {
+		for at := 0; at < len(page); {
+			var header [3]uint64
+			for i := range header {
+				value, size := binary.Uvarint(page[at:])
+				if size <= 0 {
+					return
+				}
+				header[i], at = value, at+size
+			}
+			if header[2] > uint64(len(page)-at) {
+				return
+			}
+			end := at + int(header[2])
+			if !yield(at, frame{header[0], header[1], page[at:end]}) {
+				return
+			}
+			at = end
+		}
+	}
+}
+
+// The coders are pooled so that an idle process gives their tables back. Their
+// options are constants, so making one cannot fail.
+var (
+	encoders = sync.Pool{New: func() any {
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20), zstd.WithLowerEncoderMem(true))
+		return encoder
+	}}
+	decoders = sync.Pool{New: func() any {
+		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(maxPageSize))
+		return decoder
+	}}
+)
+
+func compress(page []byte) []byte {
+	encoder := encoders.Get().(*zstd.Encoder)
+	defer encoders.Put(encoder)
+	return encoder.EncodeAll(page, make([]byte, 0, len(page)/3+64))
+}
+
+func decompress(stored []byte) ([]byte, error) {
+	decoder := decoders.Get().(*zstd.Decoder)
+	defer decoders.Put(decoder)
+	page, err := decoder.DecodeAll(stored, nil)
+	if err != nil {
+		return nil, errors.Join(errDamagedPage, err)
+	}
+	return page, nil
+}
+
+// pageCache keeps the most recently read pages, by key. Pages never change.
+type pageCache struct {
+	mu     sync.Mutex
+	byKey  map[string]*list.Element
+	recent list.List
+	size   int
+}
+
+type cachedPage struct {
+	key  string
+	page []byte
+}
+
+func newPageCache() *pageCache { return &pageCache{byKey: map[string]*list.Element{}} }
+
+func (c *pageCache) get(key []byte) []byte {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	element := c.byKey[string(key)]
+	if element == nil {
+		return nil
+	}
+	c.recent.MoveToFront(element)
+	return element.Value.(cachedPage).page
+}
+
+func (c *pageCache) put(key, page []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.byKey[string(key)] != nil {
+		return
+	}
+	c.byKey[string(key)] = c.recent.PushFront(cachedPage{string(key), page})
+	for c.size += cap(page); c.size > pageCacheSize && c.recent.Len() > 1; {
+		oldest := c.recent.Remove(c.recent.Back()).(cachedPage)
+		delete(c.byKey, oldest.key)
+		c.size -= cap(oldest.page)
+	}
+}
+
+func (c *pageCache) clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.byKey, c.size = map[string]*list.Element{}, 0
+	c.recent.Init()
+}

@@ -1,0 +1,135 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/mindlog/mindlog/internal/disk"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// A rewrite fills the next folder, then renames current to old and next to
+// current. So next is complete exactly when old exists.
+const (
+	currentFolder = "badger"
+	nextFolder    = "badger.next"
+	oldFolder     = "badger.old"
+)
+
+// Rewrite copies the latest record of each event that keep accepts into a new
+// database, makes every index afresh, and deletes the old files. That is the one
+// way to take bytes off the disk: Badger's own deletions leave them there. keep
+// sees records whose blobs are not loaded; nil keeps all.
+//
+// It trusts only the pages. What it finds damaged it leaves out and counts.
+// Positions and state are kept. After a crash the store is the old or the new.
+func (s *Store) Rewrite(keep func(*event.Event) bool) (damaged int, err error) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if err := errors.Join(checkSpace(s.dir, int(s.Size())), removeAll(s.dir, nextFolder)); err != nil {
+		return 0, err
+	}
+	next, err := openDatabase(filepath.Join(s.dir, nextFolder), s.log)
+	if err != nil {
+		return 0, err
+	}
+	err = s.db.read(func(v *View) error {
+		damaged, err = copyLog(v, next, keep)
+		v.err = nil // counted as damage
+		return err
+	})
+	if err := errors.Join(err, next.Close()); err != nil {
+		return 0, errors.Join(err, removeAll(s.dir, nextFolder))
+	}
+	return damaged, s.replaceDatabase()
+}
+
+func (s *Store) replaceDatabase() error {
+	s.replacing.Lock()
+	defer s.replacing.Unlock()
+	err := s.db.Close()
+	if err == nil {
+		err = os.Rename(s.db.dir, filepath.Join(s.dir, oldFolder))
+	}
+	if err := errors.Join(err, finishRewrite(s.dir)); err != nil {
+		return errors.Join(fmt.Errorf("replace the database: %w", err), s.reopen())
+	}
+	return s.reopen()
+}
+
+func (s *Store) reopen() error {
+	db, err := openDatabase(s.db.dir, s.log)
+	if err == nil {
+		s.db = db
+	}
+	return err
+}
+
+// finishRewrite completes or abandons a rewrite, according to how far it got.
+func finishRewrite(dir string) error {
+	current := filepath.Join(dir, currentFolder)
+	_, noOld := os.Stat(filepath.Join(dir, oldFolder))
+	if _, err := os.Stat(current); errors.Is(err, fs.ErrNotExist) && noOld == nil {
+		if err := os.Rename(filepath.Join(dir, nextFolder), current); err != nil {
+			return err
+		}
+		if err := disk.SyncFolder(dir); err != nil {
+			return err
+		}
+	}
+	return removeAll(dir, nextFolder, oldFolder)
+}
+
+func copyLog(v *View, next *database, keep func(*event.Event) bool) (damaged int, err error) {
+	survey := v.survey()
+	var records []Record
+	size := 0
+	for record := range survey.liveRecords() {
+		if keep != nil && !keep(&record.Event) {
+			continue
+		}
+		survey.load(&record)
+		records, size = append(records, record), size+record.Size()
+		if len(records) == maxBatchRecords || size >= maxBatchBytes {
+			if err := next.append(records, nil, ""); err != nil {
+				return 0, err
+			}
+			records, size = nil, 0
+		}
+	}
+	if err := next.append(records, nil, ""); err != nil {
+		return 0, err
+	}
+	return len(survey.problems), copyState(v, next)
+}
+
+func copyState(from *View, next *database) error {
+	writes := next.NewWriteBatch()
+	defer writes.Cancel()
+	for _, name := range from.StateNames("") {
+		if err := writes.Set(nameKey(statePrefix, name), from.State(name)); err != nil {
+			return err
+		}
+	}
+	if err := writes.Flush(); err != nil {
+		return err
+	}
+	// The head never goes back, even if the newest records are gone: sequence
+	// numbers that others have seen must not be given out again. It moves on by
+	// one so that answers cached from the old log are seen to be stale.
+	b := &batch{db: next, txn: next.NewTransaction(true)}
+	defer b.txn.Discard()
+	err := next.read(func(v *View) error {
+		c := v.counters()
+		c.Head = max(c.Head, from.Head()) + 1
+		b.setJSON([]byte{countersPrefix}, c)
+		return b.err
+	})
+	if err != nil {
+		return err
+	}
+	return b.txn.Commit()
+}

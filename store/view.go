@@ -1,0 +1,199 @@
+package store
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"iter"
+
+	"github.com/dgraph-io/badger/v4"
+	"github.com/go-json-experiment/json"
+
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Record is an event and its place in this store's log.
+type Record struct {
+	event.Event
+	// Position rises with each record, from 1, and is kept by Rewrite.
+	Position uint64
+}
+
+// Key is the record's place in its lines.
+func (r *Record) Key() Key { return newKey(r.At, r.Order, r.Position) }
+
+// View is the store at one moment, for one goroutine. A read that fails gives
+// nothing, and its error is kept for Read to return.
+type View struct {
+	db  *database
+	txn *badger.Txn
+	// pageFinder is kept between reads, since making an iterator costs more than a seek.
+	pageFinder *badger.Iterator
+	err        error
+}
+
+// Read calls read with a view that lasts until it returns. It must not call the
+// store's own methods, which may be waiting for it to end.
+func (s *Store) Read(read func(*View) error) error {
+	s.replacing.RLock()
+	defer s.replacing.RUnlock()
+	return s.db.read(read)
+}
+
+func (db *database) read(read func(*View) error) error {
+	return db.View(func(txn *badger.Txn) error {
+		v := &View{db: db, txn: txn}
+		defer func() {
+			if v.pageFinder != nil {
+				v.pageFinder.Close()
+			}
+		}()
+		if err := read(v); v.err == nil {
+			return err
+		}
+		return fmt.Errorf("read the store (\"mindlog verify\" can tell more): %w", v.err)
+	})
+}
+
+func (v *View) fail(err error) {
+	if v.err == nil {
+		v.err = err
+	}
+}
+
+// get returns a key's value, or nil.
+func (v *View) get(key []byte) []byte {
+	item, err := v.txn.Get(key)
+	if errors.Is(err, badger.ErrKeyNotFound) {
+		return nil
+	}
+	var value []byte
+	if err == nil {
+		value, err = item.ValueCopy(nil)
+	}
+	v.fail(err)
+	return value
+}
+
+func (v *View) getJSON(key []byte, into any) bool {
+	value := v.get(key)
+	if value != nil {
+		v.fail(json.Unmarshal(value, into))
+	}
+	return value != nil
+}
+
+// scan yields the items whose keys begin with prefix, from the key start on.
+func (v *View) scan(prefix, start []byte) iter.Seq[*badger.Item] {
+	return func(yield func(*badger.Item) bool) {
+		it := v.txn.NewIterator(badger.IteratorOptions{Prefix: prefix})
+		defer it.Close()
+		for it.Seek(start); it.Valid() && yield(it.Item()); it.Next() {
+		}
+	}
+}
+
+// names lists the rest of each key that begins with prefix.
+func (v *View) names(prefix []byte) []string {
+	var names []string
+	for item := range v.scan(prefix, prefix) {
+		names = append(names, string(item.Key()[len(prefix):]))
+	}
+	return names
+}
+
+func readPage(item *badger.Item) (page []byte, err error) {
+	err = item.Value(func(stored []byte) error {
+		page, err = decompress(stored)
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("page %c%d: %w", item.Key()[0], number(item.Key()[1:]), err)
+	}
+	return page, nil
+}
+
+func (v *View) cachedPage(item *badger.Item) []byte {
+	page := v.db.pages.get(item.Key())
+	if page == nil {
+		var err error
+		if page, err = readPage(item); err != nil {
+			v.fail(err)
+			return nil
+		}
+		v.db.pages.put(item.Key(), page)
+	}
+	return page
+}
+
+func decodeRecord(f frame) (Record, error) {
+	record := Record{Position: f.position}
+	if err := json.Unmarshal(f.body, &record.Event); err != nil {
+		return record, fmt.Errorf("record %d: %w", f.position, err)
+	}
+	return record, nil
+}
+
+// Record returns the record at a position that an index gave.
+func (v *View) Record(position uint64) (Record, bool) {
+	if v.pageFinder == nil {
+		v.pageFinder = v.txn.NewIterator(badger.IteratorOptions{Prefix: []byte{recordPagePrefix}})
+	}
+	if v.pageFinder.Seek(numberKey(recordPagePrefix, position)); v.pageFinder.Valid() {
+		for _, f := range frames(v.cachedPage(v.pageFinder.Item())) {
+			if f.position == position {
+				record, err := decodeRecord(f)
+				v.fail(err)
+				return record, err == nil
+			}
+		}
+	}
+	v.fail(fmt.Errorf("record %d is missing", position))
+	return Record{}, false
+}
+
+// position gives the place of an event's latest record, or 0.
+func (v *View) position(id string) uint64 {
+	position, _ := binary.Uvarint(v.get(nameKey(idPrefix, id)))
+	return position
+}
+
+// Event returns the latest record of the event with this ID or alias.
+func (v *View) Event(id string) (Record, bool) {
+	if position := v.position(id); position != 0 {
+		return v.Record(position)
+	}
+	return Record{}, false
+}
+
+// Log yields, in the order written, the latest record of each event, where
+// that record's position is above after.
+func (v *View) Log(after uint64) iter.Seq[Record] {
+	return func(yield func(Record) bool) {
+		for item := range v.scan([]byte{recordPagePrefix}, numberKey(recordPagePrefix, after+1)) {
+			page, err := readPage(item)
+			v.fail(err)
+			for _, f := range frames(page) {
+				if f.position <= after {
+					continue
+				}
+				record, err := decodeRecord(f)
+				if v.fail(err); err == nil && v.position(record.ID) == f.position && !yield(record) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// State returns what Append was given under this name, or nil.
+func (v *View) State(name string) []byte { return v.get(nameKey(statePrefix, name)) }
+
+// StateNames lists the rest of each state's name that begins with prefix.
+func (v *View) StateNames(prefix string) []string { return v.names(nameKey(statePrefix, prefix)) }
+
+// Projects lists the identity of every project that has an event.
+func (v *View) Projects() []string { return v.names([]byte{projectPrefix}) }
+
+// Paths lists the paths that have an edit in a project.
+func (v *View) Paths(project string) []string { return v.names(pathKey(project, "")) }
