@@ -1,0 +1,162 @@
+// Package runner reads the output of test runners, compilers and linters, one
+// line at a time. It uses no regular expression: every shell run that is
+// recorded passes through it whole.
+package runner
+
+import (
+	"iter"
+	"strings"
+)
+
+// Kind is what a line says about its run.
+type Kind uint8
+
+// The kinds of line. Those from Diagnostic on fail their run.
+const (
+	Plain Kind = iota
+	// Passed reports that a test, a suite or a build succeeded.
+	Passed
+	// Error is an error message or an assertion, which passing runs print too.
+	Error
+	// Diagnostic is a compiler's or linter's complaint about a place in a file.
+	Diagnostic
+	// FailedTest names a test that failed.
+	FailedTest
+	// Failed reports that a suite, a build or a task failed.
+	Failed
+)
+
+// Fails reports whether a line of this kind fails its run.
+func (k Kind) Fails() bool { return k >= Diagnostic }
+
+// Reading is what was recognised in a line.
+type Reading struct {
+	Kind Kind
+	// Loose means that other programs print such lines too, so it only counts in
+	// the output of a command known to be a check.
+	Loose bool
+	// Test is the name in a FailedTest.
+	Test string
+}
+
+// Line is one line of output.
+type Line struct {
+	Reading
+	// Start and End are its offsets in the output, without the line end.
+	Start, End int
+	// Text has no colour codes.
+	Text string
+}
+
+// Lines reads each line that is not empty. A lone carriage return ends a line,
+// as it does on a terminal that shows progress.
+func Lines(output string) iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		start := 0
+		for row := range strings.SplitSeq(output, "\n") {
+			for raw := range strings.SplitSeq(row, "\r") {
+				if raw != "" {
+					text := withoutColour(raw)
+					if !yield(Line{Reading: read(text), Start: start, End: start + len(raw), Text: text}) {
+						return
+					}
+				}
+				start += len(raw) + 1
+			}
+		}
+	}
+}
+
+// longestLine is how much of a line is looked at. Runners say what matters first.
+const longestLine = 1000
+
+func read(text string) Reading {
+	text = strings.TrimPrefix(text[:min(len(text), longestLine)], "\uFEFF")
+	reading := recognise(text)
+	if reading.Kind == Plain {
+		if rest, ok := withoutLabel(text); ok {
+			reading = recognise(rest)
+		}
+	}
+	if reading.Kind == Plain || reading.Kind == Error {
+		// Go prints this straight after whatever a test left without a line end.
+		if _, rest, ok := strings.Cut(text, goFailure); ok {
+			return Reading{Kind: FailedTest, Loose: true, Test: firstWord(rest)}
+		}
+	}
+	return reading
+}
+
+func recognise(text string) Reading {
+	line := strings.TrimSpace(text)
+	if line == "" {
+		return Reading{}
+	}
+	if reading := byOpening(line); reading.Kind != Plain {
+		return reading
+	}
+	if reading := byEnding(line); reading.Kind != Plain {
+		return reading
+	}
+	return byPlace(line, text[0] == ' ' || text[0] == '\t')
+}
+
+// withoutLabel removes what task runners put before each line of a task:
+// "[test] ", "web:test: ", "packages/web test: ", "app-1  | ", "#8 1.25 ", and
+// the line number of `grep -n`.
+func withoutLabel(text string) (string, bool) {
+	if _, rest, ok := number(text); ok && rest != "" && (rest[0] == ':' || rest[0] == '-') {
+		return rest[1:], true
+	}
+	label, rest, ok := strings.Cut(text, " ")
+	switch {
+	case !ok || len(label) < 2:
+		return "", false
+	case label[0] == '[' && label[len(label)-1] == ']', label[len(label)-1] == ':' && strings.Count(label, ":") > 1:
+		return rest, true
+	case label[0] == '#' && isDigit(label[1]):
+		_, rest, ok = strings.Cut(rest, " ")
+		return rest, ok
+	}
+	return cutPrefix(strings.TrimLeft(rest, " "), "| ", "test: ", "build: ", "lint: ", "typecheck: ")
+}
+
+func withoutColour(raw string) string {
+	if strings.IndexByte(raw, '\x1b') < 0 {
+		return raw
+	}
+	var text strings.Builder
+	for {
+		before, rest, found := strings.Cut(raw, "\x1b")
+		text.WriteString(before)
+		if !found {
+			return text.String()
+		}
+		raw = rest[escapeLength(rest):]
+	}
+}
+
+// escapeLength measures a terminal escape sequence, after its first byte.
+func escapeLength(sequence string) int {
+	end := -1
+	switch {
+	case strings.HasPrefix(sequence, "["):
+		if i := strings.IndexFunc(sequence[1:], func(r rune) bool { return r >= '@' && r <= '~' }); i >= 0 {
+			end = i + 2
+		}
+	case strings.HasPrefix(sequence, "]"):
+		if end = strings.IndexAny(sequence, "\a\x1b"); end >= 0 && sequence[end] == '\a' {
+			end++
+		}
+	case strings.HasPrefix(sequence, "("):
+		end = min(2, len(sequence))
+	case strings.HasPrefix(sequence, `\`):
+		end = 1
+	default:
+		end = 0
+	}
+	if end < 0 {
+		return len(sequence)
+	}
+	return end
+}

@@ -1,0 +1,88 @@
+package compaction
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const longestPath = 300
+
+// pathSpans finds the file paths in a text, without their line numbers.
+func pathSpans(text string) iter.Seq[span] {
+	return func(yield func(span) bool) {
+		for at := 0; at < len(text); {
+			start := at
+			at = pathEnd(text, start)
+			if at == start {
+				at = skipSeparator(text, at)
+				continue
+			}
+			word := strings.TrimRight(text[start:at], ".-")
+			isAddress := start > 0 && text[start-1] == ':' && strings.HasPrefix(word, "//")
+			isCall := at < len(text) && text[at] == '(' && !strings.Contains(word, "/")
+			if !isAddress && !isCall && isPath(word) && !yield(span{start, start + len(word)}) {
+				return
+			}
+		}
+	}
+}
+
+func pathEnd(text string, at int) int {
+	for at < len(text) {
+		switch c := text[at]; {
+		case c >= 'a' && c <= 'z', c >= 'A' && c <= 'Z', c >= '-' && c <= '9', c == '_', c == '~', c == '@', c == '\\':
+			at++
+		case c < utf8.RuneSelf:
+			return at
+		default:
+			r, size := utf8.DecodeRuneInString(text[at:])
+			if !unicode.IsLetter(r) && !unicode.IsMark(r) {
+				return at
+			}
+			at += size
+		}
+	}
+	return at
+}
+
+// skipSeparator steps over one character, or a whole colour code.
+func skipSeparator(text string, at int) int {
+	if rest, ok := strings.CutPrefix(text[at:], "\x1b["); ok {
+		rest = strings.TrimLeft(rest, "0123456789;")
+		return forward(text, len(text)-len(rest), 1)
+	}
+	return forward(text, at, 1)
+}
+
+// isPath accepts a name with a well-known extension, a relative path with any
+// short one, and a rooted path with two parts or more.
+func isPath(word string) bool {
+	if len(word) < 3 || len(word) > longestPath {
+		return false
+	}
+	slash, dot := strings.LastIndexAny(word, `/\`), strings.LastIndexByte(word, '.')
+	if dot > slash+1 && isSourceExtension(word[dot+1:]) {
+		return true
+	}
+	if slash <= 0 || word[slash] != '/' || strings.Contains(word, "//") {
+		return false
+	}
+	if extension := word[dot+1:]; dot > slash && len(extension) <= 6 && strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz") == "" {
+		return true
+	}
+	rooted := word[0] == '/' || strings.HasPrefix(word, "./") || strings.HasPrefix(word, "../") || strings.HasPrefix(word, "~/")
+	return rooted && strings.ContainsFunc(word, unicode.IsLetter)
+}
+
+func isSourceExtension(extension string) bool {
+	switch extension {
+	case "go", "py", "js", "jsx", "mjs", "cjs", "ts", "tsx", "rs", "java", "kt", "kts", "c", "h", "cc", "cpp", "hpp", "cs", "rb", "php",
+		"swift", "sh", "sql", "md", "txt", "yaml", "yml", "toml", "xml", "html", "css", "vue", "svelte", "proto", "gradle", "ipynb",
+		"json", "jsonl", "csv", "ini", "mod":
+		return true
+	default:
+		return false
+	}
+}
