@@ -1,0 +1,150 @@
+// Package claudecode adapts the hooks and transcripts of Claude Code.
+package claudecode
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Host is Claude Code. It implements [capture.Archive].
+type Host struct{}
+
+// Name returns "claude-code".
+func (Host) Name() string { return "claude-code" }
+
+// header is the part of a payload that the hook process reads.
+type header struct {
+	Event           string       `json:"hook_event_name"`
+	Session         string       `json:"session_id"`
+	Transcript      string       `json:"transcript_path"`
+	Dir             string       `json:"cwd"`
+	Agent           string       `json:"agent_id"`
+	AgentType       *string      `json:"agent_type"`
+	AgentTranscript string       `json:"agent_transcript_path"`
+	Source          string       `json:"source"`
+	Tool            string       `json:"tool_name"`
+	Call            string       `json:"tool_use_id"`
+	Input           adapt.Object `json:"tool_input"`
+	Answer          string       `json:"last_assistant_message"`
+	Cursor          string       `json:"cursor_version"`
+}
+
+// ignored reports whether a payload records nothing.
+func (h *header) ignored() bool {
+	if h.Cursor != "" {
+		return true // Cursor also runs Claude Code's hooks, and has its own adapter
+	}
+	switch h.Event {
+	case "SubagentStop":
+		return h.AgentType != nil && *h.AgentType == "" // the writer of a compaction's summary
+	case "SessionStart", "SessionEnd", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure",
+		"Stop", "SubagentStart", "PreCompact", "PostCompact":
+		return false
+	default:
+		return true
+	}
+}
+
+// Inspect implements [capture.Host].
+func (Host) Inspect(payload []byte) (capture.Signal, error) {
+	var h header
+	if err := adapt.Unmarshal(payload, &h); err != nil {
+		return capture.Signal{}, fmt.Errorf("not a Claude Code hook payload: %w", err)
+	}
+	signal := capture.Signal{Event: h.Event, Session: h.Session, Dir: h.Dir, Call: h.Call}
+	if h.ignored() {
+		signal.Phase = capture.Ignored
+		return signal, nil
+	}
+	if h.Session == "" {
+		return capture.Signal{}, errors.New("the Claude Code hook payload has no session_id")
+	}
+	signal.Transcripts = h.transcripts()
+	switch class := classOf(h.Tool); {
+	case h.Event == "Stop":
+		signal.Phase, signal.Answer = capture.Stopping, h.Answer
+	case h.Event == "SessionStart" && h.Agent == "":
+		signal.Brief = capture.BriefIfWanted
+		if h.Source == "compact" {
+			signal.Brief = capture.BriefNow
+		}
+	case class == event.Shell:
+		signal.Phase, signal.Command = capture.ShellEnded, h.Input.Text("command")
+		signal.Call = cmp.Or(h.Call, event.NewID(h.Session, signal.Command))
+		if h.Event == "PreToolUse" {
+			signal.Phase = capture.ShellStarting
+		}
+	case class == event.Editing && adapt.FileOf(h.Input) != "":
+		signal.Paths = []string{adapt.Absolute(h.Dir, adapt.FileOf(h.Input))}
+	}
+	return signal, nil
+}
+
+func (h *header) transcripts() []string {
+	if h.Transcript == "" {
+		return nil
+	}
+	switch {
+	case h.AgentTranscript != "":
+		return []string{h.Transcript, h.AgentTranscript}
+	case h.Agent != "" && !strings.ContainsAny(h.Agent, `/\`):
+		return []string{h.Transcript, filepath.Join(sessionFolder(h.Transcript), "subagents", "agent-"+h.Agent+".jsonl")}
+	default:
+		return []string{h.Transcript}
+	}
+}
+
+// sessionFolder is where the host keeps a session's subagents and long outputs,
+// given the transcript of the session or of one of its subagents.
+func sessionFolder(transcript string) string {
+	if dir := filepath.Dir(transcript); filepath.Base(dir) == "subagents" {
+		return filepath.Dir(dir)
+	}
+	return strings.TrimSuffix(transcript, filepath.Ext(transcript))
+}
+
+// Respond implements [capture.Host].
+func (Host) Respond(signal capture.Signal, reply capture.Reply) []byte {
+	switch {
+	case reply.Hold != "":
+		// Context would hold the turn too, but only on recent versions.
+		return adapt.Block(reply.Hold)
+	case reply.Context != "":
+		return adapt.Context(signal.Event, reply.Context)
+	default:
+		return nil
+	}
+}
+
+// NewDecoder implements [capture.Host].
+func (Host) NewDecoder() capture.Decoder { return &decoder{} }
+
+// Folders implements [capture.Archive].
+func (Host) Folders(home string, getenv func(string) string) []string {
+	return []string{filepath.Join(cmp.Or(getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects")}
+}
+
+// Recognize implements [capture.Archive].
+func (Host) Recognize(record []byte) bool {
+	fields := adapt.Value(record).Object()
+	switch fields.Text("type") {
+	case "user", "assistant", "system", "attachment", "progress":
+		return fields.Get("uuid", "sessionId") != nil && fields.Get("message", "attachment", "data", "subtype") != nil
+	case "summary":
+		return fields.Get("leafUuid") != nil
+	case "file-history-snapshot", "queue-operation", "permission-mode":
+		return true
+	default:
+		return false
+	}
+}
+
+// NewReader implements [capture.Archive].
+func (Host) NewReader(path string) capture.Reader { return newReader(path) }

@@ -1,0 +1,76 @@
+package claudecode
+
+import (
+	"strings"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// input reports a message that reached the model in the user's role. Most are
+// not a person's. Human is false where the host says that this one is not.
+func (s *session) input(id, text string, human bool) {
+	text = adapt.Unwrap(text, isWrapper)
+	switch tag := adapt.Tag(text); {
+	case text == "" || strings.HasPrefix(text, capture.Marker) || isHostText(text):
+	case tag == "task-notification":
+		s.notified(id, text)
+	case strings.HasPrefix(text, "Stop hook feedback"):
+		if !adapt.Own(text) {
+			s.Woke(event.HookFeedback, id, text)
+		}
+	case strings.HasPrefix(text, summaryOpening):
+		s.Compacted(id, text)
+	case s.Agent != "":
+		s.Woke(event.Delegated, id, text)
+	case tag == "command-name" || tag == "command-message":
+		// A skill that the model loads is announced in the same form.
+		if name := adapt.Element(text, "command-name"); name != "" && !strings.HasPrefix(adapt.Element(text, "command-message"), `The "`) {
+			s.heard(id, "/"+strings.TrimPrefix(name, "/")+" "+adapt.Element(text, "command-args"))
+		}
+	case tag == "bash-input":
+		s.heard(id, "!"+adapt.Element(text, tag))
+	case tag == "user-memory-input":
+		s.heard(id, "# "+adapt.Element(text, tag))
+	case !human || isMessenger(tag):
+		s.Woke("", id, text)
+	default:
+		s.heard(id, text)
+	}
+}
+
+const summaryOpening = "This session is being continued from a previous conversation"
+
+func (s *session) heard(id, text string) {
+	text = strings.TrimSpace(text)
+	typed := text
+	// The transcript spells out the plugin of a command that was typed without it.
+	if name, _, _ := strings.Cut(text, " "); strings.HasPrefix(name, "/") && strings.Contains(name, ":") {
+		typed = "/" + text[strings.LastIndex(name, ":")+1:]
+	}
+	s.Add(event.Heard, id, text).Echo = s.Echo(event.Heard, typed)
+}
+
+// isWrapper recognises the elements in which the host adds context to a prompt.
+func isWrapper(tag string) bool {
+	return adapt.HasAnyPrefix(tag, "system-reminder", "system_instruction", "ide_", "local-command-", "bash-std", "bash-exit") ||
+		strings.HasSuffix(tag, "-hook")
+}
+
+// isMessenger recognises the elements in which other agents and timers speak.
+func isMessenger(tag string) bool {
+	switch tag {
+	case "teammate-message", "agent-message", "cross-session-message", "agent-notification", "bash-notification", "channel", "tick", "scheduled-task":
+		return true
+	default:
+		return false
+	}
+}
+
+func isHostText(text string) bool {
+	return adapt.HasAnyPrefix(text, "[Request interrupted", "Operation stopped by hook", "Caveat: The messages below",
+		"Base directory for this skill", "[Image: ", "[Image source: ", "Unknown slash command: ", "Unknown skill: ",
+		"<local-command-", "<bash-std", "<system-reminder", "<command-stdout", "<command-stderr", "<command-args", "<command-contents") ||
+		text == "Tool loaded." || text == "(no content)"
+}

@@ -1,0 +1,232 @@
+package claudecode
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+type reader struct {
+	session
+	queue queue
+	// turn and models are the latest prompt's id and each agent's latest model.
+	turn   string
+	models map[string]string
+	// calls await their results, and early holds results that came first. Both
+	// are lists because a placeholder such as "REDACTED" may stand for many ids.
+	calls map[string][]call
+	early map[string][]earlyResult
+	// chains maps a subagent's record to the first of its chain, which names the
+	// subagent in versions that give it no id.
+	chains map[string]string
+	// idle holds the subagents that only warm the host's cache.
+	idle map[string]bool
+	// boundary is the ID of a compaction whose summary is yet to come.
+	boundary string
+}
+
+type earlyResult struct {
+	result
+	at time.Time
+}
+
+func newReader(path string) *reader {
+	r := &reader{models: map[string]string{}, calls: map[string][]call{}, early: map[string][]earlyResult{}, chains: map[string]string{}, idle: map[string]bool{}}
+	r.transcript, r.Session = path, filepath.Base(sessionFolder(path))
+	return r
+}
+
+func (r *reader) Read(data []byte) ([]capture.Observation, error) {
+	var rec record
+	if err := adapt.Unmarshal(data, &rec); err != nil {
+		if !matters(data) {
+			return nil, nil
+		}
+		return nil, fmt.Errorf("not a Claude Code record: %w", err)
+	}
+	// A fork's copy of a record belongs to the session that it was copied from.
+	r.Session, r.Dir = cmp.Or(rec.Fork.Session, rec.Session, r.Session), cmp.Or(rec.Dir, r.Dir)
+	r.At = adapt.Time(rec.Timestamp, r.At)
+	if nested := rec.Data.Message; rec.Data.Type == "agent_progress" && nested != nil {
+		nested.Agent, nested.Sidechain = cmp.Or(rec.Data.Agent, "subagent"), true
+		r.At = adapt.Time(nested.Timestamp, r.At)
+		rec = *nested
+	}
+	r.Agent = r.agentOf(&rec)
+	if r.idle[r.Agent] || adapt.HasAnyPrefix(r.Agent, "acompact-", "aprompt_suggestion-") {
+		return nil, nil
+	}
+	if r.At.IsZero() && len(rec.Message.Content) > 0 {
+		return nil, errors.New("the record has no timestamp")
+	}
+	r.turn = cmp.Or(rec.Turn, r.turn)
+	r.Turn, r.Model = r.turn, r.models[r.Agent]
+
+	switch rec.Type {
+	case "user":
+		r.user(&rec)
+	case "assistant":
+		r.assistant(&rec)
+	case "system":
+		r.system(&rec)
+	case "queue-operation":
+		r.queue.apply(rec.Operation, string(rec.Content), r.At)
+	case "attachment":
+		if a := rec.Attachment; a.Type == "queued_command" {
+			r.queue.recorded(string(a.Prompt))
+			r.input(r.id(&rec, 0, string(a.Prompt)), string(a.Prompt), a.Origin.human() && !a.Meta)
+		}
+	}
+	return r.Take(), nil
+}
+
+func (r *reader) agentOf(rec *record) string {
+	if !rec.Sidechain || rec.Agent != "" {
+		return rec.Agent
+	}
+	agent := cmp.Or(r.chains[rec.Parent], rec.UUID, "subagent")
+	r.chains[rec.UUID] = agent
+	return agent
+}
+
+// id names one block of a record. Forks copy records with their uuids, so the
+// session counts only where the uuid is no real one.
+func (r *reader) id(rec *record, index int, text string) string {
+	if adapt.Unique(rec.UUID) {
+		return event.NewID(rec.UUID, strconv.Itoa(index))
+	}
+	return event.NewID(r.Session, rec.UUID, rec.Timestamp, strconv.Itoa(index), text)
+}
+
+func (r *reader) user(rec *record) {
+	var texts []string
+	answersCall := false
+	for _, b := range rec.Message.Content {
+		switch b.Type {
+		case "tool_result":
+			res := result{output: withoutReminders(string(b.Content)), failed: b.Failed}
+			if !answersCall {
+				res.detail = rec.Detail
+			}
+			r.result(b.Call, res)
+			answersCall = true
+		case "text":
+			if text := adapt.Unwrap(b.Text, isWrapper); !isHostText(text) {
+				texts = append(texts, text)
+			}
+		}
+	}
+	text := adapt.Join("\n", texts...)
+	id := r.id(rec, 0, text)
+	switch {
+	case text == "":
+	case rec.Summary || strings.HasPrefix(text, summaryOpening):
+		r.Compacted(cmp.Or(r.boundary, id), text)
+		r.boundary = ""
+	case r.Agent != "" && text == "Warmup":
+		r.idle[r.Agent] = true
+	case rec.Meta && rec.Origin.human() && !adapt.HasAnyPrefix(text, "Stop hook feedback", "<task-notification"):
+	default:
+		r.queue.recorded(text)
+		r.input(id, text, rec.Origin.human() && !rec.Meta)
+	}
+}
+
+// withoutReminders drops what the host appends to a tool's output.
+func withoutReminders(output string) string {
+	for strings.HasSuffix(strings.TrimRight(output, "\n"), "</system-reminder>") {
+		start := strings.LastIndex(output, "\n<system-reminder>")
+		if start < 0 {
+			break
+		}
+		output = strings.TrimRight(output[:start], "\n")
+	}
+	return output
+}
+
+func (r *reader) assistant(rec *record) {
+	if rec.Message.Model == "<synthetic>" {
+		return
+	}
+	if r.Agent == "" {
+		now := r.At
+		for _, prompt := range r.queue.unrecorded() {
+			r.At = prompt.at
+			r.input(event.NewID("queued", prompt.at.UTC().String(), prompt.text), prompt.text, true)
+		}
+		r.At = now
+	}
+	r.Model, r.models[r.Agent] = rec.Message.Model, rec.Message.Model
+	for i, b := range rec.Message.Content {
+		switch b.Type {
+		case "thinking":
+			if text := strings.TrimSpace(b.Thinking); text != "" {
+				r.Add(event.Thought, r.id(rec, i, text), text)
+			}
+		case "text":
+			r.Words(event.Said, r.id(rec, i, b.Text), b.Text)
+		case "tool_use":
+			c := r.newCall(b.ID, b.Name, b.Input)
+			if c.ID == "" {
+				c.ID = r.id(rec, i, c.Input)
+			}
+			r.call(c)
+		}
+	}
+}
+
+func (r *reader) call(c call) {
+	r.Start(c.Call)
+	c.Input = ""
+	early, found := shift(r.early, c.HostID)
+	if !found {
+		r.calls[c.HostID] = append(r.calls[c.HostID], c)
+		return
+	}
+	now := r.At
+	if early.at.After(now) {
+		r.At = early.at
+	}
+	r.finish(c, early.result)
+	r.At = now
+}
+
+func (r *reader) result(id string, res result) {
+	if c, found := shift(r.calls, id); found {
+		r.finish(c, res)
+		return
+	}
+	r.early[id] = append(r.early[id], earlyResult{res, r.At})
+}
+
+// shift removes the first item under a key.
+func shift[T any](lists map[string][]T, key string) (first T, found bool) {
+	list := lists[key]
+	if len(list) == 0 {
+		return first, false
+	}
+	if lists[key] = list[1:]; len(list) == 1 {
+		delete(lists, key)
+	}
+	return list[0], true
+}
+
+func (r *reader) system(rec *record) {
+	switch id := r.id(rec, 0, string(rec.Content)); rec.Subtype {
+	case "compact_boundary":
+		r.boundary = id
+		r.Compacted(id, "")
+	case "local_command":
+		if strings.HasPrefix(string(rec.Content), "<command-") {
+			r.input(id, string(rec.Content), true)
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package claudecode
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// session is what the two views have in common.
+type session struct {
+	adapt.Batch
+	transcript string
+	// launched holds the calls that went on in the background, by task.
+	launched map[string]launch
+}
+
+type launch struct {
+	call  adapt.Call
+	agent string
+}
+
+type call struct {
+	adapt.Call
+	args adapt.Object
+}
+
+type result struct {
+	output string
+	// detail is the tool's structured result, which some transcripts lack.
+	detail              adapt.Object
+	failed, interrupted bool
+}
+
+func classOf(tool string) event.Class {
+	switch tool {
+	case "Bash", "PowerShell":
+		return event.Shell
+	case "Read", "NotebookRead":
+		return event.Reading
+	case "Write", "Edit", "MultiEdit", "NotebookEdit":
+		return event.Editing
+	default:
+		return ""
+	}
+}
+
+// newCall describes a call. One whose id may not be unique gets an Echo, and is
+// left for its view to give it an ID.
+func (s *session) newCall(id, tool string, args adapt.Object) call {
+	c := call{Call: adapt.Call{HostID: id, Tool: adapt.Describe(tool, classOf(tool), args, s.Dir)}, args: args}
+	if adapt.Unique(id) {
+		c.ID = event.NewID("call", id)
+	} else {
+		c.Echo = event.NewID("call", s.Agent, id, tool)
+	}
+	return c
+}
+
+// finish reports a call's result, and the edit, work and words that came with it.
+func (s *session) finish(c call, r result) {
+	status := event.Completed
+	switch {
+	case r.interrupted || r.detail.Get("interrupted").True() || r.failed && wasStopped(r.output):
+		status = event.Interrupted
+	case r.failed:
+		status = event.Failed
+	}
+	var work *event.Work
+	if status == event.Completed {
+		work = s.workOf(c, r)
+		if work != nil && len(work.Started) > 0 && work.Started[0].Type != "schedule" {
+			status = event.Running
+		}
+	}
+	s.Finish(c.Call, status, s.wholeOutput(r)).Work = work
+
+	switch {
+	case status == event.Interrupted:
+		if _, words, found := strings.Cut(r.output, "the user said:\n"); found && r.failed {
+			words, _, _ = strings.Cut(words, "\n\nNote: The user's next message")
+			s.person(c, words)
+		}
+	case r.failed:
+	case c.Class == event.Editing:
+		if edit, changed := editOf(c, r); changed {
+			s.Edited(c.Call, edit)
+		}
+	case c.Name == "ExitPlanMode" && s.Agent == "":
+		if plan := cmp.Or(r.detail.Text("plan"), c.args.Text("plan")); plan != "" {
+			s.person(c, "Approved plan:\n\n"+plan)
+		}
+	}
+}
+
+// person reports what a person answered when asked to allow a call.
+func (s *session) person(c call, words string) {
+	agent := s.Agent
+	s.Agent = ""
+	s.Words(event.Heard, event.NewID(c.ID, "answer"), words)
+	s.Agent = agent
+}
+
+func wasStopped(output string) bool {
+	return adapt.HasAnyPrefix(output, "The user doesn't want to", "[Request interrupted", "Interrupted by user", "<tool_use_error>Cancelled") ||
+		strings.HasPrefix(output, "Exit code 137\n[Request interrupted")
+}
+
+// wholeOutput prefers the file in which the host kept a long output. It looks
+// only in the session's own folder, whatever path the record names.
+func (s *session) wholeOutput(r result) string {
+	const limit = 16 << 20
+	saved := r.detail.Text("persistedOutputPath")
+	if saved == "" && strings.HasPrefix(r.output, "<persisted-output>") {
+		_, saved, _ = strings.Cut(r.output, "saved to: ")
+		saved, _, _ = strings.Cut(saved, "\n")
+	}
+	if saved == "" || s.transcript == "" {
+		return r.output
+	}
+	name := filepath.Join(sessionFolder(s.transcript), "tool-results", saved[strings.LastIndexAny(saved, `/\`)+1:])
+	info, err := os.Lstat(name)
+	if err != nil || !info.Mode().IsRegular() {
+		return r.output
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return r.output
+	}
+	defer file.Close()
+	var source io.Reader = file
+	if info.Size() > limit {
+		source = io.MultiReader(io.LimitReader(file, limit/2), strings.NewReader("\n…\n"), io.NewSectionReader(file, info.Size()-limit/2, limit/2))
+	}
+	whole, err := io.ReadAll(source)
+	if err != nil {
+		return r.output
+	}
+	return event.ValidText(string(whole))
+}

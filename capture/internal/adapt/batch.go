@@ -1,0 +1,163 @@
+package adapt
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Batch collects the observations of one payload or record, and stamps each
+// with what they have in common. A pointer that one of its methods returns is
+// good until the next call.
+type Batch struct {
+	Session, Agent, Turn, Model, Dir string
+	At                               time.Time
+
+	Observations []capture.Observation
+}
+
+// Take returns the observations and leaves the batch empty, with its stamp.
+func (b *Batch) Take() []capture.Observation {
+	taken := b.Observations
+	b.Observations = nil
+	return taken
+}
+
+// Add adds an event.
+func (b *Batch) Add(kind event.Kind, id, text string) *event.Event {
+	e := event.Event{ID: id, Kind: kind, Text: text, At: b.At, Session: b.Session, Agent: b.Agent, Turn: b.Turn}
+	if kind != event.Heard && kind != event.Woke && kind != event.Marked {
+		e.Model = b.Model
+	}
+	b.Observations = append(b.Observations, capture.Observation{Event: e, Dir: b.Dir})
+	return &b.Observations[len(b.Observations)-1].Event
+}
+
+// Words adds a prompt, a thought or a reply, with the Echo by which the other
+// view's copy is found. Blank text adds nothing.
+func (b *Batch) Words(kind event.Kind, id, text string) {
+	if text = strings.TrimSpace(text); text != "" {
+		b.Add(kind, id, text).Echo = b.Echo(kind, text)
+	}
+}
+
+// Woke adds something other than a person that set the agent going.
+func (b *Batch) Woke(cause event.Cause, id, text string) *event.Event {
+	e := b.Add(event.Woke, id, strings.TrimSpace(text))
+	e.Cause, e.Echo = cause, b.Echo(event.Woke, text)
+	return e
+}
+
+// Compacted adds a compaction. The summary may follow later under the same id.
+func (b *Batch) Compacted(id, summary string) *event.Event {
+	e := b.Woke(event.Compacted, id, "The context was compacted.")
+	e.Summary.Text = strings.TrimSpace(summary)
+	return e
+}
+
+// Resumed adds the return to an earlier session. It is a new process, in which
+// none of the earlier background work runs.
+func (b *Batch) Resumed(id string) {
+	b.Woke(event.Resumed, id, "The session was resumed.").Work = &event.Work{Complete: true}
+}
+
+// Mark adds a moment that has no words.
+func (b *Batch) Mark(cause event.Cause, id string) *event.Event {
+	e := b.Add(event.Marked, id, "")
+	e.Cause = cause
+	return e
+}
+
+// Echo is the same for texts that differ only in white space.
+func (b *Batch) Echo(kind event.Kind, text string) string {
+	return event.NewID(string(kind), b.Agent, Squeeze(text))
+}
+
+// Squeeze removes white space.
+func Squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
+
+// Call is one tool call.
+type Call struct {
+	// ID is the did's, and HostID the host's own.
+	ID, HostID string
+	// Echo is set where the two views cannot agree on ID.
+	Echo string
+	Tool
+}
+
+// Start adds a call that has not ended yet.
+func (b *Batch) Start(call Call) *event.Event {
+	e := b.Add(event.Did, call.ID, call.Target)
+	e.Call, e.Echo = call.HostID, call.Echo
+	e.Run = &event.Run{Tool: call.Name, Class: call.Class, Paths: call.Paths, Input: event.Blob{Text: call.Input}, Status: event.Running}
+	return e
+}
+
+// Finish adds the result of a call that Start has added, or will.
+func (b *Batch) Finish(call Call, status event.Status, output string) *event.Event {
+	e := b.Add(event.Did, call.ID, "")
+	e.Call, e.Echo = call.HostID, call.Echo
+	e.Run = &event.Run{Class: call.Class, Status: status, Output: event.Blob{Text: output}}
+	return e
+}
+
+// Ran adds a call together with its result.
+func (b *Batch) Ran(call Call, status event.Status, output string) *event.Event {
+	e := b.Start(call)
+	e.Run.Status, e.Run.Output.Text = status, output
+	return e
+}
+
+// Edited adds the edits that a call made.
+func (b *Batch) Edited(call Call, edits ...event.Edit) {
+	for _, edit := range edits {
+		if edit.Path == "" {
+			continue
+		}
+		edit.Did, edit.Tool = call.ID, cmp.Or(edit.Tool, call.Name)
+		name := Absolute(b.Dir, edit.Path)
+		e := b.Add(event.Edited, event.NewID(call.ID, name), "")
+		e.Call, e.Edit = call.HostID, &edit
+		if call.Echo != "" {
+			e.Echo = event.NewID(call.Echo, name)
+		}
+	}
+}
+
+// Unique reports whether an identifier is long enough to be random, and so to
+// name one thing in all the world, unlike "call_3" or "REDACTED".
+func Unique(id string) bool {
+	const enough = 18
+	run := 0
+	for _, c := range []byte(id) {
+		if c == '-' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' {
+			run++
+		} else {
+			run = 0
+		}
+		if run == enough {
+			return true
+		}
+	}
+	return false
+}
+
+// Repeats names the hook calls that carry no identifier, so that one call that
+// reaches two hooks is one event, and the same words sent again are another.
+type Repeats struct {
+	key, id string
+	at      time.Time
+}
+
+// Key returns the name of a delivery, which must be called for every delivery.
+func (r *Repeats) Key(delivery *capture.Delivery) string {
+	const together = time.Second
+	key := event.NewID(string(delivery.Payload))
+	if key != r.key || delivery.At.Sub(r.at).Abs() > together {
+		*r = Repeats{key: key, id: delivery.ID, at: delivery.At}
+	}
+	return r.id
+}

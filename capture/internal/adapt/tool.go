@@ -1,0 +1,149 @@
+package adapt
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Tool describes a call in the log's terms.
+type Tool struct {
+	Name   string
+	Class  event.Class
+	Target string
+	Input  string
+	Paths  []string
+}
+
+// Describe describes a call from its arguments, made in the folder dir.
+func Describe(name string, class event.Class, args Object, dir string) Tool {
+	if class == event.Shell {
+		return Command(name, args.Text("command", "cmd", ""), dir)
+	}
+	tool := Tool{Name: name, Class: class, Input: args.Plain()}
+	if isOwnTool(name) {
+		tool.Class = event.Recall
+	}
+	file := FileOf(args)
+	if file != "" && (class == event.Reading || class == event.Editing) {
+		tool.Paths = []string{Absolute(dir, file)}
+	}
+	switch subject := args.Text("pattern", "query", "url"); {
+	case subject != "":
+		tool.Target = subject
+	case file != "":
+		tool.Target = Relative(dir, file)
+	default:
+		tool.Target = subjectOf(args)
+	}
+	tool.Target = Short(tool.Target)
+	return tool
+}
+
+// FileOf returns the file that a tool's arguments name.
+func FileOf(args Object) string {
+	if file := args.Get("file_path", "filePath", "notebook_path", "absolute_path", "target_file", "path"); file.IsString() {
+		return file.Text()
+	}
+	return ""
+}
+
+func subjectOf(args Object) string {
+	if subject := args.Get("subject", "title", "description", "skill", "name", "task_name", "command", "prompt"); subject.IsString() {
+		return subject.Text()
+	}
+	for _, member := range args {
+		if member.Value.IsString() {
+			return member.Value.Text()
+		}
+	}
+	return ""
+}
+
+// Command describes a shell command.
+func Command(name, command, dir string) Tool {
+	tool := Tool{Name: name, Class: event.Shell, Input: command}
+	if isOwnCommand(command) {
+		tool.Class = event.Recall
+	}
+	target := strings.TrimSpace(strings.TrimPrefix(command, "cd "+dir+" && "))
+	for strings.HasPrefix(target, "#") && strings.Contains(target, "\n") {
+		_, rest, _ := strings.Cut(target, "\n")
+		target = strings.TrimSpace(rest)
+	}
+	tool.Target = Short(target)
+	return tool
+}
+
+// Short cuts a text to the start of its first line. It cuts only between words:
+// half a secret would no longer be recognised, and so not be redacted.
+func Short(text string) string {
+	const usual, most = 120, 400
+	line, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	line = strings.TrimSpace(line)
+	if len(line) > usual {
+		end := strings.LastIndexAny(line[:usual], " \t")
+		if end < usual/3 {
+			end = strings.LastIndexAny((line + " ")[:min(len(line)+1, most)], " \t")
+		}
+		if end < len(line) {
+			return strings.TrimSpace(strings.TrimSpace(line[:max(end, 0)]) + " …")
+		}
+	}
+	if rest != "" {
+		return line + " …"
+	}
+	return line
+}
+
+// isOwnTool recognises mindlog's MCP tools under any host's prefix.
+func isOwnTool(name string) bool {
+	if strings.Contains(strings.ToLower(name), "mindlog") {
+		return true
+	}
+	return slices.ContainsFunc([]string{"why_line", "file_history", "follow_through", "compaction_preview"},
+		func(own string) bool { return strings.HasSuffix(name, own) })
+}
+
+// isOwnCommand recognises a command line that only asks mindlog, though it may
+// change folder first and filter the answer.
+func isOwnCommand(command string) bool {
+	if !strings.Contains(command, "mindlog") {
+		return false
+	}
+	asks := false
+	for step := range strings.SplitSeq(strings.NewReplacer("&&", ";", "||", ";", "\n", ";").Replace(command), ";") {
+		words := strings.Fields(step)
+		switch {
+		case len(words) == 0 || words[0] == "cd" || words[0] == "echo":
+		case len(words) > 1 && strings.TrimSuffix(path.Base(words[0]), ".exe") == "mindlog" &&
+			slices.Contains([]string{"log", "search", "note", "why", "blame", "history", "sessions", "compaction", "export"}, words[1]):
+			asks = true
+		default:
+			return false
+		}
+	}
+	return asks
+}
+
+// Absolute resolves a path against dir. Both may be another system's, so the
+// path/filepath package does not apply.
+func Absolute(dir, file string) string {
+	if dir == "" || strings.HasPrefix(file, "/") || strings.HasPrefix(file, `\`) || len(file) > 1 && file[1] == ':' {
+		return file
+	}
+	if strings.Contains(dir, `\`) && !strings.HasPrefix(dir, "/") {
+		return strings.TrimSuffix(dir, `\`) + `\` + strings.ReplaceAll(path.Clean(file), "/", `\`)
+	}
+	return path.Join(dir, file)
+}
+
+// Relative shortens a path that is inside dir.
+func Relative(dir, file string) string {
+	if rest, inside := strings.CutPrefix(file, dir); inside && dir != "" && len(rest) > 1 && (rest[0] == '/' || rest[0] == '\\') {
+		return rest[1:]
+	}
+	return file
+}
