@@ -1,0 +1,122 @@
+package followthrough
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	// minPromiseLength is in characters. "Will do." commits to nothing in particular.
+	minPromiseLength = 12
+	// denialReach is how many words before "I'll" a denial still bears on it.
+	denialReach = 2
+)
+
+// asserts reports whether a sentence, taken alone, makes an undertaking that is
+// real work, is the agent's own, and does not wait for the person.
+func (s *sentence) asserts(u mark) bool {
+	switch {
+	case utf8.RuneCountInString(strings.Trim(s.text, "*_")) < minPromiseLength:
+		return false
+	case s.covers(idle, u.end-1), s.embeds(u), s.denies(u), s.asks(u):
+		return false
+	case u.role == fragment && !s.isVerbless(u):
+		return false
+	}
+	start, end := s.statement(u)
+	if s.begins(habit, start, end) {
+		return false
+	}
+	if u.role&(launch|underway) != 0 {
+		// What has begun does not depend on a condition that follows it.
+		return !s.begins(supposing|condition, s.clauseStart(u.start), u.start)
+	}
+	return s.has(regardless) || !s.waits(u, start, end)
+}
+
+func (s *sentence) waits(u mark, start, end int) bool {
+	if u.role&(progress|fragment) != 0 {
+		end = s.clauseEnd(u.end)
+	}
+	return s.begins(condition, start, end) || s.begins(supposing, start, u.start) || s.begins(request, 0, u.start)
+}
+
+// embeds reports whether a phrase is reported, or is part of another clause.
+func (s *sentence) embeds(u mark) bool {
+	return s.any(embedding, func(m mark) bool { return m.start < u.start && m.end >= u.start })
+}
+
+// denies reports whether a denial bears on a phrase. One that has its own subject
+// is out of the reach of a denial further back.
+func (s *sentence) denies(u mark) bool {
+	start := s.clauseStart(u.start)
+	if u.role&(underway|success) == 0 {
+		start = max(start, u.start-denialReach)
+	}
+	return s.begins(denial, start, u.end)
+}
+
+// asks reports whether a phrase is part of a question. In "I've started the
+// build; anything else?" it is not.
+func (s *sentence) asks(u mark) bool {
+	if s.stop != '?' {
+		return false
+	}
+	_, end := s.statement(u)
+	apart := end < len(s.words) || slices.Contains(s.words[u.end:], wordDash)
+	return !apart || u.role&(launch|underway|progress) == 0
+}
+
+// isVerbless tells "Running the tests now" from "Running the tests is slow", and
+// from "…, leaving the rest alone", which hangs on another clause.
+func (s *sentence) isVerbless(u mark) bool {
+	start := s.clauseStart(u.start)
+	const shortest = 2 // room for "now" or "and now" before the verb
+	if u.start-start > shortest {
+		return false
+	}
+	if start > 0 && (s.words[start-1] == "," || s.words[start-1] == ":") && !s.isAnnounced(u) {
+		return false
+	}
+	for i := u.end; i < len(s.words); i++ {
+		if word := s.words[i]; word == ";" || word == wordDash || s.begins(aside, i, i+1) {
+			break
+		}
+		if s.begins(finite, i, i+1) {
+			return false
+		}
+	}
+	return true
+}
+
+// isAnnounced reports whether a fragment is set in the present moment.
+func (s *sentence) isAnnounced(u mark) bool {
+	return s.stop == '…' || s.begins(immediate|deferred|regardless, s.clauseStart(u.start), len(s.words))
+}
+
+func (s *sentence) clauseStart(word int) int {
+	for word > 0 && !isPause(s.words[word-1]) {
+		word--
+	}
+	return word
+}
+
+func (s *sentence) clauseEnd(word int) int {
+	for word < len(s.words) && !isPause(s.words[word]) {
+		word++
+	}
+	return word
+}
+
+// statement returns the words between the semicolons around a phrase.
+func (s *sentence) statement(u mark) (start, end int) {
+	start, end = u.start, u.end
+	for start > 0 && s.words[start-1] != ";" {
+		start--
+	}
+	for end < len(s.words) && s.words[end] != ";" {
+		end++
+	}
+	return start, end
+}

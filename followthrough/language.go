@@ -1,0 +1,93 @@
+package followthrough
+
+import (
+	"embed"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+)
+
+//go:embed lang/*.txt
+var languageFiles embed.FS
+
+// language is one file of the lang folder. Only its common words are read until
+// a sentence turns out to be written in it.
+type language struct {
+	common  map[string]bool
+	grammar func() *grammar
+}
+
+var languages = sync.OnceValue(func() []language {
+	files, _ := languageFiles.ReadDir("lang") // embedded, so it cannot fail
+	all := make([]language, len(files))
+	for i, file := range files {
+		source, _ := languageFiles.ReadFile("lang/" + file.Name())
+		all[i] = newLanguage(file.Name(), string(source))
+	}
+	return all
+})
+
+func newLanguage(name, source string) language {
+	_, common, _ := strings.Cut(source, "\n<common>")
+	common, _, _ = strings.Cut(common, "\n\n")
+	l := language{common: make(map[string]bool, len(common)/4)}
+	for word := range strings.FieldsSeq(common) {
+		l.common[word] = true
+	}
+	l.grammar = sync.OnceValue(func() *grammar {
+		g, err := parseGrammar(source)
+		if err != nil {
+			panic(fmt.Sprintf("followthrough: lang/%s: %v", name, err))
+		}
+		return g
+	})
+	return l
+}
+
+// likelihood counts the words that are common in the language.
+func (l *language) likelihood(words []string) (count int) {
+	for _, word := range words {
+		if l.common[word] {
+			count++
+		}
+	}
+	return count
+}
+
+// mark finds the phrases of a sentence, in the language or languages that it is
+// most likely to be written in.
+func (s *sentence) mark(all []language) {
+	if len(s.words) == 0 {
+		return
+	}
+	likelihoods := make([]int, len(all))
+	for i := range all {
+		likelihoods[i] = all[i].likelihood(s.words)
+	}
+	best := slices.Max(likelihoods)
+	for i := range all {
+		if likelihoods[i] == best {
+			s.marks = all[i].grammar().appendMarks(s.marks, s.words)
+		}
+	}
+	hiddenUntil := 0
+	slices.SortStableFunc(s.marks, idiomsFirst)
+	s.marks = slices.DeleteFunc(s.marks, func(m mark) bool {
+		if m.role == idiom {
+			hiddenUntil = max(hiddenUntil, m.end)
+		}
+		return m.start < hiddenUntil && m.role&undertaking == 0
+	})
+	for _, m := range s.marks {
+		s.roles |= m.role
+	}
+}
+
+// idiomsFirst orders marks by their first word, an idiom before what it hides.
+func idiomsFirst(a, b mark) int {
+	if a.start != b.start {
+		return a.start - b.start
+	}
+	return int(b.role/idiom) - int(a.role/idiom)
+}

@@ -1,0 +1,106 @@
+package followthrough
+
+import (
+	"slices"
+	"time"
+
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Reason says why a promise is open.
+type Reason string
+
+// The ways in which a promise comes to be open.
+const (
+	// LetThrough is a promise that ended a turn with nothing running, because the
+	// prompt's holds were used up.
+	LetThrough Reason = "let_through"
+	// Abandoned is a promise whose work was still running when its session ended.
+	Abandoned Reason = "session_ended"
+)
+
+// Promise is a promise that ended a turn.
+type Promise struct {
+	// ID is that of the event which records it.
+	ID       string
+	At       time.Time
+	Sentence string
+	Reason   Reason
+}
+
+// Ledger follows one session's background work, holds and promises. The zero
+// value is a session in which nothing has happened.
+//
+// It is derived from the log alone, so it is the same after a restart.
+type Ledger struct {
+	running []event.Task
+	nudges  int
+	open    []Promise
+	// backed are the promises that wait for the tasks that ran when they were made.
+	backed []backedPromise
+}
+
+type backedPromise struct {
+	Promise
+	tasks []event.Task
+}
+
+// Add takes the session's next event, marks included. It needs no blobs.
+func (l *Ledger) Add(e *event.Event) {
+	if e.Work != nil {
+		l.track(e.Work)
+	}
+	switch {
+	case e.Kind == event.Heard && e.Agent == "":
+		l.nudges = 0
+	case e.Kind == event.Woke && e.Cause == event.Nudged:
+		l.nudges++
+	case e.Kind == event.Marked && e.Cause == event.Promised:
+		promise := Promise{ID: e.ID, At: e.At, Sentence: e.Text}
+		if len(l.running) == 0 {
+			l.leaveOpen(promise, LetThrough)
+		} else {
+			l.backed = append(l.backed, backedPromise{promise, l.Running()})
+		}
+	case e.Kind == event.Marked && e.Cause == event.SessionEnded && e.Agent == "":
+		for _, waiting := range l.backed {
+			l.leaveOpen(waiting.Promise, Abandoned)
+		}
+		l.running, l.backed = nil, nil
+	}
+}
+
+func (l *Ledger) track(work *event.Work) {
+	if work.Complete {
+		l.running = nil
+	}
+	for _, task := range work.Started {
+		if !l.isRunning(task) {
+			l.running = append(l.running, task)
+		}
+	}
+	l.running = slices.DeleteFunc(l.running, func(t event.Task) bool { return slices.Contains(work.Ended, t.ID) })
+	l.backed = slices.DeleteFunc(l.backed, func(p backedPromise) bool { return !slices.ContainsFunc(p.tasks, l.isRunning) })
+}
+
+func (l *Ledger) isRunning(task event.Task) bool {
+	return slices.ContainsFunc(l.running, func(t event.Task) bool { return t.ID == task.ID })
+}
+
+// leaveOpen keeps only the latest of the promises that have the same words.
+func (l *Ledger) leaveOpen(promise Promise, reason Reason) {
+	promise.Reason = reason
+	l.open = slices.DeleteFunc(l.open, func(p Promise) bool { return p.Sentence == promise.Sentence })
+	l.open = append(l.open, promise)
+}
+
+// Running lists the background shells, subagents, monitors and schedules that
+// have started and not ended.
+func (l *Ledger) Running() []event.Task { return slices.Clone(l.running) }
+
+// Nudges counts the stops that were held since a person's last prompt.
+func (l *Ledger) Nudges() int { return l.nudges }
+
+// Open lists the promises that nothing stands behind, in the order in which
+// they came to be open.
+func (l *Ledger) Open() []Promise { return slices.Clone(l.open) }

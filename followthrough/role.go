@@ -1,0 +1,94 @@
+package followthrough
+
+// role is what a phrase does in a sentence, whatever the language. Roles are
+// bits, so a value is also a set of them.
+type role uint64
+
+const (
+	// Undertakings. The last word of such a phrase is its verb.
+	future   role = 1 << iota // I'll run
+	letMe                     // let me run
+	leadIn                    // let's run; now for
+	progress                  // I'm running
+	fragment                  // Running the tests
+	launch                    // I've started
+	underway                  // is running in the background
+	report                    // you'll hear from me
+
+	// What takes an undertaking back within its sentence.
+	idle      // I'll *be honest*: a verb that is no work
+	embedding // *I said* I'll; *what* I'm doing
+	denial    // not; nothing
+	condition // once you confirm
+	supposing // if, before the undertaking
+	request   // *send me* the log and I'll
+	habit     // from now on
+	finite    // Running it *is* slow
+	aside     // Checking *whether* it is slow: what follows is another clause
+
+	// What tells how an undertaking stands to the rest of the answer.
+	immediate  // right now
+	regardless // in the meantime
+	deferred   // shortly; when it finishes
+	examining  // let me *look*: work that the answer itself can do
+	approval   // reply "go" to approve
+	courtesy   // anything else?
+	draft      // here is a reply that you could send
+	done       // that's done
+	result     // I found; 12 passed
+	pending    // it will take a while
+
+	// Claims of success, and what takes them back.
+	testsPass
+	buildPasses
+	lintPasses
+	allPasses
+	hedge     // should; make sure
+	admission // two still fail
+
+	// idiom hides the phrases that begin inside it: "no problem" denies nothing.
+	idiom
+
+	undertaking = future | letMe | leadIn | progress | fragment | launch | underway | report
+	success     = testsPass | buildPasses | lintPasses | allPasses
+)
+
+// roleNames are the section names of a language's file, in the order of the roles.
+var roleNames = [...]string{
+	"future", "let-me", "lead-in", "progress", "fragment", "launch", "underway", "report",
+	"idle", "embedding", "denial", "condition", "supposing", "request", "habit", "finite", "aside",
+	"immediate", "regardless", "deferred", "examining", "approval", "courtesy", "draft", "done", "result", "pending",
+	"tests-pass", "build-passes", "lint-passes", "all-passes", "hedge", "admission",
+	"idiom",
+}
+
+// mark gives a role to the words of a sentence from start up to end.
+type mark struct {
+	role       role
+	start, end int
+}
+
+func (s *sentence) has(roles role) bool { return s.roles&roles != 0 }
+
+// begins reports whether a phrase with one of the roles begins at a word from
+// start up to end.
+func (s *sentence) begins(roles role, start, end int) bool {
+	return s.any(roles, func(m mark) bool { return m.start >= start && m.start < end })
+}
+
+// covers reports whether a word is part of a phrase with one of the roles.
+func (s *sentence) covers(roles role, word int) bool {
+	return s.any(roles, func(m mark) bool { return m.start <= word && word < m.end })
+}
+
+func (s *sentence) any(roles role, test func(mark) bool) bool {
+	if !s.has(roles) {
+		return false
+	}
+	for _, m := range s.marks {
+		if m.role&roles != 0 && test(m) {
+			return true
+		}
+	}
+	return false
+}
