@@ -1,0 +1,99 @@
+package compaction
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// section is a part of the brief, in the order printed.
+type section int
+
+const (
+	sectionRequest section = iota
+	sectionEarlier
+	sectionFailing
+	sectionPromises
+	sectionNotes
+	sectionDecisions
+	sectionEdited
+	sectionRead
+	sectionCommands
+	sectionTests
+	sections
+)
+
+func (s section) heading() string {
+	return "\n\n## " + [sections]string{
+		"Last request", "Earlier requests", "Failed, and not seen to pass since", "Open promises", "Notes", "Decisions",
+		"Files edited", "Files read", "Commands used", "Tests that failed at some point",
+	}[s]
+}
+
+// draft is a brief being filled. It never passes BriefLimit.
+type draft struct {
+	opening, closing string
+	// lines are each section's, under keys that order them.
+	lines [sections]map[int]string
+	sizes [sections]int
+	spare int
+}
+
+func newDraft(opening, closing string) *draft {
+	const mostOmitted = 9_999_999
+	d := &draft{opening: opening, closing: "\n\n" + closing}
+	d.spare = BriefLimit - length(d.opening+d.closing+omission(mostOmitted))
+	return d
+}
+
+// put adds a line, or replaces the one with its key by a longer, if the brief
+// has room and the section stays within budget.
+func (d *draft) put(in section, key int, text string, budget int) bool {
+	extra := 1 + length(text)
+	if old, ok := d.lines[in][key]; ok {
+		extra -= 1 + length(old)
+	} else if len(d.lines[in]) == 0 {
+		extra += length(in.heading())
+	}
+	if extra <= 0 {
+		return true
+	}
+	if extra > d.spare || d.sizes[in]+extra > budget {
+		return false
+	}
+	if d.lines[in] == nil {
+		d.lines[in] = map[int]string{}
+	}
+	d.lines[in][key] = text
+	d.sizes[in] += extra
+	d.spare -= extra
+	return true
+}
+
+// render writes the brief of a session that used so many files, commands and tests.
+func (d *draft) render(uses int) string {
+	var body strings.Builder
+	for in := range sections {
+		if len(d.lines[in]) > 0 {
+			body.WriteString(in.heading())
+		}
+		for _, key := range slices.Sorted(maps.Keys(d.lines[in])) {
+			body.WriteString("\n" + d.lines[in][key])
+		}
+		if in >= sectionEdited {
+			uses -= len(d.lines[in])
+		}
+	}
+	if body.Len() == 0 {
+		return ""
+	}
+	return d.opening + body.String() + d.closing + omission(uses)
+}
+
+func omission(count int) string {
+	if count == 0 {
+		return ""
+	}
+	return " " + strconv.Itoa(count) + " files, commands and tests did not fit."
+}

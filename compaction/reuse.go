@@ -1,0 +1,149 @@
+package compaction
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// The chance that something used a moment ago is used again after a compaction,
+// roughly as in real sessions. The brief buys the most chance per character.
+const (
+	chanceEdited   = 0.6
+	chanceRead     = 0.5
+	chanceCheck    = 0.25
+	chanceTest     = 0.12
+	chanceViewed   = 0.05
+	chanceCommand  = 0.06
+	chanceLookup   = 0.02
+	chanceRepeated = 0.5
+	// A subagent's reads and commands were never in the main agent's context.
+	subagentDiscount = 0.05
+	// halfLife is the number of tool calls after which a chance has halved.
+	halfLife = 40
+)
+
+// use is a file, command or failing test, and how the session used it.
+type use struct {
+	section section
+	text    string
+	chance  float64
+	// count is of the main agent's uses, and last is the tool call of the latest use.
+	count, last int
+}
+
+// usage gathers the uses of a session.
+type usage struct {
+	uses  []*use
+	index map[detailKey]*use
+	calls int
+}
+
+func (u *usage) note(e *event.Event, in section, text string, chance float64) {
+	key := detailKey{Path, text}
+	switch {
+	case text == "" || strings.ContainsAny(text, "\r\n"):
+		return
+	case in == sectionCommands:
+		key.kind = Command
+	case in == sectionTests:
+		key.kind = Error
+	}
+	item := u.index[key]
+	if item == nil {
+		item = &use{section: in, text: text}
+		u.uses, u.index[key] = append(u.uses, item), item
+	}
+	if e.Agent != "" && in != sectionEdited {
+		chance *= subagentDiscount
+	} else if e.Kind == event.Did {
+		item.count++
+	}
+	if item.count > 1 && key.kind != Path {
+		chance = max(chance, chanceRepeated)
+	}
+	item.section, item.chance, item.last = min(item.section, in), max(item.chance, chance), u.calls
+}
+
+// uses lists what the session used, best value first, and its shell runs in order.
+func (s Session) uses() ([]*use, []shellRun) {
+	u := usage{index: map[detailKey]*use{}}
+	var runs []shellRun
+	for i := range s.Events {
+		switch e := &s.Events[i]; {
+		case e.Author != "":
+		case e.Edit != nil && e.Edit.Op != event.Delete && !e.Edit.Uncertain:
+			chance := chanceEdited
+			if !e.Edit.Since.IsZero() {
+				// A formatter or generator changes many files that the agent never opens.
+				chance = chanceViewed
+			}
+			u.note(e, sectionEdited, s.relative(cmp.Or(e.Edit.RealPath, e.Edit.Path)), chance)
+		case e.Run != nil:
+			if e.Agent == "" {
+				u.calls++
+			}
+			if isShell(e) {
+				runs = append(runs, s.shellRun(e))
+				s.noteShell(&u, runs[len(runs)-1])
+			} else {
+				s.noteFiles(&u, e)
+			}
+		}
+	}
+	value := func(item *use) float64 {
+		often := 1 + 0.15*float64(min(item.count, 8))
+		return item.chance * often / (1 + float64(u.calls-item.last)/halfLife) / float64(length(item.text)+1)
+	}
+	slices.SortStableFunc(u.uses, func(a, b *use) int { return cmp.Compare(value(b), value(a)) })
+	return u.uses, runs
+}
+
+func (s Session) noteFiles(u *usage, e *event.Event) {
+	in, chance := sectionRead, chanceRead
+	switch {
+	case e.Run.Class != event.Editing && e.Run.Class != event.Reading:
+		return
+	case e.Run.Status == event.Failed && containsAny(s.text(e.Run.Output), "does not exist", "o such file"):
+		return
+	case e.Run.Class == event.Editing && e.Run.Status == event.Completed:
+		in, chance = sectionEdited, chanceEdited
+	}
+	for _, path := range e.Run.Paths {
+		if relative := s.relative(path); relative != path || in == sectionEdited {
+			u.note(e, in, relative, chance)
+		} else {
+			u.note(e, in, path, chance/4)
+		}
+	}
+}
+
+func (s Session) noteShell(u *usage, r shellRun) {
+	if isQuotable(r.command) {
+		u.note(r.Event, sectionCommands, r.command, r.chance())
+	}
+	for _, test := range r.tests {
+		u.note(r.Event, sectionTests, clip(test, longestDetail), chanceTest)
+	}
+	for _, word := range r.purpose.Viewed {
+		if pathEnd(word, 0) == len(word) && isPath(word) && r.Run.Status == event.Completed {
+			u.note(r.Event, sectionRead, s.relative(strings.TrimPrefix(word, "./")), chanceViewed)
+		}
+	}
+}
+
+// chance is that of a command being typed again, letter for letter, after one use.
+func (r shellRun) chance() float64 {
+	switch {
+	case len(r.purpose.Checks) > 0, containsAny(r.command, "fmt", "format"):
+		return chanceCheck
+	case containsAny(r.command, "git commit", "git add "):
+		return chanceLookup
+	case r.purpose.Opaque, strings.HasPrefix(r.command, "git "), strings.HasPrefix(r.command, "gh "):
+		return chanceCommand
+	default:
+		return chanceLookup
+	}
+}
