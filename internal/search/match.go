@@ -1,0 +1,166 @@
+package search
+
+import (
+	"slices"
+	"strings"
+)
+
+// windowSize is how close, in bytes, words must be to count as together.
+const windowSize = 160
+
+// A matcher finds a query's words in the text of a result.
+type matcher struct {
+	query
+	// terms numbers the terms that were searched for, and worth weighs each.
+	terms map[string]int
+	worth []float32
+	// wanted is the worth of the terms that an ideal passage has.
+	wanted float32
+	// openings marks the first two bytes of every token that can have one of the terms.
+	openings  [1 << 10]bool
+	tokens    map[string]int
+	tokenizer tokenizer
+}
+
+func opening[T string | []byte](text T) int {
+	if len(text) == 1 {
+		return int(text[0])
+	}
+	return (int(text[0])*31 + int(text[1])) % (1 << 10)
+}
+
+func newMatcher(q query, sources []source, rarity []float32) *matcher {
+	m := &matcher{query: q, terms: map[string]int{}, tokens: map[string]int{}}
+	for i, s := range sources {
+		for _, term := range s.terms {
+			if _, known := m.terms[term]; known || len(s.postings) == 0 {
+				continue
+			}
+			m.terms[term], m.openings[opening(term)] = len(m.worth), true
+			m.worth = append(m.worth, rarity[i]/float32(len(s.terms)))
+			m.wanted += rarity[i] / float32(len(s.terms))
+			if len(term) > 1 && term[1] == 'i' { // "dying" has the term "die"
+				m.openings[opening(term[:1]+"y")] = true
+			}
+		}
+	}
+	for form, term := range irregularTerms() {
+		if _, searched := m.terms[term]; searched {
+			m.openings[opening(form)] = true
+		}
+	}
+	return m
+}
+
+// An occurrence is a place in a text that has one of the terms.
+type occurrence struct {
+	span
+	term int
+}
+
+// A passage is the place in a record's texts that matches best.
+type passage struct {
+	text string
+	span
+	// words are the matches within the span.
+	words []occurrence
+	// closeness is the share of the query's worth that the passage holds.
+	closeness float32
+	// literal means that the passage repeats the query as it was typed.
+	literal bool
+}
+
+// match finds the best passage, and reports whether the texts have every phrase.
+func (m *matcher) match(texts []string) (passage, bool) {
+	var best passage
+	for _, phrase := range slices.Backward(m.phrases) {
+		if !slices.ContainsFunc(texts, func(text string) bool {
+			found, ok := findPhrase(text, phrase)
+			best = passage{text: text, span: found, words: []occurrence{{span: found}}}
+			return ok
+		}) {
+			return passage{}, false
+		}
+	}
+	if len(m.phrases) > 0 {
+		return best, true
+	}
+	for _, text := range texts {
+		if p := m.bestIn(text); best.text == "" || p.closeness > best.closeness {
+			best = p
+		}
+		if best.closeness > complete {
+			break
+		}
+	}
+	if len(best.words) > 0 {
+		around := best.text[max(best.start-windowSize, 0):min(best.end+windowSize, len(best.text))]
+		_, best.literal = findPhrase(around, m.literal)
+	}
+	return best, true
+}
+
+// complete is a closeness of 1, less rounding.
+const complete = 0.999
+
+// bestIn slides a window over a text, and stops early at one with all the terms.
+func (m *matcher) bestIn(text string) passage {
+	best := passage{text: text}
+	counts := make([]int, len(m.worth))
+	var found []occurrence
+	var first int // of the occurrences in the window
+	var worth float32
+	m.tokenizer.scan(text, func(t token) bool {
+		if best.closeness > complete && t.start > best.end+windowSize {
+			return false
+		}
+		if !m.openings[opening(t.text)] {
+			return true
+		}
+		term := m.termOf(t.text)
+		if term < 0 {
+			return true
+		}
+		found = append(found, occurrence{span{t.start, t.end}, term})
+		if counts[term]++; counts[term] == 1 {
+			worth += m.worth[term]
+		}
+		for ; first < len(found)-1 && (t.end-found[first].start > windowSize || counts[found[first].term] > 1); first++ {
+			if counts[found[first].term]--; counts[found[first].term] == 0 {
+				worth -= m.worth[found[first].term]
+			}
+		}
+		if closeness := worth / m.wanted; closeness > best.closeness+1-complete {
+			best.span, best.closeness = span{min(found[first].start, t.start), t.end}, closeness
+		}
+		return true
+	})
+	best.words = slices.DeleteFunc(found, func(o occurrence) bool {
+		return o.end < best.start-windowSize || o.start > best.end+windowSize
+	})
+	return best
+}
+
+func (m *matcher) termOf(folded []byte) int {
+	term, known := m.tokens[string(folded)]
+	if !known {
+		token := string(folded)
+		if term = -1; m.mayStem(token) {
+			if number, searched := m.terms[stem(token)]; searched {
+				term = number
+			}
+		}
+		m.tokens[token] = term
+	}
+	return term
+}
+
+// mayStem spares most tokens the stemmer, which changes no more than a stem's last two letters.
+func (m *matcher) mayStem(token string) bool {
+	for term := range m.terms {
+		if strings.HasPrefix(token, term[:max(len(term)-2, 0)]) {
+			return true
+		}
+	}
+	return irregular()[token] != ""
+}

@@ -1,0 +1,174 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/mindlog/mindlog/store/event"
+)
+
+const (
+	// reranked is how many of the best results are put in order again by their
+	// text. It does not depend on the limit, so neither does the order.
+	reranked = 20
+	// closeShare and literalShare reward having the words together, and exactly as typed.
+	closeShare   = 0.15
+	literalShare = 0.3
+	// maxMisses is how many texts may be read in vain for a phrase.
+	maxMisses = 20_000
+)
+
+// A Request is a query with its filters. Zero values filter nothing.
+type Request struct {
+	Query    string
+	Limit    int
+	Projects []string
+	Session  string
+	Kinds    []event.Kind
+	// Since is inclusive and Until is not.
+	Since, Until time.Time
+	// Now gives a year and a time zone to dates in the query.
+	Now time.Time
+}
+
+// A Hit is one result.
+type Hit struct {
+	Position uint64
+	Snippet  Snippet
+	score    float32
+}
+
+// Results are the hits for a request, best first.
+type Results struct {
+	Hits []Hit
+	// Guessed lists the words that occur nowhere, for which similar ones were searched.
+	Guessed []string
+	// Partial means that the search for a phrase gave up before the last candidate.
+	Partial bool
+}
+
+// A Loader returns the texts of the record at a position, in the order in which
+// a snippet should prefer them, or none if the record is not to be a result.
+type Loader func(position uint64) ([]string, error)
+
+// Search answers a request. Any string is a valid query.
+func (x *Index) Search(ctx context.Context, request Request, load Loader) (Results, error) {
+	q := parseQuery(request.Query, request.Now)
+	if len(q.clauses) == 0 && len(q.phrases) == 0 {
+		return Results{}, nil
+	}
+	segments, err := x.load()
+	if err != nil {
+		return Results{}, err
+	}
+	l := lookup{table: x.table, segments: segments, tail: x.tail, inScope: make([]bool, len(x.table.threads))}
+	for i, thread := range x.table.threads {
+		l.inScope[i] = request.Projects == nil || slices.Contains(request.Projects, thread.project)
+	}
+	var sources []source
+	var guessed []string
+	for _, c := range q.clauses {
+		s := l.resolve(c, q.italian)
+		if len(s.postings) > 0 || s.required {
+			sources = append(sources, s)
+		}
+		if len(s.postings) > 0 && s.guessed {
+			guessed = append(guessed, s.typed)
+		}
+	}
+	if l.err != nil {
+		return Results{}, l.err
+	}
+	r := newRanking(x.table, l.inScope, sources, q.period)
+	r.admit(l.candidates(sources, len(q.phrases) > 0, request))
+	results, err := collect(ctx, r, newMatcher(q, sources, r.rarity), request.Limit, load)
+	results.Guessed = guessed
+	return results, err
+}
+
+// candidates lists the documents that pass the filters and have every word of
+// the phrases or, without phrases, any word of the query.
+func (l *lookup) candidates(sources []source, phrases bool, request Request) []candidate {
+	met, needed, most := make([]uint16, len(l.table.docs)), uint16(0), 0
+	for _, s := range sources {
+		if s.required || !phrases && !s.bonus {
+			for _, p := range s.postings {
+				met[p.doc()]++
+			}
+			needed, most = needed+1, most+len(s.postings)
+		}
+	}
+	if !phrases {
+		needed = 1
+	}
+	passes := l.filter(request)
+	candidates := make([]candidate, 0, min(most, len(met)))
+	for number := len(met) - 1; number >= 0; number-- { // newest first, so that ties seldom displace
+		if met[number] >= needed && passes(&l.table.docs[number]) {
+			candidates = append(candidates, candidate{doc: uint32(number)})
+		}
+	}
+	return candidates
+}
+
+func (l *lookup) filter(request Request) func(*doc) bool {
+	var wanted [len(kinds)]bool
+	for i, kind := range kinds {
+		if kind == event.Edited { // an edit stands for the run that made it
+			kind = event.Did
+		}
+		wanted[i] = len(request.Kinds) == 0 || slices.Contains(request.Kinds, kind)
+	}
+	since, until := int64(math.MinInt64), int64(math.MaxInt64)
+	if !request.Since.IsZero() {
+		since = request.Since.UnixMilli()
+	}
+	if !request.Until.IsZero() {
+		until = request.Until.UnixMilli()
+	}
+	return func(d *doc) bool {
+		return d.live && l.inScope[d.thread] && wanted[d.kind] && d.at >= since && d.at < until &&
+			(request.Session == "" || l.table.threads[d.thread].session == request.Session)
+	}
+}
+
+// collect reads the candidates' texts in order until it has enough results.
+func collect(ctx context.Context, r *ranking, m *matcher, limit int, load Loader) (Results, error) {
+	var results Results
+	if limit <= 0 {
+		limit = math.MaxInt
+	}
+	var batch []candidate
+	for misses := 0; len(results.Hits) < max(limit, reranked); batch = batch[1:] {
+		if len(batch) == 0 {
+			batch = r.next()
+		}
+		if results.Partial = len(batch) > 0 && misses == maxMisses; results.Partial || len(batch) == 0 {
+			break
+		}
+		position := r.table.docs[batch[0].doc].position
+		texts, err := load(position)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return Results{}, err
+		}
+		if len(texts) == 0 {
+			continue
+		}
+		p, matches := m.match(texts)
+		if !matches {
+			misses++
+			continue
+		}
+		hit := Hit{position, p.snippet(), batch[0].score + closeShare*p.closeness}
+		if p.literal {
+			hit.score += literalShare
+		}
+		results.Hits = append(results.Hits, hit)
+	}
+	slices.SortStableFunc(results.Hits[:min(len(results.Hits), reranked)], func(a, b Hit) int { return cmp.Compare(b.score, a.score) })
+	results.Hits = results.Hits[:min(len(results.Hits), limit)]
+	return results, nil
+}

@@ -1,0 +1,158 @@
+package search
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// kinds are numbered by their place here, which is part of the format.
+var kinds = [...]event.Kind{event.Heard, event.Thought, event.Said, event.Did, event.Note, event.Woke, event.Edited}
+
+// A threadKey names the entries of one session in one project.
+type threadKey struct{ project, session string }
+
+// A row is what is stored of a document besides its terms.
+type row struct {
+	position, replaces uint64
+	at                 int64
+	thread             threadKey
+	length             uint16 // in words; 0 for a record that only replaces another
+	kind               uint8
+}
+
+func appendRows(data []byte, rows []row) []byte {
+	threads := map[threadKey]int{}
+	var last row
+	for _, r := range rows {
+		data = binary.AppendUvarint(data, r.position-last.position)
+		data = binary.AppendVarint(data, r.at-last.at)
+		data = binary.AppendUvarint(data, uint64(r.length)*uint64(len(kinds))+uint64(r.kind))
+		if r.replaces == 0 {
+			data = append(data, 0)
+		} else {
+			data = binary.AppendUvarint(data, r.position-r.replaces)
+		}
+		if number, known := threads[r.thread]; known {
+			data = binary.AppendUvarint(data, uint64(len(threads)-number))
+		} else {
+			threads[r.thread] = len(threads)
+			data = appendText(appendText(append(data, 0), r.thread.project), r.thread.session)
+		}
+		last = r
+	}
+	return data
+}
+
+func readRows(data []byte, visit func(row)) error {
+	var threads []threadKey
+	var r row
+	for d := (decoder{data: data}); d.more(); {
+		r.position += d.number()
+		r.at += d.signed()
+		shape := d.below((math.MaxUint16 + 1) * len(kinds))
+		r.length, r.kind = uint16(shape/len(kinds)), uint8(shape%len(kinds))
+		if r.replaces = d.number(); r.replaces != 0 {
+			r.replaces = r.position - r.replaces
+		}
+		back := d.below(len(threads) + 1)
+		if back == 0 {
+			threads, back = append(threads, threadKey{d.text(), d.text()}), 1
+		}
+		r.thread = threads[len(threads)-back]
+		if d.err != nil {
+			return d.err
+		}
+		visit(r)
+	}
+	return nil
+}
+
+const noDoc = -1
+
+// A doc is what filters and ranking need to know of a document.
+type doc struct {
+	position uint64
+	at       int64
+	thread   uint32
+	// before and after are its live neighbours in the session.
+	before, after int32
+	length        uint16
+	kind          uint8
+	live          bool
+}
+
+// A thread holds the totals of a session's live documents.
+type thread struct {
+	threadKey
+	docs, length int
+	last         int32
+}
+
+// A table lists all documents by number. It is derived by adding their rows in order.
+type table struct {
+	docs    []doc
+	threads []thread
+	numbers map[threadKey]uint32
+}
+
+func (t *table) add(r row) {
+	d := doc{position: r.position, at: r.at, thread: t.threadNumber(r.thread), length: r.length, kind: r.kind, live: r.length > 0}
+	owner := &t.threads[d.thread]
+	replaced, found := slices.BinarySearchFunc(t.docs, r.replaces, func(d doc, position uint64) int {
+		return cmp.Compare(d.position, position)
+	})
+	found = found && r.replaces != 0 && t.docs[replaced].live
+	if found {
+		t.remove(replaced)
+	}
+	d.before, d.after = owner.last, noDoc
+	if found && t.docs[replaced].thread == d.thread { // a fuller record keeps the entry's place
+		d.before, d.after = t.docs[replaced].before, t.docs[replaced].after
+	}
+	number := int32(len(t.docs))
+	t.docs = append(t.docs, d)
+	if d.live {
+		t.join(owner, d.before, number)
+		t.join(owner, number, d.after)
+		owner.docs++
+		owner.length += int(d.length)
+	}
+}
+
+func (t *table) remove(number int) {
+	d := &t.docs[number]
+	owner := &t.threads[d.thread]
+	d.live = false
+	t.join(owner, d.before, d.after)
+	owner.docs--
+	owner.length -= int(d.length)
+}
+
+// join makes two documents of a thread neighbours. Either may be noDoc.
+func (t *table) join(owner *thread, first, second int32) {
+	if first != noDoc {
+		t.docs[first].after = second
+	}
+	if second != noDoc {
+		t.docs[second].before = first
+	} else {
+		owner.last = first
+	}
+}
+
+func (t *table) threadNumber(key threadKey) uint32 {
+	if n := len(t.docs); n > 0 && t.threads[t.docs[n-1].thread].threadKey == key {
+		return t.docs[n-1].thread
+	}
+	number, known := t.numbers[key]
+	if !known {
+		number = uint32(len(t.threads))
+		t.numbers[key] = number
+		t.threads = append(t.threads, thread{threadKey: key, last: noDoc})
+	}
+	return number
+}
