@@ -6,7 +6,6 @@
 package search
 
 import (
-	"errors"
 	"math/bits"
 	"slices"
 	"time"
@@ -65,19 +64,16 @@ func Open(storage Storage) (*Index, error) {
 // Covered is the position of the last document that was added.
 func (x *Index) Covered() uint64 { return x.added }
 
-// Add makes a document findable. One at a position already covered is ignored.
-// If it fails, the document is still added, but the index could not be written.
-func (x *Index) Add(d Document) error {
-	if d.Position <= x.added {
-		return nil
-	}
-	if x.tail.end() == maxDocs-1 {
-		return errors.New("the search index is full")
+// Add makes a document findable. One at a position already covered is ignored,
+// and so is any past the index's capacity of 268 million.
+func (x *Index) Add(d Document) {
+	if d.Position <= x.added || x.tail.end() == maxDocs-1 {
+		return
 	}
 	x.added = d.Position
 	kind := slices.Index(kinds[:], d.Kind)
 	if kind < 0 || len(d.Texts) == 0 && d.Replaces == 0 {
-		return nil
+		return
 	}
 	r := x.tail.add(row{
 		position: d.Position, replaces: d.Replaces, at: d.At.UnixMilli(),
@@ -86,11 +82,10 @@ func (x *Index) Add(d Document) error {
 	if x.table != nil {
 		x.table.add(r)
 	}
-	if x.tail.memory >= tailMemory {
-		return x.Flush()
-	}
-	return nil
 }
+
+// NeedsFlush reports whether the documents held in memory take too much of it.
+func (x *Index) NeedsFlush() bool { return x.tail.memory >= tailMemory }
 
 // Flush writes out the documents that are held in memory.
 func (x *Index) Flush() error {

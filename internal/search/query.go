@@ -133,7 +133,8 @@ func (q *query) isStop(folded string) bool {
 
 func (q *query) addWord(w queryWord) {
 	q.add(clause{terms: []string{stem(w.text)}, weight: 1, typed: w.text, stop: q.isStop(w.text)})
-	if len(w.parts) > 0 {
+	// A name and a number, such as sha256, mean nothing apart.
+	if len(w.parts) > 2 || len(w.parts) == 2 && !strings.ContainsFunc(w.text, unicode.IsDigit) {
 		q.add(clause{terms: w.parts, weight: 0.5})
 	}
 }

@@ -130,7 +130,7 @@ func (r *ranking) admit(candidates []candidate) {
 func (r *ranking) entryScore(number uint32, borrowed float32) float32 {
 	d := &r.table.docs[number]
 	score := (r.own[number] + borrowed) / r.bestOwn
-	if d.kind == didKind {
+	if kind := kinds[d.kind]; kind == event.Did || kind == event.Edited {
 		score *= runShare
 	}
 	return score + periodShare*r.period.nearness(d.at)
@@ -232,5 +232,3 @@ func (r *ranking) contribution(source int, number uint32) float32 {
 	}
 	return r.rarity[source] * saturation(postings[i].count(), float32(r.table.docs[number].length)/r.docMean, entryK1, entryB)
 }
-
-var didKind = uint8(slices.Index(kinds[:], event.Did))

@@ -28,7 +28,7 @@ type Request struct {
 	Projects []string
 	Session  string
 	Kinds    []event.Kind
-	// Since is inclusive and Until is not.
+	// Since and Until are inclusive.
 	Since, Until time.Time
 	// Now gives a year and a time zone to dates in the query.
 	Now time.Time
@@ -50,9 +50,14 @@ type Results struct {
 	Partial bool
 }
 
-// A Loader returns the texts of the record at a position, in the order in which
-// a snippet should prefer them, or none if the record is not to be a result.
-type Loader func(position uint64) ([]string, error)
+// A Loader reads the candidates of one search.
+type Loader interface {
+	// Texts returns a record's texts, in the order in which a snippet should
+	// prefer them, or none if the record is not to be a result.
+	Texts(position uint64) []string
+	// Accept says that the record whose texts were read last is a result.
+	Accept(position uint64)
+}
 
 // Search answers a request. Any string is a valid query.
 func (x *Index) Search(ctx context.Context, request Request, load Loader) (Results, error) {
@@ -130,7 +135,7 @@ func (l *lookup) filter(request Request) func(*doc) bool {
 		until = request.Until.UnixMilli()
 	}
 	return func(d *doc) bool {
-		return d.live && l.inScope[d.thread] && wanted[d.kind] && d.at >= since && d.at < until &&
+		return d.live && l.inScope[d.thread] && wanted[d.kind] && d.at >= since && d.at <= until &&
 			(request.Session == "" || l.table.threads[d.thread].session == request.Session)
 	}
 }
@@ -149,11 +154,11 @@ func collect(ctx context.Context, r *ranking, m *matcher, limit int, load Loader
 		if results.Partial = len(batch) > 0 && misses == maxMisses; results.Partial || len(batch) == 0 {
 			break
 		}
-		position := r.table.docs[batch[0].doc].position
-		texts, err := load(position)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if err := ctx.Err(); err != nil {
 			return Results{}, err
 		}
+		position := r.table.docs[batch[0].doc].position
+		texts := load.Texts(position)
 		if len(texts) == 0 {
 			continue
 		}
@@ -162,6 +167,7 @@ func collect(ctx context.Context, r *ranking, m *matcher, limit int, load Loader
 			misses++
 			continue
 		}
+		load.Accept(position)
 		hit := Hit{position, p.snippet(), batch[0].score + closeShare*p.closeness}
 		if p.literal {
 			hit.score += literalShare

@@ -185,6 +185,10 @@ func (t *tokenizer) parts(start, end int) {
 	for i := range n {
 		t.scratch = appendFolded(t.scratch[:0], t.text[cuts[i]:cuts[i+1]])
 		t.send(t.scratch, cuts[i], cuts[i+1], part)
+		if n > 2 && i > 0 && asciiClass[t.text[cuts[i]]] == digit { // "base64" in toBase64
+			t.scratch = appendFolded(t.scratch[:0], t.text[cuts[i-1]:cuts[i+1]])
+			t.send(t.scratch, cuts[i-1], cuts[i+1], part)
+		}
 	}
 }
 
