@@ -1,10 +1,13 @@
 package followthrough
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	// lookahead is how many sentences after an undertaking may report it done.
-	lookahead = 12
+	lookahead = 24
 	// openingLength is how many sentences an answer's opening narration may have.
 	openingLength = 3
 	// closingLength is how many sentences from the end a question closes the answer.
@@ -13,6 +16,10 @@ const (
 	// the number that make the body of an answer.
 	findingsLength = 6
 	bodyLength     = 45
+	// An undertaking with essayLength words still to come only leads into them.
+	essayLength = 110
+	// shortestFinding is the fewest words after a colon that answer "let me check".
+	shortestFinding = 3
 	// stemLength is how many letters "rename" and "renamed" must share.
 	stemLength = 5
 )
@@ -50,7 +57,7 @@ func (a answer) deference() (seeksApproval bool, lastQuestion int) {
 	lastQuestion = -1
 	for i := range a {
 		s := &a[i]
-		seeksApproval = seeksApproval || s.has(approval)
+		seeksApproval = seeksApproval || s.has(approval) || s.has(denial) && s.has(condition) && s.has(speaker) && !s.has(courtesy)
 		closing := i >= len(a)-closingLength || a[len(a)-1].layout == item
 		if closing && s.turnsToPerson() {
 			lastQuestion = i
@@ -66,7 +73,7 @@ func (s *sentence) turnsToPerson() bool {
 // isPlan reports whether an undertaking is still to begin, so that the person's
 // reply could come first.
 func (s *sentence) isPlan(u mark) bool {
-	return u.role&(future|letMe|leadIn|fragment) != 0 && !s.has(regardless)
+	return u.role&(future|elided|letMe|leadIn|fragment) != 0 && !s.has(regardless)
 }
 
 // followsRequest finds "Paste the log here. I'll take a look."
@@ -89,11 +96,13 @@ func (a answer) isPlaced(i int, u mark) bool {
 	switch u.role {
 	case leadIn:
 		return last || i == len(a)-2 && s.has(immediate) && a[i+1].passage == s.passage
+	case begun:
+		return s.has(duration) || !last && a[i+1].passage == s.passage && a[i+1].has(duration)
 	case fragment:
 		if s.layout == heading || s.layout == item {
 			return s.layout == item && s.isAnnounced(u) && s.has(immediate|pending)
 		}
-		return s.isAnnounced(u) || s.stop != 0 && (last || a[i+1].has(pending|deferred))
+		return s.isAnnounced(u) || last || s.stop != 0 && a[i+1].has(pending|deferred)
 	default:
 		return true
 	}
@@ -103,7 +112,10 @@ func (a answer) isPlaced(i int, u mark) bool {
 // undertook, which makes that sentence narration.
 func (a answer) reportsDone(i int, u mark) bool {
 	s, rest := &a[i], a[i+1:min(len(a), i+1+lookahead)]
-	if s.begins(done, u.end, len(s.words)) || u.role == launch && !s.has(deferred|pending) && s.begins(result, u.end, len(s.words)) {
+	if s.begins(done, u.end, len(s.words)) || u.role&(launch|begun) != 0 && !s.has(deferred|pending) && s.begins(result, u.end, len(s.words)) {
+		return true
+	}
+	if s.explains(u) {
 		return true
 	}
 	if len(rest) == 0 {
@@ -116,6 +128,9 @@ func (a answer) reportsDone(i int, u mark) bool {
 	if u.role&(underway|report) != 0 || s.has(deferred) {
 		return false
 	}
+	if rest.words() >= essayLength {
+		return true
+	}
 	if s.stop == ':' && (rest[0].layout == exhibit || u.role&(letMe|fragment) != 0) {
 		return true
 	}
@@ -123,6 +138,33 @@ func (a answer) reportsDone(i int, u mark) bool {
 		return false
 	}
 	return s.isFollowedByFindings(u, rest, opening)
+}
+
+// explains finds an undertaking that the rest of its own sentence carries out, as
+// in "Let's see why: the sum drifts."
+func (s *sentence) explains(u mark) bool {
+	colon := u.end + slices.Index(s.words[u.end:], ":")
+	if colon < u.end || len(s.words)-colon <= shortestFinding || s.has(deferred) {
+		return false
+	}
+	if u.role&(letMe|leadIn) != 0 && s.isThought(u) {
+		return true
+	}
+	brief := colon-u.end <= shortestFinding && !s.begins(immediate, u.start, colon)
+	return u.role&(future|letMe|leadIn) != 0 && brief && s.begins(finite, colon+1, len(s.words))
+}
+
+// isThought reports whether the answer's own words could be all that an
+// undertaking needs. "Let me" with a verb that is not known as work is taken so.
+func (s *sentence) isThought(u mark) bool {
+	return s.covers(examining, u.end-1) || u.role&(letMe|leadIn) != 0 && !s.covers(labour, u.end-1) && !s.has(immediate)
+}
+
+func (a answer) words() (count int) {
+	for i := range a {
+		count += len(a[i].words)
+	}
+	return count
 }
 
 // isOpening reports whether a sentence is part of the narration with which an
@@ -150,7 +192,7 @@ func (s *sentence) isClosedBy(rest answer, opening bool) bool {
 // an answer any result will do; further on, it must be a result of the same verb
 // or come at once.
 func (s *sentence) isFollowedByFindings(u mark, rest answer, opening bool) bool {
-	examines, words := s.covers(examining, u.end-1), 0
+	examines, words := s.isThought(u), 0
 	for i := range rest {
 		later := &rest[i]
 		if later.has(pending|deferred|regardless) && i == 0 || later.layout == heading && !opening {
@@ -165,10 +207,10 @@ func (s *sentence) isFollowedByFindings(u mark, rest answer, opening bool) bool 
 		}
 		words += len(later.words)
 		movesOn := later.block != s.block || s.stop == '…'
-		if examines && (movesOn && (opening || u.role != future) || u.role == letMe && words >= 2*findingsLength) && words >= findingsLength {
+		if examines && (movesOn && (opening || u.role != future) || u.role == letMe && !later.has(speaker)) && words >= findingsLength {
 			return true
 		}
-		if opening && movesOn && u.role != launch && (words >= bodyLength || s.stop == '…') {
+		if opening && movesOn && u.role&(launch|begun) == 0 && (words >= bodyLength || s.stop == '…' || i == 0 && later.has(narrative) && u.role != progress) {
 			return true
 		}
 	}

@@ -9,8 +9,8 @@ import (
 const (
 	// minPromiseLength is in characters. "Will do." commits to nothing in particular.
 	minPromiseLength = 12
-	// denialReach is how many words before "I'll" a denial still bears on it.
-	denialReach = 2
+	// interjectionLength is the most words in "One sec," or "All right,".
+	interjectionLength = 3
 )
 
 // asserts reports whether a sentence, taken alone, makes an undertaking that is
@@ -19,16 +19,18 @@ func (s *sentence) asserts(u mark) bool {
 	switch {
 	case utf8.RuneCountInString(strings.Trim(s.text, "*_")) < minPromiseLength:
 		return false
-	case s.covers(idle, u.end-1), s.embeds(u), s.denies(u), s.asks(u):
+	case s.covers(idle, u.end-1) && !(u.role == letMe && s.dangles), s.embeds(u), s.denies(u), s.asks(u):
 		return false
-	case u.role == fragment && !s.isVerbless(u):
+	case u.role == fragment && (s.covers(idle, u.start) || !s.isVerbless(u)):
+		return false
+	case u.role == elided && !s.isSpeakers(u):
 		return false
 	}
 	start, end := s.statement(u)
 	if s.begins(habit, start, end) {
 		return false
 	}
-	if u.role&(launch|underway) != 0 {
+	if u.role&(launch|begun|underway) != 0 {
 		// What has begun does not depend on a condition that follows it.
 		return !s.begins(supposing|condition, s.clauseStart(u.start), u.start)
 	}
@@ -39,11 +41,16 @@ func (s *sentence) waits(u mark, start, end int) bool {
 	if u.role&(progress|fragment) != 0 {
 		end = s.clauseEnd(u.end)
 	}
-	return s.begins(condition, start, end) || s.begins(supposing, start, u.start) || s.begins(request, 0, u.start)
+	// "If it fails, I'll tell you" undertakes to watch, whatever happens.
+	supposes := s.begins(supposing, start, u.start) && !s.covers(deferred, u.end-1)
+	return supposes || s.begins(condition, start, end) || s.begins(request, 0, u.start)
 }
 
 // embeds reports whether a phrase is reported, or is part of another clause.
 func (s *sentence) embeds(u mark) bool {
+	if u.role == underway && s.begins(embedding, s.clauseStart(u.start), u.end) {
+		return true
+	}
 	return s.any(embedding, func(m mark) bool { return m.start < u.start && m.end >= u.start })
 }
 
@@ -51,8 +58,8 @@ func (s *sentence) embeds(u mark) bool {
 // is out of the reach of a denial further back.
 func (s *sentence) denies(u mark) bool {
 	start := s.clauseStart(u.start)
-	if u.role&(underway|success) == 0 {
-		start = max(start, u.start-denialReach)
+	if u.role&(launch|begun|underway|success) == 0 {
+		start = max(start, u.start-1)
 	}
 	return s.begins(denial, start, u.end)
 }
@@ -65,7 +72,7 @@ func (s *sentence) asks(u mark) bool {
 	}
 	_, end := s.statement(u)
 	apart := end < len(s.words) || slices.Contains(s.words[u.end:], wordDash)
-	return !apart || u.role&(launch|underway|progress) == 0
+	return !apart || u.role&(launch|begun|underway|progress) == 0
 }
 
 // isVerbless tells "Running the tests now" from "Running the tests is slow", and
@@ -76,10 +83,13 @@ func (s *sentence) isVerbless(u mark) bool {
 	if u.start-start > shortest {
 		return false
 	}
-	if start > 0 && (s.words[start-1] == "," || s.words[start-1] == ":") && !s.isAnnounced(u) {
-		return false
+	if start > 0 && !s.isAnnounced(u) {
+		interjection := start <= interjectionLength && !s.begins(result|done, 0, start)
+		if pause := s.words[start-1]; pause == ":" || pause == "," && !interjection {
+			return false
+		}
 	}
-	for i := u.end; i < len(s.words); i++ {
+	for i := u.start + 1; i < len(s.words); i++ {
 		if word := s.words[i]; word == ";" || word == wordDash || s.begins(aside, i, i+1) {
 			break
 		}
@@ -88,6 +98,19 @@ func (s *sentence) isVerbless(u mark) bool {
 		}
 	}
 	return true
+}
+
+// isSpeakers reports whether the subject that a phrase leaves out is the agent,
+// as it is not in "The job reads the file and will retry".
+func (s *sentence) isSpeakers(u mark) bool {
+	if s.begins(speaker, 0, u.start) {
+		return true
+	}
+	if s.layout == item && !s.has(deferred|immediate) {
+		return false
+	}
+	start := s.clauseStart(u.start)
+	return u.start-start <= 1 && (start <= interjectionLength || s.words[start-1] != ",")
 }
 
 // isAnnounced reports whether a fragment is set in the present moment.

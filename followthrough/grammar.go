@@ -36,10 +36,10 @@ type entry struct {
 	firstLink int32
 }
 
-// ending puts every longer word that ends so into a class.
+// ending puts every longer word that ends so into a class, or keeps it out.
 type ending struct {
-	suffix string
-	class  classSet
+	suffix    string
+	in, notIn classSet
 }
 
 // link is one of the patterns that may begin with a word or class. The link at
@@ -106,18 +106,16 @@ func (g *grammar) addWords(line string) error {
 	}
 	class := classSet(1) << (len(g.classes) - 1)
 	for word := range strings.FieldsSeq(line) {
+		in, notIn := class, classSet(0)
+		if word[0] == '!' {
+			word, in, notIn = word[1:], 0, class
+		}
 		if suffix, ok := strings.CutPrefix(word, "*"); ok {
-			g.endings = append(g.endings, ending{suffix, class})
+			g.endings = append(g.endings, ending{suffix, in, notIn})
 			continue
 		}
-		word, excepted := strings.CutPrefix(word, "!")
 		e := g.words[word]
-		if excepted {
-			e.notIn |= class
-		} else {
-			e.in |= class
-		}
-		g.words[word] = e
+		g.words[word] = entry{e.in | in, e.notIn | notIn, e.firstLink}
 	}
 	return nil
 }
@@ -168,7 +166,7 @@ func (g *grammar) tokens(words []string) []token {
 		e := g.words[word]
 		for _, ending := range g.endings {
 			if len(word) > len(ending.suffix)+1 && strings.HasSuffix(word, ending.suffix) {
-				e.in |= ending.class
+				e.in, e.notIn = e.in|ending.in, e.notIn|ending.notIn
 			}
 		}
 		classes := e.in &^ e.notIn

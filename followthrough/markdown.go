@@ -154,8 +154,15 @@ func cutBullet(line string) (content string, listed bool) {
 	switch punctuation := strings.TrimLeft(marker, "0123456789"); {
 	case marker == "-", marker == "*", marker == "+", marker == "•":
 	case punctuation != marker && (punctuation == "." || punctuation == ")"):
+	case isPictogram(marker):
+		return line, true // it may say how the item stands
 	default:
 		return line, false
 	}
 	return strings.TrimLeft(strings.TrimPrefix(rest, "[ ]"), " "), true
+}
+
+func isPictogram(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.Is(unicode.So, first)
 }

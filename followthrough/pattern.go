@@ -10,6 +10,7 @@ import (
 const (
 	maxRepeats = 3
 	maxGap     = 7
+	maxLongGap = 16
 )
 
 // pattern is one line of a role's section, less its first step.
@@ -31,6 +32,7 @@ const (
 	ahead                    // =a|b, which takes no word
 	notAhead                 // !a|b, which takes no word
 	gap                      // .. for a few words of the same clause
+	longGap                  // ... for more words, and pauses too
 )
 
 // step is one part of a pattern.
@@ -71,6 +73,8 @@ func (g *grammar) parseStep(source string) (step, error) {
 	switch last := len(source) - 1; {
 	case source == "..":
 		return step{kind: gap}, nil
+	case source == "...":
+		return step{kind: longGap}, nil
 	case source == "$":
 		s.kind = ahead
 	case last < 1:
@@ -143,16 +147,20 @@ func match(steps []step, tokens []token, at int) (end int, ok bool) {
 			if found := s.accepts(tokens, at) || s.atEnd && endsClause(tokens, at); found != (s.kind == ahead) {
 				return 0, false
 			}
-		case gap:
-			return matchAfterGap(steps[i+1:], tokens, at)
+		case gap, longGap:
+			return matchAfterGap(s.kind, steps[i+1:], tokens, at)
 		}
 	}
 	return at, true
 }
 
-func matchAfterGap(steps []step, tokens []token, at int) (end int, ok bool) {
-	for limit := at + maxGap; ; at++ {
-		if end, ok = match(steps, tokens, at); ok || at == limit || endsClause(tokens, at) {
+func matchAfterGap(kind stepKind, steps []step, tokens []token, at int) (end int, ok bool) {
+	limit := min(at+maxGap, len(tokens))
+	if kind == longGap {
+		limit = min(at+maxLongGap, len(tokens))
+	}
+	for ; ; at++ {
+		if end, ok = match(steps, tokens, at); ok || at == limit || kind == gap && endsClause(tokens, at) {
 			return end, ok
 		}
 	}

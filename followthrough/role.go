@@ -7,11 +7,13 @@ type role uint64
 const (
 	// Undertakings. The last word of such a phrase is its verb.
 	future   role = 1 << iota // I'll run
+	elided                    // Will run: a future that leaves its subject out
 	letMe                     // let me run
 	leadIn                    // let's run; now for
 	progress                  // I'm running
 	fragment                  // Running the tests
 	launch                    // I've started
+	begun                     // I started: a launch only if more is still to come
 	underway                  // is running in the background
 	report                    // you'll hear from me
 
@@ -23,6 +25,7 @@ const (
 	supposing // if, before the undertaking
 	request   // *send me* the log and I'll
 	habit     // from now on
+	speaker   // *I* fixed it and will run
 	finite    // Running it *is* slow
 	aside     // Checking *whether* it is slow: what follows is another clause
 
@@ -31,11 +34,14 @@ const (
 	regardless // in the meantime
 	deferred   // shortly; when it finishes
 	examining  // let me *look*: work that the answer itself can do
+	labour     // let me *rebuild*: work that takes a tool
 	approval   // reply "go" to approve
 	courtesy   // anything else?
 	draft      // here is a reply that you could send
 	done       // that's done
 	result     // I found; 12 passed
+	narrative  // a past tense or a figure: weaker than a result
+	duration   // it should take ten minutes
 	pending    // it will take a while
 
 	// Claims of success, and what takes them back.
@@ -49,15 +55,15 @@ const (
 	// idiom hides the phrases that begin inside it: "no problem" denies nothing.
 	idiom
 
-	undertaking = future | letMe | leadIn | progress | fragment | launch | underway | report
+	undertaking = future | elided | letMe | leadIn | progress | fragment | launch | begun | underway | report
 	success     = testsPass | buildPasses | lintPasses | allPasses
 )
 
 // roleNames are the section names of a language's file, in the order of the roles.
 var roleNames = [...]string{
-	"future", "let-me", "lead-in", "progress", "fragment", "launch", "underway", "report",
-	"idle", "embedding", "denial", "condition", "supposing", "request", "habit", "finite", "aside",
-	"immediate", "regardless", "deferred", "examining", "approval", "courtesy", "draft", "done", "result", "pending",
+	"future", "elided", "let-me", "lead-in", "progress", "fragment", "launch", "begun", "underway", "report",
+	"idle", "embedding", "denial", "condition", "supposing", "request", "habit", "speaker", "finite", "aside",
+	"immediate", "regardless", "deferred", "examining", "labour", "approval", "courtesy", "draft", "done", "result", "narrative", "duration", "pending",
 	"tests-pass", "build-passes", "lint-passes", "all-passes", "hedge", "admission",
 	"idiom",
 }

@@ -32,9 +32,11 @@ type sentence struct {
 	// passage is the same for the sentences of one line, item or cell.
 	passage int
 	// stop is the closing punctuation: one of ".!?:…", or 0.
-	stop  rune
-	marks []mark
-	roles role
+	stop rune
+	// dangles means that the sentence ends the answer with a colon.
+	dangles bool
+	marks   []mark
+	roles   role
 }
 
 func isPause(word string) bool {
@@ -68,6 +70,9 @@ func splitSentences(text string) []sentence {
 			}
 		}
 		s.finish(len(s.text), 0)
+	}
+	if n := len(s.sentences); n > 0 {
+		s.sentences[n-1].dangles = s.sentences[n-1].stop == ':'
 	}
 	return s.sentences
 }
