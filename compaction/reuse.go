@@ -19,8 +19,9 @@ const (
 	chanceCommand  = 0.06
 	chanceLookup   = 0.02
 	chanceRepeated = 0.5
-	// A subagent's reads and commands were never in the main agent's context.
-	subagentDiscount = 0.05
+	// What a subagent used was never in the main agent's context, though its edits remain.
+	subagentDiscount     = 0.05
+	subagentEditDiscount = 0.25
 	// halfLife is the number of tool calls after which a chance has halved.
 	halfLife = 40
 )
@@ -56,9 +57,12 @@ func (u *usage) note(e *event.Event, in section, text string, chance float64) {
 		item = &use{section: in, text: text}
 		u.uses, u.index[key] = append(u.uses, item), item
 	}
-	if e.Agent != "" && in != sectionEdited {
+	switch {
+	case e.Agent != "" && in == sectionEdited:
+		chance *= subagentEditDiscount
+	case e.Agent != "":
 		chance *= subagentDiscount
-	} else if e.Kind == event.Did {
+	case e.Kind == event.Did:
 		item.count++
 	}
 	if item.count > 1 && key.kind != Path {

@@ -65,9 +65,7 @@ func rankLines(text string, room int) [ranks][]span {
 			verdict = line
 		}
 		if line.Test != "" {
-			if i := strings.Index(text[line.Start:line.End], line.Test); i >= 0 {
-				add(rankName, span{line.Start + i, line.Start + i + len(line.Test)})
-			}
+			add(rankName, nameSpan(text, line))
 		}
 		sinceFailure++
 		switch near := sinceFailure <= contextLines; {
@@ -109,6 +107,15 @@ func weight(line runner.Line) int {
 
 func lineSpan(text string, line runner.Line) span {
 	return span{line.Start, forward(text[:line.End], line.Start, longestFailureLine)}
+}
+
+// nameSpan is a test's name, or its whole line where colour codes break up the name.
+func nameSpan(text string, line runner.Line) span {
+	i := strings.Index(text[line.Start:line.End], line.Test)
+	if i < 0 {
+		return lineSpan(text, line)
+	}
+	return span{line.Start + i, line.Start + i + len(line.Test)}
 }
 
 // distinctPaths finds the first mention of each path that is not yet kept.

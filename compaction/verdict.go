@@ -9,6 +9,7 @@ package compaction
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/mindlog/mindlog/compaction/internal/runner"
@@ -41,10 +42,12 @@ func evidence(purpose shell.Purpose, output string) iter.Seq[runner.Line] {
 		if !isCheck && !purpose.Opaque {
 			return
 		}
-		quoted := false
+		var quoted, inTest bool
 		for line := range runner.Lines(output) {
 			quoted = purpose.Quotes && withinQuote(line.Text, quoted)
-			if quoted || line.Kind == runner.Plain || line.Kind == runner.Error || line.Loose && !isCheck {
+			inTest = withinGoTest(line.Text, inTest)
+			doubtful := line.Loose && (!isCheck || inTest && line.Test == "")
+			if quoted || doubtful || line.Kind == runner.Plain || line.Kind == runner.Error {
 				continue
 			}
 			if !yield(line) {
@@ -60,6 +63,11 @@ func withinQuote(line string, within bool) bool {
 		return true
 	}
 	return within && strings.IndexAny(line, " +-") == 0 && !strings.HasPrefix(line, "--- ")
+}
+
+// withinGoTest follows what a verbose Go test prints while it runs, which may be anything.
+func withinGoTest(line string, within bool) bool {
+	return strings.HasPrefix(line, "=== RUN") || within && !strings.HasPrefix(line, "--- ")
 }
 
 // FailingTests lists the tests that an output names as failed, each once, in
@@ -80,7 +88,20 @@ func FailingTests(output string) []string {
 			headings = distinct{}
 		}
 	}
-	return named.items
+	return withoutShortForms(named.items)
+}
+
+// withoutShortForms drops "sums" beside "cart › sums": Jest and Vitest print both.
+func withoutShortForms(names []string) []string {
+	var short distinct
+	for _, name := range names {
+		for _, separator := range [...]string{" › ", " > "} {
+			if i := strings.LastIndex(name, separator); i >= 0 {
+				short.add(name[i+len(separator):])
+			}
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return short.seen[name] })
 }
 
 // distinct is a list without repeats or empty texts.

@@ -72,12 +72,10 @@ const longestLine = 1000
 
 func read(text string) Reading {
 	text = strings.TrimPrefix(text[:min(len(text), longestLine)], "\uFEFF")
-	reading := recognise(text)
-	if reading.Kind == Plain {
-		if rest, ok := withoutLabel(text); ok {
-			reading = recognise(rest)
-		}
+	if rest, ok := withoutLabel(text); ok {
+		text = rest
 	}
+	reading := recognise(text)
 	if reading.Kind == Plain || reading.Kind == Error {
 		// Go prints this straight after whatever a test left without a line end.
 		if _, rest, ok := strings.Cut(text, goFailure); ok {
@@ -105,20 +103,27 @@ func recognise(text string) Reading {
 // "[test] ", "web:test: ", "packages/web test: ", "app-1  | ", "#8 1.25 ", and
 // the line number of `grep -n`.
 func withoutLabel(text string) (string, bool) {
-	if _, rest, ok := number(text); ok && rest != "" && (rest[0] == ':' || rest[0] == '-') {
+	if _, rest, ok := number(text); ok && len(rest) > 1 && rest[0] == ':' && !isDigit(rest[1]) {
 		return rest[1:], true
 	}
 	label, rest, ok := strings.Cut(text, " ")
-	switch {
-	case !ok || len(label) < 2:
+	if !ok || len(label) < 2 {
 		return "", false
-	case label[0] == '[' && label[len(label)-1] == ']', label[len(label)-1] == ':' && strings.Count(label, ":") > 1:
-		return rest, true
+	}
+	switch last := len(label) - 1; {
+	case label[0] == '[' && label[last] == ']':
+		return rest, !isLogLevel(label[1:last])
+	case label[last] == ':' && strings.Count(label, ":") > 1:
+		return rest, !strings.Contains(label, ".") && !isDigit(label[last-1])
 	case label[0] == '#' && isDigit(label[1]):
 		_, rest, ok = strings.Cut(rest, " ")
 		return rest, ok
 	}
 	return cutPrefix(strings.TrimLeft(rest, " "), "| ", "test: ", "build: ", "lint: ", "typecheck: ")
+}
+
+func isLogLevel(label string) bool {
+	return label == "warn" || label == "error" || label == "info" || label == "debug" || label == strings.ToUpper(label) && len(label) > 1
 }
 
 func withoutColour(raw string) string {

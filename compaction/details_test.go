@@ -1,0 +1,34 @@
+package compaction_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/mindlog/mindlog/compaction"
+)
+
+func TestDetails(t *testing.T) {
+	for text, want := range map[string][]string{
+		"See src/cart.go:12, and README.md.":                          {"path src/cart.go", "path README.md"},
+		"\x1b[35mdocs/città.md\x1b[0m and /etc/shop/rates":            {"path docs/città.md", "path /etc/shop/rates"},
+		`open src\win\cart.cs`:                                        {`path src\win\cart.cs`},
+		"https://example.com/a/b.html and/or 3/4, v1.2.3, res.json()": nil,
+		"a.c:1:2: error: no":                                          {"error a.c:1:2: error: no", "path a.c"},
+		"  TypeError: x is not a function\r\n":                        {"error TypeError: x is not a function"},
+		"[lint] $ shop --check":                                       {"command shop --check"},
+		"Run `npm run build`, not `build`.":                           {"command npm run build"},
+		"make sure that it costs $ 5":                                 nil,
+		"It is slow. We decided to cache rates. Next, tests.":         {"decision We decided to cache rates."},
+		"- I’ll use a mutex instead of a channel":                     {"decision I’ll use a mutex instead of a channel"},
+		"Have you decided to cache rates?":                            nil,
+		"It returns nil instead of an error.":                         nil,
+	} {
+		var got []string
+		for _, d := range compaction.Details(text) {
+			got = append(got, string(d.Type)+" "+d.Text)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
