@@ -1,5 +1,4 @@
-// Package worktree finds the checkout that holds a path, and what a shell
-// command changed in it.
+// Package worktree finds the checkout that holds a path, quickly enough for a hook.
 package worktree
 
 import (
@@ -8,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/folder"
+	"github.com/mindlog/mindlog/internal/git"
 )
 
 // Place is where a file or folder was when a hook fired. It holds enough to name
@@ -32,7 +32,7 @@ func Locate(path string) Place {
 		return place
 	}
 	if root, gitDir := enclosingCheckout(place.Path); root != "" {
-		place.Root, place.GitDir = removedWorktree(root, place.Path), commonDir(gitDir)
+		place.Root, place.GitDir = removedWorktree(root, place.Path), git.CommonDir(gitDir)
 		place.Stamp = folder.Stamp(place.GitDir)
 	} else if folder.Exists(place.Path) {
 		place.Stamp = folder.Stamp(place.Path)
@@ -43,7 +43,7 @@ func Locate(path string) Place {
 // enclosingCheckout returns the checkout that holds path, with its own git folder.
 func enclosingCheckout(path string) (root, gitDir string) {
 	for dir := path; ; dir = filepath.Dir(dir) {
-		if gitDir := gitDirOf(dir); gitDir != "" {
+		if gitDir := git.Dir(dir); gitDir != "" {
 			if !isDotfile(dir, path) && folder.Broad(dir) {
 				return "", ""
 			}
@@ -60,42 +60,6 @@ func enclosingCheckout(path string) (root, gitDir string) {
 func isDotfile(home, path string) bool {
 	rel, _ := folder.Rel(home, path)
 	return strings.HasPrefix(rel, ".") || !strings.Contains(rel, "/") && !folder.Exists(path)
-}
-
-// gitDirOf returns the git folder of the checkout whose top is dir, if it is one.
-func gitDirOf(dir string) string {
-	gitDir := filepath.Join(dir, ".git")
-	info, err := os.Stat(gitDir)
-	if err != nil {
-		return ""
-	}
-	if info.Mode().IsRegular() {
-		gitDir = pointedTo(gitDir, "gitdir:")
-	}
-	if _, err := os.Lstat(filepath.Join(gitDir, "HEAD")); gitDir == "" || err != nil {
-		return ""
-	}
-	return gitDir
-}
-
-func commonDir(gitDir string) string {
-	if common := pointedTo(filepath.Join(gitDir, "commondir"), ""); common != "" {
-		return common
-	}
-	return gitDir
-}
-
-// pointedTo reads a file in which git keeps a path.
-func pointedTo(file, prefix string) string {
-	content, err := os.ReadFile(file)
-	target, ok := strings.CutPrefix(string(content), prefix)
-	if target = strings.TrimSpace(target); err != nil || !ok || target == "" {
-		return ""
-	}
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(filepath.Dir(file), target)
-	}
-	return folder.Real(target)
 }
 
 // removedWorktree returns the top of the worktree that path was in, if that was

@@ -1,6 +1,9 @@
 package folder
 
-import "strconv"
+import (
+	"strconv"
+	"time"
+)
 
 // Stamp tells a folder from every other, and stays the same when the folder is
 // moved within its file system. It pairs the inode with the time of birth,
@@ -15,4 +18,12 @@ func Stamp(dir string) string {
 		return ""
 	}
 	return strconv.FormatUint(inode, 36) + "." + strconv.FormatInt(born, 36)
+}
+
+// Born is when a file or folder was made, or the zero time if that is not kept.
+func Born(name string) time.Time {
+	if _, born := birth(name); born > 0 {
+		return time.Unix(0, born)
+	}
+	return time.Time{}
 }

@@ -1,0 +1,48 @@
+package git
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/mindlog/mindlog/internal/folder"
+)
+
+// Dir returns the git folder of the checkout whose top is root, or nothing if it
+// is no checkout.
+func Dir(root string) string {
+	gitDir := filepath.Join(root, ".git")
+	info, err := os.Stat(gitDir)
+	if err != nil {
+		return ""
+	}
+	if info.Mode().IsRegular() {
+		gitDir = pointedTo(gitDir, "gitdir:")
+	}
+	if _, err := os.Lstat(filepath.Join(gitDir, "HEAD")); gitDir == "" || err != nil {
+		return ""
+	}
+	return gitDir
+}
+
+// CommonDir returns the folder that a git folder shares with the repository's
+// other worktrees.
+func CommonDir(gitDir string) string {
+	if common := pointedTo(filepath.Join(gitDir, "commondir"), ""); common != "" {
+		return common
+	}
+	return gitDir
+}
+
+// pointedTo reads a file in which git keeps a path.
+func pointedTo(file, prefix string) string {
+	content, err := os.ReadFile(file)
+	target, ok := strings.CutPrefix(string(content), prefix)
+	if target = strings.TrimSpace(target); err != nil || !ok || target == "" {
+		return ""
+	}
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(filepath.Dir(file), target)
+	}
+	return folder.Real(target)
+}

@@ -1,0 +1,96 @@
+// Package command reads from a shell command which files it can change.
+//
+// Snapshots show what changed while a command ran, but not who changed it. The
+// command's text narrows that down: `sleep 5` wrote nothing, whatever a person
+// saved meanwhile. Whatever is not understood here may write anything.
+package command
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mindlog/mindlog/internal/folder"
+)
+
+// Reach is what a command may write besides its targets.
+type Reach int
+
+const (
+	// TargetsOnly is a command whose programs are all understood.
+	TargetsOnly Reach = iota
+	// Incidental is a test or build, which seldom changes a source file.
+	Incidental
+	// Anything is a script, a generator or an unknown program.
+	Anything
+)
+
+// Effects is what the text of a command tells.
+type Effects struct {
+	Reach Reach
+	// Targets are the files and folders that it writes, moves or removes.
+	Targets []Target
+	// Moves are the sources and destinations of mv and git mv.
+	Moves []Move
+	// Dirs are the folders in which it works, besides the one where it starts.
+	Dirs []string
+	Git  Git
+
+	unread string // the words of the programs that are not understood
+}
+
+// Target is a path, or a glob, that a command writes.
+type Target struct {
+	// Path is real, as far as it exists.
+	Path string
+	// tail is the relative path as written. A host may run a command in another
+	// folder than it reports, so this counts wherever it is found.
+	tail string
+}
+
+// Move is one operand of mv, with its last.
+type Move struct{ From, To Target }
+
+// Writes reports whether the command can change any file.
+func (e *Effects) Writes() bool {
+	return e.Reach != TargetsOnly || len(e.Targets) > 0 || e.Git.Brings
+}
+
+// Names reports whether a file, or a folder that holds it, is among the targets.
+func (e *Effects) Names(file string) bool {
+	return slices.ContainsFunc(e.Targets, func(t Target) bool { return t.Covers(file) })
+}
+
+// Mentions reports whether a program that is not understood was given the
+// file's name.
+func (e *Effects) Mentions(file string) bool {
+	return strings.Contains(e.unread, filepath.Base(file))
+}
+
+// Covers reports whether the target is the file or a folder that holds it.
+func (t Target) Covers(file string) bool {
+	if folder.Holds(t.Path, file) {
+		return true
+	}
+	parts := strings.Split(filepath.ToSlash(file), "/")
+	if t.tail == "" {
+		return leads(strings.Split(filepath.ToSlash(t.Path), "/"), parts)
+	}
+	tail := strings.Split(t.tail, "/")
+	for i := range parts {
+		if leads(tail, parts[i:]) {
+			return true
+		}
+	}
+	return false
+}
+
+// leads reports whether a path starts with segments that match the globs.
+func leads(globs, parts []string) bool {
+	return len(globs) <= len(parts) && slices.EqualFunc(globs, parts[:len(globs)], func(glob, part string) bool {
+		matched, _ := path.Match(glob, part)
+		// Case is ignored because many file systems ignore it.
+		return matched || strings.EqualFold(glob, part)
+	})
+}

@@ -1,0 +1,115 @@
+package command
+
+import (
+	"slices"
+	"strings"
+)
+
+// Git is what a command visibly asks of git.
+type Git struct {
+	// Brings means that git writes files from its own store.
+	Brings bool
+	// Stages means that git also takes files into its index.
+	Stages bool
+	// Sources are where the content may come from. Some are no revisions at all,
+	// since only git can tell a branch from a path.
+	Sources []Source
+}
+
+// Source is the difference between two revisions. An empty From stands for the
+// files as they are.
+type Source struct{ From, To string }
+
+func (r *reader) git(args []string) {
+	local := *r
+	for len(args) > 1 && strings.HasPrefix(args[0], "-") {
+		if args[0] == "-C" {
+			local.enter(args[1])
+		}
+		if args[0] == "-C" || args[0] == "-c" {
+			args = args[1:]
+		}
+		args = args[1:]
+	}
+	if len(args) > 0 {
+		local.gitCommand(args[0], args[1:])
+	}
+}
+
+func (r *reader) gitCommand(name string, args []string) {
+	switch name {
+	case "blame", "branch", "check-ignore", "config", "describe", "fetch", "for-each-ref", "grep", "init", "log",
+		"ls-files", "ls-remote", "ls-tree", "merge-base", "push", "reflog", "remote", "rev-list", "rev-parse",
+		"shortlog", "show-ref", "status", "tag", "--version":
+	case "add":
+		r.Git.Stages = true
+	case "commit": // a hook may reformat files
+		r.Git.Stages, r.Reach = true, max(r.Reach, Incidental)
+	case "mv":
+		r.transfer(args, true)
+	case "rm":
+		r.write(operands(args)...)
+	case "show", "cat-file", "diff":
+		r.gitPrints(args)
+	case "am", "checkout", "checkout-index", "clone", "merge", "pull", "reset", "restore", "sparse-checkout", "switch", "worktree":
+		r.brings(revisions(args), func(rev string) Source { return Source{To: rev} })
+	case "cherry-pick":
+		r.brings(revisions(args), change)
+	case "revert":
+		r.brings(revisions(args), func(rev string) Source { return Source{change(rev).To, change(rev).From} })
+	case "stash":
+		r.Git.Brings = r.Git.Brings || len(args) == 0 || args[0] != "list" && args[0] != "show"
+	case "rebase", "bisect", "submodule":
+		r.Git.Brings = true
+		if hasOption(args, "x", "--exec") || slices.Contains(args, "run") || slices.Contains(args, "foreach") {
+			r.opaque(args...)
+		}
+	default:
+		r.opaque(args...)
+	}
+}
+
+// gitPrints notes REV:PATH, as in `git show main:a.go > a.go`.
+func (r *reader) gitPrints(args []string) {
+	if hasOption(args, "--output", "--output") {
+		r.opaque(args...)
+	}
+	for _, arg := range operands(args) {
+		if rev, _, ok := strings.Cut(arg, ":"); ok && rev != "" {
+			r.brings([]string{rev}, func(rev string) Source { return Source{To: rev} })
+		}
+	}
+}
+
+func (r *reader) brings(revs []string, source func(rev string) Source) {
+	r.Git.Brings = true
+	for _, rev := range revs {
+		if !strings.ContainsAny(rev, unknown+" \n") && len(r.Git.Sources) < maxTargets {
+			r.Git.Sources = append(r.Git.Sources, source(rev))
+		}
+	}
+}
+
+// change is what a commit, or a range of them, changed.
+func change(rev string) Source {
+	if from, to, ok := strings.Cut(rev, ".."); ok {
+		return Source{from, to}
+	}
+	return Source{rev + "^", rev}
+}
+
+func revisions(args []string) []string {
+	var revs []string
+	for _, arg := range args {
+		source, isSource := strings.CutPrefix(arg, "--source=")
+		switch {
+		case arg == "--":
+			return revs
+		case arg == "-":
+			revs = append(revs, "@{-1}")
+		case isSource || arg != "" && arg[0] != '-':
+			revs = append(revs, source)
+		}
+	}
+	return revs
+}

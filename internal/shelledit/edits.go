@@ -1,0 +1,207 @@
+package shelledit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mindlog/mindlog/internal/folder"
+	"github.com/mindlog/mindlog/internal/shelledit/command"
+	"github.com/mindlog/mindlog/internal/shelledit/snapshot"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+const (
+	// maxEdits and maxText, in bytes, bound what is recorded of one command in one folder.
+	maxEdits = 2000
+	maxText  = 32 << 20
+	// patience is the longest window in which nobody else is taken to have saved a
+	// file. It includes the time that a person takes to allow the command.
+	patience = 30 * time.Second
+)
+
+// ErrTooMany means that a command changed more than is recorded of one.
+var ErrTooMany = fmt.Errorf("more than %d files or %d MB of text changed", maxEdits, maxText>>20)
+
+// review turns the claims of a finished window into edits.
+type review struct {
+	*watch
+	ctx   context.Context
+	tree  *snapshot.Tree
+	repos []*gitWork // the site's own, then those that the command made below it
+	ended time.Time
+}
+
+func (w *watch) edits(ctx context.Context) ([]event.Edit, error) {
+	if len(w.claims) == 0 {
+		return nil, nil
+	}
+	r := review{watch: w, ctx: ctx, tree: w.site.tree, ended: time.Now()}
+	r.repos = append(r.repos, w.gitWork(ctx, w.site.root, w.git))
+	for _, checkout := range w.checkouts {
+		r.repos = append(r.repos, w.gitWork(ctx, r.tree.Abs(checkout), gitState{}))
+	}
+	defer func() {
+		for _, repo := range r.repos {
+			repo.objects.Close()
+		}
+	}()
+
+	changes, err := r.load()
+	var edits []event.Edit
+	for _, c := range r.pairRenames(changes) {
+		if !r.keepOwn(c) {
+			continue
+		}
+		// Git's part can only be taken out if git could be asked in full.
+		if repo := r.repoOf(c.path); len(repo.steps) > 0 && repo.objects.Err() != nil {
+			err = cmp.Or(err, repo.objects.Err())
+			continue
+		}
+		edits = append(edits, r.edit(c))
+	}
+	slices.SortFunc(edits, func(a, b event.Edit) int { return strings.Compare(a.Path, b.Path) })
+	return edits, err
+}
+
+func (r *review) repoOf(path string) *gitWork {
+	for _, repo := range slices.Backward(r.repos) {
+		if folder.Holds(repo.root, path) {
+			return repo
+		}
+	}
+	return r.repos[0]
+}
+
+// load reads the claimed files, as many as the limits allow. Creations come last:
+// one is only known to be no rename once all deletions have been seen.
+func (r *review) load() ([]*change, error) {
+	changes := r.pairMoved(slices.Collect(maps.Values(r.claims)))
+	rank := func(c *change) int {
+		switch {
+		case c.Old == nil:
+			return 2
+		case c.New == nil || c.from != "":
+			return 1
+		default:
+			return 0
+		}
+	}
+	slices.SortFunc(changes, func(a, b *change) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a.path, b.path)) })
+
+	var loaded []*change
+	size := 0
+	for _, c := range changes {
+		if len(loaded) == maxEdits || size > maxText {
+			return loaded, ErrTooMany
+		}
+		if err := r.ctx.Err(); err != nil {
+			return loaded, errors.Join(errors.New("out of time"), err)
+		}
+		c.before, c.after = r.side(cmp.Or(c.from, c.path), c.Old), r.side(c.path, c.New)
+		if c.from != "" && c.before.Sum == 0 {
+			c.before = c.after // it was moved untouched
+		}
+		if c.from == "" && (c.before.same(c.after) || isTouch(c) || r.repoOf(c.path).broughtWhole(c)) {
+			continue
+		}
+		loaded, size = append(loaded, c), size+len(c.before.Text)+len(c.after.Text)
+	}
+	return loaded, nil
+}
+
+// isTouch reports whether only a file's mode, owner or links changed.
+func isTouch(c *change) bool {
+	return c.Old != nil && c.New != nil && c.Old.Identity() == c.New.Identity() && c.before.Sum == 0
+}
+
+func (r *review) side(path string, v *snapshot.Version) side {
+	if v == nil {
+		return absent()
+	}
+	rel, _ := folder.Rel(r.site.root, path)
+	return side{r.tree.Content(rel, v, r.repos[0].objects), true}
+}
+
+// keepOwn moves a change's before past all that others did, and reports whether
+// anything is left for the command.
+func (r *review) keepOwn(c *change) bool {
+	for _, foreign := range c.foreign {
+		c.discount(r.side(c.path, foreign.Old), r.side(c.path, foreign.New))
+	}
+	if !r.discountTools(c) {
+		return false
+	}
+	repo := r.repoOf(c.path)
+	if c.after.exists || !r.effects.Names(c.path) { // rm needs no help from git
+		repo.discount(c)
+	}
+	c.uncertain = c.uncertain || repo.untraceable && !r.effects.Names(c.path)
+	return c.from != "" || !c.settled && !c.before.same(c.after)
+}
+
+// discountTools takes out what edit tools wrote. The news of a write may be older
+// than the window, and is then already in before.
+func (r *review) discountTools(c *change) bool {
+	writes := r.toolWrites[c.path]
+	for i, written := range slices.Backward(writes) {
+		if written != nil && c.before.Known() && written.Text == c.before.Text && c.before.exists {
+			writes = writes[i+1:]
+			break
+		}
+	}
+	for _, written := range writes {
+		switch {
+		case written != nil && written.Text == "" && !c.after.exists: // a patch deleted it
+			return false
+		case written != nil && c.after.Known() && (c.before.Known() || written.Text == c.after.Text):
+			c.discount(c.before, textSide(written.Text))
+		case r.effects.Names(c.path):
+			c.uncertain = true
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+func (r *review) edit(c *change) event.Edit {
+	edit := event.Edit{Op: event.Modify, Path: c.path, From: c.from, Since: r.since.UTC().Truncate(time.Millisecond)}
+	switch {
+	case c.from != "":
+		edit.Op = event.Rename
+	case !c.after.exists:
+		edit.Op = event.Delete
+	case !c.before.exists:
+		edit.Op = event.Create
+	}
+	if edit.Omitted = c.after.Omitted; !c.after.exists {
+		edit.Omitted = c.before.Omitted
+	}
+	if edit.Omitted == "" {
+		edit.Before, edit.After = c.before.blob(), c.after.blob()
+	}
+	edit.Uncertain = c.uncertain || c.contested || r.isDoubtful(c, edit)
+	return edit
+}
+
+// isDoubtful reports whether the lines of an edit may be someone else's.
+func (r *review) isDoubtful(c *change, edit event.Edit) bool {
+	switch {
+	case edit.Before == nil && edit.Omitted == "" && c.after.exists:
+		return true // its new lines cannot be told from its old ones
+	case edit.Op == event.Create && c.New.Modified().Before(r.since.Add(-2*time.Second)):
+		return true // written earlier, and only moved or unpacked here
+	case r.effects.Names(c.path):
+		return false
+	case r.doubtful || r.effects.Reach != command.Anything:
+		return true
+	default:
+		return r.ended.Sub(r.since) > patience && !r.effects.Mentions(c.path)
+	}
+}

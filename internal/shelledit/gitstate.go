@@ -1,0 +1,136 @@
+package shelledit
+
+import (
+	"context"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mindlog/mindlog/internal/git"
+	"github.com/mindlog/mindlog/internal/shelledit/command"
+)
+
+// gitState is what it takes to tell afterwards what git did during a command.
+// Its zero value suits a repository that did not exist yet.
+type gitState struct {
+	files   map[string]fs.FileInfo
+	stashes []string // oldest first
+	// commits are the revisions that the command names, as they stood before it.
+	commits map[string]string
+}
+
+// Files of a git folder that show an operation.
+const (
+	reflogFile = "logs/HEAD"
+	indexFile  = "index"
+	mergeHead  = "MERGE_HEAD"
+	pickHead   = "CHERRY_PICK_HEAD"
+	rebaseHead = "REBASE_HEAD"
+	revertHead = "REVERT_HEAD"
+	origHead   = "ORIG_HEAD"
+	mergeNote  = "MERGE_MSG"
+)
+
+// readGitState runs git only for a command that names revisions.
+func readGitState(ctx context.Context, root string, sources []command.Source) (gitState, error) {
+	gitDir := git.Dir(root)
+	if gitDir == "" {
+		return gitState{}, nil
+	}
+	state := gitState{files: map[string]fs.FileInfo{}, commits: map[string]string{}}
+	for _, name := range []string{reflogFile, indexFile, mergeHead, pickHead, rebaseHead, revertHead, origHead, mergeNote} {
+		if info, err := os.Stat(filepath.Join(gitDir, name)); err == nil {
+			state.files[name] = info
+		}
+	}
+	for _, entry := range readReflog(filepath.Join(git.CommonDir(gitDir), "logs", "refs", "stash"), 0) {
+		state.stashes = append(state.stashes, entry.to)
+	}
+	if len(sources) == 0 {
+		return state, nil
+	}
+	objects := git.NewObjects(ctx, root)
+	defer objects.Close()
+	state.commits["HEAD"] = objects.Commit("HEAD")
+	for _, source := range sources {
+		for _, rev := range []string{source.From, source.To} {
+			if rev != "" {
+				state.commits[rev] = objects.Commit(rev)
+			}
+		}
+	}
+	return state, ctx.Err()
+}
+
+// written reports whether a file of the git folder is there and is newer than in
+// the earlier state.
+func (s gitState) written(earlier gitState, name string) bool {
+	now, then := s.files[name], earlier.files[name]
+	return now != nil && (then == nil || !os.SameFile(now, then) || !now.ModTime().Equal(then.ModTime()))
+}
+
+// headMove is an entry of a reflog. From is empty for the first.
+type headMove struct {
+	from, to string
+	at       time.Time
+	message  string
+}
+
+// movesSince lists how HEAD has moved since the earlier state was read.
+func (s gitState) movesSince(earlier gitState, gitDir string, since time.Time) []headMove {
+	now, then := s.files[reflogFile], earlier.files[reflogFile]
+	path := filepath.Join(gitDir, reflogFile)
+	switch {
+	case now == nil:
+		return nil
+	case then == nil:
+		return readReflog(path, 0)
+	case os.SameFile(now, then) && now.Size() >= then.Size():
+		return readReflog(path, then.Size())
+	}
+	moves := readReflog(path, 0) // git gc has rewritten it
+	for len(moves) > 0 && moves[0].at.Unix() < since.Unix() {
+		moves = moves[1:]
+	}
+	return moves
+}
+
+func readReflog(path string, offset int64) []headMove {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	text, _ := io.ReadAll(io.NewSectionReader(file, offset, 16<<20))
+	return parseReflog(string(text))
+}
+
+// parseReflog reads lines of "FROM TO NAME <EMAIL> SECONDS ZONE\tMESSAGE".
+func parseReflog(text string) []headMove {
+	var moves []headMove
+	for line := range strings.Lines(text) {
+		head, message, _ := strings.Cut(line, "\t")
+		fields := strings.Fields(head)
+		if len(fields) < 4 {
+			continue
+		}
+		seconds, _ := strconv.ParseInt(fields[len(fields)-2], 10, 64)
+		move := headMove{fields[0], fields[1], time.Unix(seconds, 0), strings.TrimSpace(message)}
+		if strings.Trim(move.from, "0") == "" {
+			move.from = ""
+		}
+		moves = append(moves, move)
+	}
+	return moves
+}
+
+// recordsFiles reports whether the move committed the files as they were, as
+// opposed to writing files from a commit.
+func (m headMove) recordsFiles(since time.Time) bool {
+	action, _, _ := strings.Cut(m.message, ":")
+	return m.at.Unix() >= since.Unix() && (strings.HasPrefix(action, "commit") || strings.HasSuffix(action, "(continue)"))
+}

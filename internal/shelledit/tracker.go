@@ -1,0 +1,170 @@
+// Package shelledit finds the edits that an agent's shell commands make.
+//
+// A command has a window, from the snapshot before it to the one after. What
+// changed in the window is the command's, less what its text rules out, what an
+// edit tool or another command wrote meanwhile, and what git brought in.
+package shelledit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/mindlog/mindlog/internal/folder"
+	"github.com/mindlog/mindlog/internal/shelledit/command"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+const (
+	// longestCommand is how long a window waits for its End.
+	longestCommand = 30 * time.Minute
+	// maxWeight is how many bytes idle folders may take before some are dropped.
+	maxWeight = 10 << 20
+	// maxToolWrites is how many edit-tool contents one window keeps.
+	maxToolWrites = 64
+)
+
+// Tracker watches the folders in which commands run. It is safe for concurrent use.
+type Tracker struct {
+	dataDir string
+
+	// mu guards the maps and the fields of windows and sites that say so. It is
+	// taken after a site's turn, and never held while waiting.
+	mu      sync.Mutex
+	sites   map[string]*site
+	windows map[callID]*window
+}
+
+type callID struct{ session, call string }
+
+// NewTracker returns a tracker that never looks into dataDir.
+func NewTracker(dataDir string) *Tracker {
+	if dataDir != "" {
+		dataDir = folder.Real(dataDir)
+	}
+	return &Tracker{dataDir: dataDir, sites: map[string]*site{}, windows: map[callID]*window{}}
+}
+
+// Begin takes the snapshot before a command that is about to run in dir. If ctx
+// ends first, the command's changes go unrecorded, and the work done so far
+// helps the next.
+func (t *Tracker) Begin(ctx context.Context, session, call, dir, text string) error {
+	dir = folder.Real(dir)
+	w := &window{effects: command.Read(text, dir), since: time.Now(), toolWrites: map[string][]*event.Blob{}}
+	if !w.effects.Writes() || folder.Foreign(dir) {
+		return nil
+	}
+	id := callID{session, call}
+	t.mu.Lock()
+	// A host may be wired twice, and a call without an id of its own may be
+	// retried. Either way, the later snapshot is the closer one.
+	t.closeWhere(func(other callID, old *window) bool { return other == id || time.Since(old.since) > longestCommand })
+	t.windows[id] = w
+	t.mu.Unlock()
+
+	var errs []error
+	for _, s := range t.sitesFor(dir, w.effects) {
+		err := t.watch(ctx, w, s)
+		if fallback := t.narrowSite(s, w.effects, err); fallback != nil {
+			err = errors.Join(err, t.watch(ctx, w, fallback))
+		}
+		if err != nil {
+			errs = append(errs, fmt.Errorf("changes in %s will not be recorded: %w", s.root, err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// End returns the edits of a command that has ended, with absolute paths. Edits
+// that come with an error are right, but are not all.
+func (t *Tracker) End(ctx context.Context, session, call string) ([]event.Edit, error) {
+	id := callID{session, call}
+	t.mu.Lock()
+	w := t.windows[id]
+	delete(t.windows, id)
+	var watches []*watch
+	if w != nil {
+		watches = w.watches
+	}
+	t.mu.Unlock()
+
+	var edits []event.Edit
+	var errs []error
+	for _, watch := range watches {
+		found, err := t.finish(ctx, watch)
+		edits = append(edits, found...)
+		if err != nil {
+			errs = append(errs, fmt.Errorf("changes in %s were not all recorded: %w", watch.site.root, err))
+		}
+	}
+	return edits, errors.Join(errs...)
+}
+
+// Wrote tells of a write by an edit tool, so that no running command claims it.
+// The path is real. After is the file's new content, or nil if that is unknown.
+func (t *Tracker) Wrote(path string, after *event.Blob) {
+	if after != nil {
+		after = &event.Blob{Text: after.Text}
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, w := range t.windows {
+		kept := after
+		if w.keptWrites++; w.keptWrites > maxToolWrites {
+			kept = nil
+		}
+		w.toolWrites[path] = append(w.toolWrites[path], kept)
+	}
+}
+
+// Abandon gives up the commands that a session began before the given time. A
+// command that was refused or interrupted never gets its End, and would cast
+// doubt on every later one.
+func (t *Tracker) Abandon(session string, before time.Time) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.closeWhere(func(id callID, w *window) bool { return id.session == session && w.since.Before(before) })
+}
+
+// Release drops what has not been used for the given time.
+func (t *Tracker) Release(idle time.Duration) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.closeWhere(func(_ callID, w *window) bool { return time.Since(w.since) > longestCommand })
+	for root, s := range t.sites {
+		if len(s.watches) == 0 && time.Since(s.used) >= idle {
+			delete(t.sites, root)
+		}
+	}
+}
+
+func (t *Tracker) closeWhere(stale func(callID, *window) bool) {
+	for id, w := range t.windows {
+		if stale(id, w) {
+			delete(t.windows, id)
+			for _, watch := range w.watches {
+				watch.leave()
+			}
+		}
+	}
+}
+
+// shed drops the idle sites that were used longest ago, until the rest fit.
+func (t *Tracker) shed() {
+	var idle []*site
+	for _, s := range t.sites {
+		if len(s.watches) == 0 {
+			idle = append(idle, s)
+		}
+	}
+	slices.SortFunc(idle, func(a, b *site) int { return b.used.Compare(a.used) })
+	weight := 0
+	for i, s := range idle {
+		if weight += s.weight; weight > maxWeight && i > 0 {
+			delete(t.sites, s.root)
+		}
+	}
+}

@@ -1,0 +1,199 @@
+package shelledit
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/mindlog/mindlog/internal/shelledit/command"
+	"github.com/mindlog/mindlog/internal/shelledit/snapshot"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// window is one command between Begin and End.
+type window struct {
+	effects *command.Effects
+	since   time.Time
+
+	// Guarded by Tracker.mu until End.
+	watches    []*watch
+	toolWrites map[string][]*event.Blob
+	keptWrites int
+}
+
+// watch is a window on one site.
+type watch struct {
+	*window
+	site *site
+	git  gitState
+
+	// Guarded by the site's turn.
+	claims    map[string]*claim
+	checkouts []string
+
+	// doubtful means that a command ran unwatched meanwhile. Guarded by Tracker.mu.
+	doubtful bool
+}
+
+// claim is a file that changed while a command could have changed it.
+type claim struct {
+	snapshot.Change
+	// foreign are the changes that others made between the command's own.
+	foreign []snapshot.Change
+	// contested means that another command is as likely an author.
+	contested bool
+}
+
+// leave takes the watch off its site. The caller holds Tracker.mu.
+func (w *watch) leave() {
+	w.site.watches = slices.DeleteFunc(slices.Clone(w.site.watches), func(other *watch) bool { return other == w })
+	w.site.used = time.Now()
+}
+
+// watch opens a window on a site.
+func (t *Tracker) watch(ctx context.Context, w *window, s *site) error {
+	if err := s.lock(ctx); err != nil {
+		t.castDoubt(s)
+		return err
+	}
+	defer s.unlock()
+	err := t.refresh(ctx, s, nil)
+	if errors.Is(err, snapshot.ErrReplaced) {
+		err = t.refresh(ctx, s, nil)
+	}
+	if err != nil {
+		return err
+	}
+	for _, target := range w.effects.Targets {
+		s.tree.Keep(target.Path)
+	}
+	before, err := readGitState(ctx, s.root, w.effects.Git.Sources)
+	if err != nil {
+		t.castDoubt(s)
+		return err
+	}
+	opened := &watch{window: w, site: s, git: before, claims: map[string]*claim{}}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, open := range t.windows {
+		if open == w { // it has not been closed meanwhile
+			w.watches, s.watches = append(w.watches, opened), append(s.watches, opened)
+		}
+	}
+	return nil
+}
+
+// finish closes a window on a site and returns its edits.
+func (t *Tracker) finish(ctx context.Context, w *watch) ([]event.Edit, error) {
+	err := w.site.lock(ctx)
+	if err == nil {
+		defer w.site.unlock()
+		err = t.refresh(ctx, w.site, w)
+	} else {
+		t.castDoubt(w.site)
+	}
+	t.mu.Lock()
+	watched := slices.Contains(w.site.watches, w)
+	w.leave()
+	t.shed()
+	t.mu.Unlock()
+	switch {
+	case errors.Is(err, snapshot.ErrReplaced):
+		return nil, nil // moving or removing a whole project edits none of its files
+	case err != nil || !watched:
+		return nil, err
+	}
+	return w.edits(ctx)
+}
+
+func (t *Tracker) castDoubt(s *site) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, w := range s.watches {
+		w.doubtful = true
+	}
+}
+
+// refresh takes a snapshot and gives each change to one of the commands that ran
+// since the last. Ending is the one whose End this is, if any.
+func (t *Tracker) refresh(ctx context.Context, s *site, ending *watch) error {
+	found, err := s.tree.Refresh(ctx)
+	t.mu.Lock()
+	if errors.Is(err, snapshot.ErrReplaced) {
+		s.watches = nil
+	}
+	watches := slices.Clone(s.watches)
+	if s.weight = 0; err == nil {
+		s.weight = s.tree.Weight()
+	}
+	t.mu.Unlock()
+	if err != nil {
+		t.castDoubt(s)
+	}
+	for _, w := range watches {
+		w.checkouts = append(w.checkouts, found.Checkouts...)
+	}
+	// Among equals the command that is ending wins, since it is known to have run.
+	if i := slices.Index(watches, ending); i > 0 {
+		watches[0], watches[i] = watches[i], watches[0]
+	}
+	for _, change := range found.Changes {
+		if owner, contested := likeliest(watches, s.tree.Abs(change.Path)); owner != nil {
+			owner.claim(change, contested)
+		}
+	}
+	return err
+}
+
+// How likely a command is to have written a file, from not at all.
+const (
+	cannot = iota
+	incidentally
+	throughGit
+	possibly
+	byName
+)
+
+func (w *window) likelihood(path string) int {
+	switch {
+	case w.effects.Names(path):
+		return byName
+	case w.effects.Reach == command.Anything:
+		return possibly
+	case w.effects.Git.Brings:
+		return throughGit
+	case w.effects.Reach == command.Incidental:
+		return incidentally
+	default:
+		return cannot
+	}
+}
+
+// likeliest chooses who gets a change, so that it is never recorded twice.
+func likeliest(watches []*watch, path string) (owner *watch, contested bool) {
+	best, second := cannot, cannot
+	for _, w := range watches {
+		likelihood := w.likelihood(path)
+		if likelihood > best {
+			owner, best, likelihood = w, likelihood, best
+		}
+		second = max(second, likelihood)
+	}
+	if best == throughGit {
+		return nil, false
+	}
+	return owner, second == best || best == possibly && second == throughGit
+}
+
+func (w *watch) claim(change snapshot.Change, contested bool) {
+	c := w.claims[change.Path]
+	if c == nil {
+		w.claims[change.Path] = &claim{Change: change, contested: contested}
+		return
+	}
+	if c.New != change.Old {
+		c.foreign = append(c.foreign, snapshot.Change{Path: change.Path, Old: c.New, New: change.Old})
+	}
+	c.New, c.contested = change.New, c.contested || contested
+}
