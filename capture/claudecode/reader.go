@@ -186,7 +186,7 @@ func (r *reader) assistant(rec *record) {
 func (r *reader) call(c call) {
 	r.Start(c.Call)
 	c.Input = ""
-	early, found := shift(r.early, c.HostID)
+	early, found := adapt.Shift(r.early, c.HostID)
 	if !found {
 		r.calls[c.HostID] = append(r.calls[c.HostID], c)
 		return
@@ -200,23 +200,11 @@ func (r *reader) call(c call) {
 }
 
 func (r *reader) result(id string, res result) {
-	if c, found := shift(r.calls, id); found {
+	if c, found := adapt.Shift(r.calls, id); found {
 		r.finish(c, res)
 		return
 	}
 	r.early[id] = append(r.early[id], earlyResult{res, r.At})
-}
-
-// shift removes the first item under a key.
-func shift[T any](lists map[string][]T, key string) (first T, found bool) {
-	list := lists[key]
-	if len(list) == 0 {
-		return first, false
-	}
-	if lists[key] = list[1:]; len(list) == 1 {
-		delete(lists, key)
-	}
-	return list[0], true
 }
 
 func (r *reader) system(rec *record) {

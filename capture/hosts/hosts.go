@@ -4,12 +4,17 @@ package hosts
 import (
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/claudecode"
+	"github.com/mindlog/mindlog/capture/codex"
+	"github.com/mindlog/mindlog/capture/cursor"
+	"github.com/mindlog/mindlog/capture/eve"
+	"github.com/mindlog/mindlog/capture/gemini"
+	"github.com/mindlog/mindlog/capture/generic"
 )
 
 // All returns every host. Those whose transcripts can be read are also a
 // [capture.Archive].
 func All() []capture.Host {
-	return []capture.Host{claudecode.Host{}}
+	return []capture.Host{claudecode.Host{}, codex.Host{}, gemini.Host{}, cursor.Host{}, eve.Host{}, generic.Host{}}
 }
 
 // Named returns the host that "mindlog hook NAME" stands for.

@@ -71,6 +71,19 @@ func (b *Batch) Mark(cause event.Cause, id string) *event.Event {
 	return e
 }
 
+// Work adds news of background work that no other event carries.
+func (b *Batch) Work(id string, work *event.Work) {
+	b.Mark("work", id).Work = work
+}
+
+// Started is the news that one task has begun.
+func Started(id, kind, description string) *event.Work {
+	return &event.Work{Started: []event.Task{{ID: id, Type: kind, Description: description}}}
+}
+
+// Ended is the news that tasks have ended.
+func Ended(ids ...string) *event.Work { return &event.Work{Ended: ids} }
+
 // Echo is the same for texts that differ only in white space.
 func (b *Batch) Echo(kind event.Kind, text string) string {
 	return event.NewID(string(kind), b.Agent, Squeeze(text))
@@ -160,4 +173,16 @@ func (r *Repeats) Key(delivery *capture.Delivery) string {
 		*r = Repeats{key: key, id: delivery.ID, at: delivery.At}
 	}
 	return r.id
+}
+
+// Shift removes the first item under a key.
+func Shift[T any](lists map[string][]T, key string) (first T, found bool) {
+	list := lists[key]
+	if len(list) == 0 {
+		return first, false
+	}
+	if lists[key] = list[1:]; len(list) == 1 {
+		delete(lists, key)
+	}
+	return list[0], true
 }

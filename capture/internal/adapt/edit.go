@@ -1,8 +1,10 @@
 package adapt
 
 import (
+	"cmp"
 	"strings"
 
+	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -33,6 +35,38 @@ func Whole(op event.Op, path string, before, after *string) event.Edit {
 	return edit
 }
 
+// Observed makes the edit of a file that hooks read before and after a call, if
+// the two readings differ.
+func Observed(before, after capture.File) (_ event.Edit, changed bool) {
+	edit := Whole(event.Modify, after.Path, &before.Text, &after.Text)
+	switch {
+	case !before.Exists && !after.Exists:
+		return edit, false
+	case !before.Exists:
+		edit.Op = event.Create
+	case !after.Exists:
+		edit.Op = event.Delete
+	case before.Path != after.Path:
+		edit.Op, edit.From = event.Rename, before.Path
+	case before.Text == after.Text && after.Omitted == "" && before.Omitted == "":
+		return edit, false
+	}
+	if omitted := cmp.Or(after.Omitted, before.Omitted); omitted != "" {
+		edit.Omitted, edit.Before, edit.After = omitted, nil, nil
+	}
+	return edit, true
+}
+
+// Find returns a hook's reading of a file.
+func Find(files []capture.File, path string) (capture.File, bool) {
+	for _, file := range files {
+		if file.Path == path {
+			return file, true
+		}
+	}
+	return capture.File{}, false
+}
+
 // Optional is a string's content, or nil for any other value.
 func (v Value) Optional() *string {
 	if !v.IsString() {
@@ -52,27 +86,27 @@ func Lines(text string) []string {
 // Replacement makes the hunk of an edit that is known only as one string put in
 // the place of another. Lines that both have are context.
 func Replacement(old, replacement string) event.Hunk {
-	a, b := Lines(old), Lines(replacement)
-	hunk := event.Hunk{Partial: true}
-	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		hunk.Lines = append(hunk.Lines, " "+a[0])
-		a, b = a[1:], b[1:]
-	}
+	return event.Hunk{Partial: true, Lines: align(Lines(old), Lines(replacement))}
+}
+
+// align is the line diff of a and b, with all their common lines as context.
+func align(a, b []string) []string {
+	var lines []string
 	common := commonLengths(a, b)
 	for i, j := 0, 0; i < len(a) || j < len(b); {
 		switch {
 		case i < len(a) && j < len(b) && a[i] == b[j]:
-			hunk.Lines = append(hunk.Lines, " "+a[i])
+			lines = append(lines, " "+a[i])
 			i, j = i+1, j+1
 		case j == len(b) || i < len(a) && (common == nil || common[i+1][j] >= common[i][j+1]):
-			hunk.Lines = append(hunk.Lines, "-"+a[i])
+			lines = append(lines, "-"+a[i])
 			i++
 		default:
-			hunk.Lines = append(hunk.Lines, "+"+b[j])
+			lines = append(lines, "+"+b[j])
 			j++
 		}
 	}
-	return hunk
+	return lines
 }
 
 // commonLengths tabulates the longest common subsequence of a[i:] and b[j:],
@@ -80,7 +114,7 @@ func Replacement(old, replacement string) event.Hunk {
 // the start of every hook that links it.
 func commonLengths(a, b []string) [][]int32 {
 	const mostCells = 4 << 20
-	if len(a)*len(b) > mostCells {
+	if cells := len(a) * len(b); cells == 0 || cells > mostCells {
 		return nil
 	}
 	table := make([][]int32, len(a)+1)

@@ -1,0 +1,116 @@
+// Package codex adapts the hooks and rollouts of Codex CLI.
+package codex
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/capture/internal/adapt"
+)
+
+// Host is Codex CLI. It implements [capture.Archive].
+type Host struct{}
+
+// Name returns "codex".
+func (Host) Name() string { return "codex" }
+
+// header is the part of a payload that the hook process reads.
+type header struct {
+	Event           string       `json:"hook_event_name"`
+	Session         string       `json:"session_id"`
+	Transcript      string       `json:"transcript_path"`
+	AgentTranscript string       `json:"agent_transcript_path"`
+	Dir             string       `json:"cwd"`
+	Agent           string       `json:"agent_id"`
+	Source          string       `json:"source"`
+	Tool            string       `json:"tool_name"`
+	Call            string       `json:"tool_use_id"`
+	Input           adapt.Object `json:"tool_input"`
+	Answer          string       `json:"last_assistant_message"`
+}
+
+// Inspect implements [capture.Host].
+func (Host) Inspect(payload []byte) (capture.Signal, error) {
+	var h header
+	if err := adapt.Unmarshal(payload, &h); err != nil {
+		return capture.Signal{}, fmt.Errorf("not a Codex hook payload: %w", err)
+	}
+	signal := capture.Signal{Event: h.Event, Session: h.Session, Dir: h.Dir, Call: h.Call}
+	switch h.Event {
+	case "SessionStart":
+		signal.Brief = capture.BriefIfWanted
+		if h.Source == "compact" {
+			signal.Brief = capture.BriefNow
+		}
+	case "Stop":
+		signal.Phase, signal.Answer = capture.Stopping, h.Answer
+	case "PreToolUse", "PostToolUse":
+		h.inspectTool(&signal)
+	case "UserPromptSubmit", "SubagentStart", "SubagentStop", "PostCompact", "Interrupt", "SessionEnd":
+	default:
+		signal.Phase = capture.Ignored
+		return signal, nil
+	}
+	if h.Session == "" {
+		return capture.Signal{}, errors.New("the Codex hook payload has no session_id")
+	}
+	for _, transcript := range []string{h.Transcript, h.AgentTranscript} {
+		if transcript != "" {
+			signal.Transcripts = append(signal.Transcripts, transcript)
+		}
+	}
+	return signal, nil
+}
+
+func (h *header) inspectTool(signal *capture.Signal) {
+	switch c := describe(h.Tool, h.Input, h.Dir); {
+	case c.Name == patchTool:
+		signal.Paths, signal.Snapshot = c.Paths, true
+	case c.Name != shellTool:
+	case h.Event == "PreToolUse":
+		signal.Phase, signal.Command = capture.ShellStarting, c.Input
+	default:
+		signal.Phase, signal.Command = capture.ShellEnded, c.Input
+	}
+}
+
+// Respond implements [capture.Host].
+func (Host) Respond(signal capture.Signal, reply capture.Reply) []byte {
+	switch {
+	case reply.Hold != "":
+		return adapt.Block(reply.Hold)
+	case reply.Context != "":
+		return adapt.Context(signal.Event, reply.Context)
+	default:
+		return nil
+	}
+}
+
+// NewDecoder implements [capture.Host].
+func (Host) NewDecoder() capture.Decoder { return &decoder{} }
+
+// Folders implements [capture.Archive].
+func (Host) Folders(home string, getenv func(string) string) []string {
+	root := cmp.Or(getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
+	return []string{filepath.Join(root, "sessions"), filepath.Join(root, "archived_sessions")}
+}
+
+// Recognize implements [capture.Archive].
+func (Host) Recognize(record []byte) bool {
+	fields := adapt.Value(record).Object()
+	switch fields.Text("type") {
+	case "session_meta", "turn_context", "response_item", "event_msg":
+		return fields.Get("payload") != nil
+	case "":
+		// The oldest rollouts have a bare header, or are one document.
+		return fields.Text("record_type") == "state" || fields.Get("session") != nil && fields.Get("items") != nil
+	default:
+		return false
+	}
+}
+
+// NewReader implements [capture.Archive].
+func (Host) NewReader(path string) capture.Reader { return newReader(path) }

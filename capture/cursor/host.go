@@ -1,0 +1,136 @@
+// Package cursor adapts the hooks of Cursor, from its documented payloads.
+package cursor
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Host is Cursor.
+type Host struct{}
+
+// Name returns "cursor".
+func (Host) Name() string { return "cursor" }
+
+// payload is decoded as it is needed, since the types of its members are known
+// only from documentation.
+type payload struct{ adapt.Object }
+
+func parse(data []byte) (payload, error) {
+	var p payload
+	if err := adapt.Unmarshal(data, &p.Object); err != nil {
+		return p, fmt.Errorf("not a Cursor hook payload: %w", err)
+	}
+	if p.Get("") != nil {
+		return p, errors.New("not a Cursor hook payload: it is not an object")
+	}
+	return p, nil
+}
+
+func (p payload) event() string   { return p.Text("hook_event_name") }
+func (p payload) session() string { return p.Text("conversation_id", "session_id") }
+
+func (p payload) dir() string {
+	dir := p.Text("cwd")
+	if roots := p.Get("workspace_roots").List(); len(roots) > 0 {
+		dir = adapt.Absolute(native(roots[0].Text()), dir)
+	}
+	return native(dir)
+}
+
+// native mends a Windows path that is written as in a URL: /c:/src.
+func native(path string) string {
+	if len(path) > 2 && path[0] == '/' && path[2] == ':' {
+		return path[1:]
+	}
+	return path
+}
+
+// args may be an object, or JSON in a string.
+func (p payload) args() adapt.Object { return adapt.Value(p.Text("tool_input")).Object() }
+
+// tool describes the call that a payload is about.
+func (p payload) tool() adapt.Tool {
+	switch name := p.Text("tool_name"); {
+	case p.event() == "afterShellExecution":
+		return adapt.Command("Shell", p.Text("command"), p.dir())
+	case p.event() == "afterFileEdit":
+		return adapt.Describe("Write", event.Editing, adapt.Object{{Name: "file_path", Value: p.Get("file_path")}, {Name: "edits", Value: p.Get("edits")}}, p.dir())
+	case name == "Shell":
+		return adapt.Describe(name, event.Shell, p.args(), p.dir())
+	case name == "Read":
+		return adapt.Describe(name, event.Reading, p.args(), p.dir())
+	case name == "Write" || name == "Edit" || name == "StrReplace" || name == "Delete":
+		return adapt.Describe(name, event.Editing, p.args(), p.dir())
+	default:
+		return adapt.Describe(name, "", p.args(), p.dir())
+	}
+}
+
+// Inspect implements [capture.Host].
+func (Host) Inspect(data []byte) (capture.Signal, error) {
+	p, err := parse(data)
+	if err != nil {
+		return capture.Signal{}, err
+	}
+	signal := capture.Signal{Event: p.event(), Session: p.session(), Dir: p.dir(), Call: p.Text("tool_use_id")}
+	switch signal.Event {
+	case "sessionStart":
+		signal.Brief = capture.BriefIfWanted
+	case "stop":
+		// The payload has no answer: that came with afterAgentResponse.
+		if cmp.Or(p.Text("status"), "completed") == "completed" {
+			signal.Phase = capture.Stopping
+		}
+	case "preToolUse":
+		inspectTool(&signal, p.tool(), capture.ShellStarting)
+	case "postToolUse", "postToolUseFailure":
+		signal.Brief = capture.BriefIfCompacted
+		inspectTool(&signal, p.tool(), capture.ShellEnded)
+	case "afterFileEdit":
+		inspectTool(&signal, p.tool(), "")
+	case "beforeSubmitPrompt", "afterAgentThought", "afterAgentResponse", "afterShellExecution", "preCompact", "sessionEnd":
+	default:
+		signal.Phase = capture.Ignored
+		return signal, nil
+	}
+	if signal.Session == "" {
+		return capture.Signal{}, errors.New("the Cursor hook payload has no conversation_id")
+	}
+	return signal, nil
+}
+
+func inspectTool(signal *capture.Signal, tool adapt.Tool, shellPhase capture.Phase) {
+	switch tool.Class {
+	case event.Shell:
+		signal.Phase, signal.Command = shellPhase, tool.Input
+		signal.Call = cmp.Or(signal.Call, event.NewID(signal.Session, tool.Input))
+	case event.Editing:
+		signal.Paths, signal.Snapshot = tool.Paths, true
+	}
+}
+
+// Respond implements [capture.Host]. A hook that could refuse an action must
+// print JSON, and mindlog's neither refuses nor allows one.
+func (Host) Respond(signal capture.Signal, reply capture.Reply) []byte {
+	switch {
+	case reply.Hold != "":
+		return adapt.Marshal(map[string]string{"followup_message": reply.Hold})
+	case reply.Context != "":
+		return adapt.Marshal(map[string]string{"additional_context": reply.Context})
+	case signal.Event == "beforeSubmitPrompt":
+		return []byte(`{"continue":true}`)
+	case signal.Event == "preToolUse" || adapt.HasAnyPrefix(signal.Event, "before"):
+		return []byte(`{}`)
+	default:
+		return nil
+	}
+}
+
+// NewDecoder implements [capture.Host].
+func (Host) NewDecoder() capture.Decoder { return &decoder{} }

@@ -1,0 +1,58 @@
+package gemini
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/mindlog/mindlog/capture/internal/adapt"
+)
+
+// finalAnswer picks the last message out of a turn's replies, which the host
+// runs together. The narration before it ("I will…") would read as a promise.
+func finalAnswer(transcript, replies string) string {
+	if last := lastMessage(transcript); last != "" && strings.HasSuffix(adapt.Squeeze(replies), adapt.Squeeze(last)) {
+		return last
+	}
+	return lastReply(replies)
+}
+
+// lastReply guesses from the text alone: the host ends each message that called
+// a tool with a space and a line end, where Markdown would have two spaces.
+func lastReply(replies string) string {
+	lines := strings.Split(strings.TrimSpace(replies), "\n")
+	for i, line := range slices.Backward(lines) {
+		if strings.HasSuffix(line, " ") && (!strings.HasSuffix(line, "  ") || strings.TrimSpace(line) == "") {
+			lines = lines[i+1:]
+			break
+		}
+	}
+	if reply := strings.TrimSpace(strings.Join(lines, "\n")); reply != "[no response text]" {
+		return reply
+	}
+	return ""
+}
+
+// lastMessage reads the agent's last words from the end of a session file.
+func lastMessage(transcript string) string {
+	const tail = 64 << 10
+	info, err := os.Stat(transcript)
+	if err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := os.Open(transcript)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	end, _ := io.ReadAll(io.NewSectionReader(file, max(info.Size()-tail, 0), tail)) // a part serves too
+	for _, line := range slices.Backward(bytes.Split(end, []byte("\n"))) {
+		var m message
+		if adapt.Unmarshal(line, &m) == nil && m.Type == "gemini" {
+			return strings.TrimSpace(m.text())
+		}
+	}
+	return ""
+}

@@ -1,0 +1,108 @@
+package gemini
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+type reader struct {
+	adapt.Batch
+	path string
+}
+
+func newReader(path string) *reader {
+	r := &reader{path: path}
+	r.Session = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	return r
+}
+
+func (r *reader) Read(data []byte) ([]capture.Observation, error) {
+	var rec record
+	if err := adapt.Unmarshal(data, &rec); err != nil {
+		return nil, fmt.Errorf("not a Gemini CLI record: %w", err)
+	}
+	if rec.Session != "" {
+		r.header(&rec)
+	}
+	r.message(&rec.message)
+	for i := range rec.Messages {
+		r.message(&rec.Messages[i])
+	}
+	// A replaced history repeats messages under new ids. Only a summary is news.
+	for i := range rec.Set.Messages {
+		if m := &rec.Set.Messages[i]; m.Type == "user" && isSummary(m.text()) {
+			r.message(m)
+		}
+	}
+	observations := r.Take()
+	if len(observations) > 0 && r.At.IsZero() {
+		return nil, errors.New("the record has no timestamp")
+	}
+	return observations, nil
+}
+
+func (r *reader) header(rec *record) {
+	r.Session, r.At = rec.Session, adapt.Time(rec.Start, r.At)
+	if rec.Kind == "subagent" {
+		r.Agent = rec.Session
+		if parent := filepath.Dir(r.path); filepath.Base(filepath.Dir(parent)) == "chats" {
+			r.Session = filepath.Base(parent)
+		}
+	}
+	if r.Dir == "" {
+		r.Dir = projectRoot(r.path, rec)
+	}
+}
+
+func isSummary(text string) bool {
+	return adapt.HasAnyPrefix(strings.TrimSpace(text), "<state_snapshot>", "<scratchpad>", "```xml") && strings.Contains(text, "<state_snapshot>")
+}
+
+// message reports a message. One that calls tools is written again when they
+// end, and the second copy gives the same IDs.
+func (r *reader) message(m *message) {
+	r.At, r.Model = adapt.Time(m.Timestamp, r.At), cmp.Or(m.Model, r.Model)
+	id := m.ID
+	if !adapt.Unique(id) {
+		id = r.Session + r.Agent + m.ID + m.Timestamp
+	}
+	switch text := m.text(); {
+	case m.Type == "user" && isSummary(text):
+		r.Compacted(event.NewID(id), cmp.Or(adapt.Element(text, "state_snapshot"), text))
+	case m.Type == "user":
+		r.prompt(event.NewID(id), text, m.Typed.Content())
+	case m.Type == "gemini":
+		written := r.At
+		for i, thought := range m.Thoughts {
+			words := strings.TrimSpace(thought.Description)
+			if thought.Subject != "" {
+				words = "**" + thought.Subject + "**\n\n" + words
+			}
+			r.At = adapt.Time(thought.Timestamp, written)
+			r.Words(event.Thought, event.NewID(id, "thought", strconv.Itoa(i)), words)
+		}
+		r.At = written
+		r.Words(event.Said, event.NewID(id, "said"), text)
+		for i, c := range m.Calls {
+			r.At = adapt.Time(c.Timestamp, written)
+			ran(&r.Batch, newCall(event.NewID(id, "call", strconv.Itoa(i)), c.ID, c.Name, c.Args, r.Dir), c.Args, c.result())
+		}
+	}
+}
+
+// prompt prefers what was typed to its expansion, which is what a hook is given.
+func (r *reader) prompt(id, expanded, typed string) {
+	before := len(r.Observations)
+	input(&r.Batch, id, expanded)
+	if typed = strings.TrimSpace(typed); len(r.Observations) > before && strings.HasPrefix(typed, "/") {
+		r.Observations[before].Text = typed
+	}
+}

@@ -1,0 +1,91 @@
+package gemini
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// record is a line of a session file, or the whole of an older one: a header, a
+// message, or a replacement of the history.
+type record struct {
+	Session     string    `json:"sessionId"`
+	ProjectHash string    `json:"projectHash"`
+	Start       string    `json:"startTime"`
+	Kind        string    `json:"kind"`
+	Directories []string  `json:"directories"`
+	Messages    []message `json:"messages"`
+
+	message
+	Set struct {
+		Messages []message `json:"messages"`
+	} `json:"$set"`
+}
+
+type message struct {
+	ID        string      `json:"id"`
+	Timestamp string      `json:"timestamp"`
+	Type      string      `json:"type"`
+	Model     string      `json:"model"`
+	Content   adapt.Value `json:"content"`
+	// Typed is the prompt before the host expanded it.
+	Typed    adapt.Value `json:"displayContent"`
+	Thoughts []struct {
+		Subject     string `json:"subject"`
+		Description string `json:"description"`
+		Timestamp   string `json:"timestamp"`
+	} `json:"thoughts"`
+	Calls []toolCall `json:"toolCalls"`
+}
+
+// text joins the message's parts, other than thoughts.
+func (m *message) text() string {
+	parts := m.Content.List()
+	if parts == nil {
+		return m.Content.Content()
+	}
+	var text strings.Builder
+	for _, part := range parts {
+		if !part.Object().Get("thought").True() {
+			content := part.Content()
+			if strings.HasPrefix(content, "<hook_context>") {
+				text.WriteByte('\n')
+			}
+			text.WriteString(content)
+		}
+	}
+	return text.String()
+}
+
+type toolCall struct {
+	ID        string       `json:"id"`
+	Name      string       `json:"name"`
+	Args      adapt.Object `json:"args"`
+	Result    adapt.Value  `json:"result"`
+	Status    string       `json:"status"`
+	Timestamp string       `json:"timestamp"`
+	Display   adapt.Value  `json:"resultDisplay"`
+}
+
+func (c *toolCall) result() result {
+	r := result{display: c.Display, status: event.Running}
+	switch c.Status {
+	case "success":
+		r.status = event.Completed
+	case "error":
+		r.status = event.Failed
+	case "cancelled":
+		r.status = event.Interrupted
+	}
+	parts := c.Result.List()
+	if parts == nil {
+		parts = []adapt.Value{c.Result}
+	}
+	for _, part := range parts {
+		response := part.Object().Get("functionResponse").Object().Get("response").Object()
+		r.shown = adapt.Join("\n", r.shown, cmp.Or(response.Text("output", "error"), part.Content()))
+	}
+	return r
+}
