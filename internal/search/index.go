@@ -15,7 +15,7 @@ import (
 
 const (
 	// tailMemory is the size at which the tail is written out.
-	tailMemory = 40 << 20
+	tailMemory = 20 << 20
 	// Every 1<<tierBits segments of like size are merged into one, unless that
 	// would be larger than maxMerged. So a merge is never a long wait.
 	tierBits  = 3
@@ -42,7 +42,9 @@ type Index struct {
 	// added is the position of the last document, written out or not.
 	added uint64
 	// table is loaded by the first search. So are the segments' directories.
-	table *table
+	table   *table
+	chunks  chunkCache
+	scratch scratch
 }
 
 // Open reads the index in storage, which may be empty.
@@ -51,7 +53,7 @@ func Open(storage Storage) (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &Index{storage: storage}
+	x := &Index{storage: storage, chunks: chunkCache{storage: storage}}
 	if data != nil {
 		if x.manifest, err = decodeManifest(data); err != nil {
 			return nil, err
@@ -85,7 +87,7 @@ func (x *Index) Add(d Document) {
 }
 
 // NeedsFlush reports whether the documents held in memory take too much of it.
-func (x *Index) NeedsFlush() bool { return x.tail.memory >= tailMemory }
+func (x *Index) NeedsFlush() bool { return x.tail.memory() >= tailMemory }
 
 // Flush writes out the documents that are held in memory.
 func (x *Index) Flush() error {
@@ -99,7 +101,7 @@ func (x *Index) Flush() error {
 	for from := x.mergeable(); from >= 0; from = x.mergeable() {
 		merged := newTail(x.segments[from].base)
 		for _, s := range x.segments[from:] {
-			if err := newSegmentReader(x.storage, s).copyInto(merged); err != nil {
+			if err := (segmentReader{s, &x.chunks}).copyInto(merged); err != nil {
 				return err
 			}
 		}
@@ -157,7 +159,7 @@ func (x *Index) replace(from int, t *tail) error {
 func (x *Index) load() ([]segmentReader, error) {
 	readers := make([]segmentReader, len(x.segments))
 	for i, s := range x.segments {
-		readers[i] = newSegmentReader(x.storage, s)
+		readers[i] = segmentReader{s, &x.chunks}
 		if s.blocks == nil {
 			if err := readers[i].loadDirectory(); err != nil {
 				return nil, err
@@ -168,8 +170,8 @@ func (x *Index) load() ([]segmentReader, error) {
 		return readers, nil
 	}
 	t := &table{docs: make([]doc, 0, x.tail.end()+1024), numbers: map[threadKey]uint32{}}
-	for _, s := range x.segments {
-		if err := newSegmentReader(x.storage, s).eachRow(t.add); err != nil {
+	for _, r := range readers {
+		if err := r.eachRow(t.add); err != nil {
 			return nil, err
 		}
 	}

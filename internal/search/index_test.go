@@ -92,7 +92,7 @@ func TestSmallSegmentsAreMerged(t *testing.T) {
 
 func TestMarkPresent(t *testing.T) {
 	c := randomCorpus(t, 5, 1000, nil)
-	known := c.index.tail.terms
+	written := c.index.tail
 	c.flush()
 	readers, err := c.index.load()
 	if err != nil {
@@ -109,7 +109,7 @@ func TestMarkPresent(t *testing.T) {
 			t.Fatal(err)
 		}
 		for i, term := range terms {
-			if present[i] != (known[term] != nil) {
+			if present[i] != written.has(term) {
 				t.Errorf("%q present: %v", term, present[i])
 			}
 		}

@@ -116,7 +116,7 @@ func (l *lookup) known(terms []string) []source {
 	}
 	var sources []source
 	for i, term := range terms {
-		if !present[i] && l.tail.terms[term] == nil {
+		if !present[i] && !l.tail.has(term) {
 			continue
 		}
 		if postings := l.postings(term); len(postings) > 0 {

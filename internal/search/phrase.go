@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,15 +10,15 @@ import (
 // flatten folds a text and reduces each run of white space to one space, which
 // is all that an exact phrase ignores.
 func flatten(text string) string {
-	flat, _ := flattenUpTo(text, -1)
+	flat, _ := flattenUpTo(text, math.MaxInt)
 	return strings.TrimSpace(string(flat))
 }
 
-// flattenUpTo stops once it has at least limit bytes, if limit is not negative,
-// and says how much of the text it has read.
+// flattenUpTo stops once it has at least limit bytes, and says how much of the
+// text it has read.
 func flattenUpTo(text string, limit int) (flat []byte, read int) {
 	flat = make([]byte, 0, len(text))
-	for read < len(text) && (limit < 0 || len(flat) < limit) {
+	for read < len(text) && len(flat) < limit {
 		r, size := rune(text[read]), 1
 		if r >= utf8.RuneSelf {
 			r, size = utf8.DecodeRuneInString(text[read:])
@@ -28,7 +29,7 @@ func flattenUpTo(text string, limit int) (flat []byte, read int) {
 				r += 'a' - 'A'
 			}
 			flat = append(flat, byte(r))
-		case unicode.IsSpace(r):
+		case r == ' ' || unicode.IsSpace(r):
 			if len(flat) == 0 || flat[len(flat)-1] != ' ' {
 				flat = append(flat, ' ')
 			}
@@ -50,7 +51,7 @@ type span struct{ start, end int }
 
 // findPhrase finds a flattened phrase in a text, but not inside a longer word.
 func findPhrase(text, phrase string) (span, bool) {
-	bytes, _ := flattenUpTo(text, -1)
+	bytes, _ := flattenUpTo(text, math.MaxInt)
 	flat := string(bytes)
 	first, _ := classAt(phrase, 0)
 	last := classBefore(phrase, len(phrase))

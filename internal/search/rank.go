@@ -64,8 +64,8 @@ type ranking struct {
 	waiting []candidate
 }
 
-func newRanking(t *table, inScope []bool, sources []source, p period) *ranking {
-	r := &ranking{table: t, sources: sources, period: p}
+func newRanking(t *table, inScope []bool, sources []source, p period, own []float32) *ranking {
+	r := &ranking{table: t, sources: sources, period: p, own: own}
 	length := 0
 	for i, thread := range t.threads {
 		if inScope[i] && thread.docs > 0 {
@@ -73,7 +73,7 @@ func newRanking(t *table, inScope []bool, sources []source, p period) *ranking {
 		}
 	}
 	r.docMean, r.threadMean = float32(length)/float32(max(r.docs, 1)), float32(length)/float32(max(r.threads, 1))
-	r.own, r.session = make([]float32, len(t.docs)), make([]float32, len(t.threads))
+	r.session = make([]float32, len(t.threads))
 	r.help = slices.Repeat([]float32{sessionShare}, len(t.threads))
 	counts := make([]uint32, len(t.threads))
 	for _, s := range sources {

@@ -17,8 +17,10 @@ const (
 	// closeShare and literalShare reward having the words together, and exactly as typed.
 	closeShare   = 0.15
 	literalShare = 0.3
-	// maxMisses is how many texts may be read in vain for a phrase.
-	maxMisses = 20_000
+	// After sweepAfter candidates that lack a phrase, the newest maxSwept of the
+	// rest are checked in the log's order, in which they are far cheaper to read.
+	sweepAfter = 200
+	maxSwept   = 50_000
 )
 
 // A Request is a query with its filters. Zero values filter nothing.
@@ -59,6 +61,18 @@ type Loader interface {
 	Accept(position uint64)
 }
 
+// scratch is the memory for each document that one search leaves to the next.
+type scratch struct {
+	own        []float32
+	met        []uint16
+	candidates []candidate
+}
+
+func (s *scratch) reset(docs int) {
+	s.own, s.met = append(s.own[:0], make([]float32, docs)...), append(s.met[:0], make([]uint16, docs)...)
+	s.candidates = s.candidates[:0]
+}
+
 // Search answers a request. Any string is a valid query.
 func (x *Index) Search(ctx context.Context, request Request, load Loader) (Results, error) {
 	q := parseQuery(request.Query, request.Now)
@@ -87,39 +101,38 @@ func (x *Index) Search(ctx context.Context, request Request, load Loader) (Resul
 	if l.err != nil {
 		return Results{}, l.err
 	}
-	r := newRanking(x.table, l.inScope, sources, q.period)
-	r.admit(l.candidates(sources, len(q.phrases) > 0, request))
+	x.scratch.reset(len(x.table.docs))
+	r := newRanking(x.table, l.inScope, sources, q.period, x.scratch.own)
+	r.admit(x.scratch.findCandidates(sources, len(q.phrases) > 0, l.filter(request)))
 	results, err := collect(ctx, r, newMatcher(q, sources, r.rarity), request.Limit, load)
 	results.Guessed = guessed
 	return results, err
 }
 
-// candidates lists the documents that pass the filters and have every word of
-// the phrases or, without phrases, any word of the query.
-func (l *lookup) candidates(sources []source, phrases bool, request Request) []candidate {
-	met, needed, most := make([]uint16, len(l.table.docs)), uint16(0), 0
-	for _, s := range sources {
-		if s.required || !phrases && !s.bonus {
-			for _, p := range s.postings {
-				met[p.doc()]++
+// findCandidates lists the documents that pass the filters and have every word
+// of the phrases or, without phrases, any word of the query.
+func (s *scratch) findCandidates(sources []source, phrases bool, passes func(number int) bool) []candidate {
+	var needed uint16
+	for _, source := range sources {
+		if source.required || !phrases && !source.bonus {
+			for _, p := range source.postings {
+				s.met[p.doc()]++
 			}
-			needed, most = needed+1, most+len(s.postings)
+			needed++
 		}
 	}
 	if !phrases {
 		needed = 1
 	}
-	passes := l.filter(request)
-	candidates := make([]candidate, 0, min(most, len(met)))
-	for number := len(met) - 1; number >= 0; number-- { // newest first, so that ties seldom displace
-		if met[number] >= needed && passes(&l.table.docs[number]) {
-			candidates = append(candidates, candidate{doc: uint32(number)})
+	for number, met := range slices.Backward(s.met) { // newest first, so that ties seldom displace
+		if met >= needed && passes(number) {
+			s.candidates = append(s.candidates, candidate{doc: uint32(number)})
 		}
 	}
-	return candidates
+	return s.candidates
 }
 
-func (l *lookup) filter(request Request) func(*doc) bool {
+func (l *lookup) filter(request Request) func(number int) bool {
 	var wanted [len(kinds)]bool
 	for i, kind := range kinds {
 		if kind == event.Edited { // an edit stands for the run that made it
@@ -134,7 +147,8 @@ func (l *lookup) filter(request Request) func(*doc) bool {
 	if !request.Until.IsZero() {
 		until = request.Until.UnixMilli()
 	}
-	return func(d *doc) bool {
+	return func(number int) bool {
+		d := &l.table.docs[number]
 		return d.live && l.inScope[d.thread] && wanted[d.kind] && d.at >= since && d.at <= until &&
 			(request.Session == "" || l.table.threads[d.thread].session == request.Session)
 	}
@@ -149,10 +163,13 @@ func collect(ctx context.Context, r *ranking, m *matcher, limit int, load Loader
 	var batch []candidate
 	for misses := 0; len(results.Hits) < max(limit, reranked); batch = batch[1:] {
 		if len(batch) == 0 {
-			batch = r.next()
-		}
-		if results.Partial = len(batch) > 0 && misses == maxMisses; results.Partial || len(batch) == 0 {
-			break
+			if misses >= sweepAfter {
+				misses, results.Partial = math.MinInt, len(r.waiting) > maxSwept
+				sweep(ctx, r, m, load)
+			}
+			if batch = r.next(); len(batch) == 0 {
+				break
+			}
 		}
 		if err := ctx.Err(); err != nil {
 			return Results{}, err
@@ -176,5 +193,17 @@ func collect(ctx context.Context, r *ranking, m *matcher, limit int, load Loader
 	}
 	slices.SortStableFunc(results.Hits[:min(len(results.Hits), reranked)], func(a, b Hit) int { return cmp.Compare(b.score, a.score) })
 	results.Hits = results.Hits[:min(len(results.Hits), limit)]
-	return results, nil
+	return results, ctx.Err()
+}
+
+// sweep drops the waiting candidates that lack a phrase.
+func sweep(ctx context.Context, r *ranking, m *matcher, load Loader) {
+	slices.SortFunc(r.waiting, func(a, b candidate) int { return cmp.Compare(b.doc, a.doc) })
+	r.waiting = slices.DeleteFunc(r.waiting[:min(len(r.waiting), maxSwept)], func(c candidate) bool {
+		if ctx.Err() != nil {
+			return true
+		}
+		_, matches := m.match(load.Texts(r.table.docs[c.doc].position))
+		return !matches
+	})
 }

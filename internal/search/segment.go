@@ -42,6 +42,7 @@ func (s *segment) end() uint32 { return s.base + s.docs }
 func encodeSegment(t *tail, id uint64) (*segment, []byte) {
 	var data, dictionary, directory, packed []byte
 	var previous string
+	postingsOf := t.lists()
 	blockStart := -blockSize
 	for _, term := range t.termsWith("") {
 		if len(dictionary)-blockStart >= blockSize {
@@ -50,7 +51,7 @@ func encodeSegment(t *tail, id uint64) (*segment, []byte) {
 			directory = binary.AppendUvarint(directory, uint64(blockStart))
 			directory = binary.AppendUvarint(directory, uint64(len(data)))
 		}
-		packed = appendPostings(packed[:0], t.terms[term].postings, t.base)
+		packed = appendPostings(packed[:0], postingsOf(term), t.base)
 		dictionary = appendEntry(dictionary, previous, term, len(packed))
 		if len(packed) <= inlinePostings {
 			dictionary = append(dictionary, packed...)
@@ -89,14 +90,13 @@ type entry struct {
 	start, end int
 }
 
-// A segmentReader reads one segment for one question.
 type segmentReader struct {
 	*segment
-	chunks *chunkReader
+	chunks *chunkCache
 }
 
 func (r segmentReader) loadDirectory() error {
-	data, err := r.chunks.read(r.directory, r.rows)
+	data, err := r.chunks.read(r.id, r.directory, r.rows)
 	if err != nil {
 		return err
 	}
@@ -114,7 +114,7 @@ func (r segmentReader) loadDirectory() error {
 }
 
 func (r segmentReader) eachRow(visit func(row)) error {
-	data, err := r.chunks.read(r.rows, r.size)
+	data, err := r.chunks.read(r.id, r.rows, r.size)
 	if err != nil {
 		return err
 	}
@@ -131,7 +131,7 @@ func (r segmentReader) eachRow(visit func(row)) error {
 // scan visits the entries from the given term on, until visit returns false.
 func (r segmentReader) scan(from string, visit func(entry) bool) error {
 	for _, b := range r.blocks[max(r.blockAfter(from)-1, 0):] {
-		data, err := r.chunks.read(b.start, b.end)
+		data, err := r.chunks.read(r.id, b.start, b.end)
 		if err != nil {
 			return err
 		}
@@ -172,7 +172,7 @@ func (r segmentReader) unpack(list []posting, e entry) ([]posting, error) {
 	packed := e.inline
 	if e.end > e.start {
 		var err error
-		if packed, err = r.chunks.read(e.start, e.end); err != nil {
+		if packed, err = r.chunks.read(r.id, e.start, e.end); err != nil {
 			return nil, err
 		}
 	}
@@ -213,10 +213,14 @@ func (r segmentReader) copyInto(t *tail) error {
 	if err := r.loadDirectory(); err != nil {
 		return err
 	}
+	var list []posting
 	var failure error
 	err := r.scan("", func(e entry) bool {
-		list := t.list(string(e.term))
-		list.postings, failure = r.unpack(list.postings, e)
+		list, failure = r.unpack(list[:0], e)
+		term := t.termNumber(string(e.term))
+		for _, p := range list {
+			t.push(term, p)
+		}
 		return failure == nil
 	})
 	return cmp.Or(err, failure)

@@ -95,9 +95,9 @@ type snippetWriter struct{ text []byte }
 func (w *snippetWriter) write(text string) {
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
-		switch escape := escapeLength(text); {
-		case escape > 0:
-			size += escape
+		switch code := escapeLength(text); {
+		case code > 0:
+			size += code
 		case !unicode.IsSpace(r) && !unicode.IsControl(r):
 			w.text = utf8.AppendRune(w.text, r)
 		case len(w.text) > 0 && w.text[len(w.text)-1] != ' ':

@@ -37,32 +37,46 @@ func chunkPairs(segment uint64, data []byte) []Pair {
 	return pairs
 }
 
-// A chunkReader reads ranges of one segment's bytes, fetching each chunk once.
-type chunkReader struct {
+// maxCachedChunks is how many chunks are kept before all are dropped.
+const maxCachedChunks = 2000
+
+// A chunkCache reads ranges of segments' bytes. Chunks never change.
+type chunkCache struct {
 	storage Storage
+	chunks  map[chunkID][]byte
+}
+
+type chunkID struct {
 	segment uint64
-	fetched map[int][]byte
+	number  int
 }
 
-func newSegmentReader(storage Storage, s *segment) segmentReader {
-	return segmentReader{s, &chunkReader{storage, s.id, map[int][]byte{}}}
+func (c *chunkCache) chunk(id chunkID) ([]byte, error) {
+	if chunk, known := c.chunks[id]; known {
+		return chunk, nil
+	}
+	chunk, err := c.storage.Get(chunkKey(id.segment, id.number))
+	if err != nil {
+		return nil, err
+	}
+	if c.chunks == nil || len(c.chunks) == maxCachedChunks {
+		c.chunks = map[chunkID][]byte{}
+	}
+	c.chunks[id] = chunk
+	return chunk, nil
 }
 
-func (c *chunkReader) read(start, end int) ([]byte, error) {
+func (c *chunkCache) read(segment uint64, start, end int) ([]byte, error) {
 	var data []byte
 	for start < end {
 		number, offset := start/chunkSize, start%chunkSize
-		chunk, known := c.fetched[number]
-		if !known {
-			var err error
-			if chunk, err = c.storage.Get(chunkKey(c.segment, number)); err != nil {
-				return nil, err
-			}
-			c.fetched[number] = chunk
+		chunk, err := c.chunk(chunkID{segment, number})
+		if err != nil {
+			return nil, err
 		}
 		size := min(end-start, chunkSize-offset)
 		if len(chunk) < offset+size {
-			return nil, fmt.Errorf("%w: chunk %d of segment %d is missing", ErrDamaged, number, c.segment)
+			return nil, fmt.Errorf("%w: chunk %d of segment %d is missing", ErrDamaged, number, segment)
 		}
 		if data == nil && start+size == end {
 			return chunk[offset : offset+size], nil

@@ -1,53 +1,58 @@
 package search
 
 import (
+	"hash/maphash"
 	"math"
 	"slices"
 	"strings"
 )
 
-// The estimated memory of a tail's parts, in bytes, with room for growth.
-const (
-	termCost    = 170
-	postingCost = 6
-	rowCost     = 96
-)
-
 // A tail indexes the newest documents in memory, until they become a segment.
+// Every token of an import passes through it, so it is laid out for the
+// processor's cache and holds few pointers for the collector.
 type tail struct {
-	base  uint32 // the number of its first document
-	rows  []row
-	terms map[string]*postingList
-	// tokens finds a token's list without stemming it again.
-	tokens    map[string]*postingList
+	base uint32 // the number of its first document
+	rows []row
+
+	// terms numbers the terms, and newest holds the latest link of each.
+	terms  map[string]uint32
+	newest []uint32
+	// links chains each term's postings backwards. Link 0 ends every chain.
+	links []chainLink
+
+	tokens    tokenCache
 	tokenizer tokenizer
-	memory    int
 }
 
-type postingList struct{ postings []posting }
+type chainLink struct {
+	posting        posting
+	term, previous uint32
+}
 
 func newTail(base uint32) *tail {
-	return &tail{base: base, terms: map[string]*postingList{}, tokens: map[string]*postingList{}}
+	return &tail{base: base, terms: map[string]uint32{}, links: make([]chainLink, 1)}
 }
 
 func (t *tail) end() uint32 { return t.base + uint32(len(t.rows)) }
 
+// memory estimates the tail's size in bytes.
+func (t *tail) memory() int {
+	return 72*len(t.rows) + 64*len(t.terms) + 12*len(t.links) + 16*len(t.tokens.slots)
+}
+
 // add indexes the texts as the next document, and returns its row with the length set.
 func (t *tail) add(r row, texts []string) row {
-	number, length := t.end(), 0
+	number, firstLink, length := t.end(), uint32(len(t.links)), 0
 	for _, text := range texts {
 		t.tokenizer.scan(text, func(token token) bool {
-			list := t.tokens[string(token.text)]
-			if list == nil {
-				folded := string(token.text)
-				list = t.list(stem(folded))
-				t.tokens[folded] = list
+			slot, known := t.tokens.find(token.text)
+			if !known {
+				slot.term = t.termNumber(stem(string(token.text)))
 			}
-			if last := len(list.postings) - 1; last < 0 || list.postings[last].doc() != number {
-				list.postings = append(list.postings, newPosting(number, 1))
-				t.memory += postingCost
-			} else if list.postings[last].count() < maxCount {
-				list.postings[last]++
+			if newest := t.newest[slot.term]; newest < firstLink {
+				t.push(slot.term, newPosting(number, 1))
+			} else if t.links[newest].posting.count() < maxCount {
+				t.links[newest].posting++
 			}
 			if token.role == word || token.role == glyph || token.role == suffix {
 				length++
@@ -60,25 +65,62 @@ func (t *tail) add(r row, texts []string) row {
 	}
 	r.length = uint16(min(length, math.MaxUint16))
 	t.rows = append(t.rows, r)
-	t.memory += rowCost
 	return r
 }
 
-func (t *tail) list(term string) *postingList {
-	list := t.terms[term]
-	if list == nil {
-		list = new(postingList)
-		t.terms[term] = list
-		t.memory += termCost
+func (t *tail) termNumber(term string) uint32 {
+	number, known := t.terms[term]
+	if !known {
+		number = uint32(len(t.newest))
+		t.terms[term], t.newest = number, append(t.newest, 0)
 	}
-	return list
+	return number
+}
+
+func (t *tail) push(term uint32, p posting) {
+	if len(t.links) == cap(t.links) {
+		t.links = slices.Grow(t.links, len(t.links)) // append would grow it by a quarter
+	}
+	t.links = append(t.links, chainLink{p, term, t.newest[term]})
+	t.newest[term] = uint32(len(t.links) - 1)
+}
+
+func (t *tail) has(term string) bool {
+	_, known := t.terms[term]
+	return known
 }
 
 func (t *tail) appendPostings(list []posting, term string) []posting {
-	if own := t.terms[term]; own != nil {
-		list = append(list, own.postings...)
+	number, known := t.terms[term]
+	if !known {
+		return list
 	}
+	start := len(list)
+	for link := t.newest[number]; link != 0; link = t.links[link].previous {
+		list = append(list, t.links[link].posting)
+	}
+	slices.Reverse(list[start:])
 	return list
+}
+
+// lists sorts all postings by term at once, which is far quicker than following each chain.
+func (t *tail) lists() (postingsOf func(term string) []posting) {
+	ends := make([]uint32, len(t.newest)+2)
+	for _, link := range t.links[1:] {
+		ends[link.term+2]++
+	}
+	for i := 2; i < len(ends); i++ {
+		ends[i] += ends[i-1]
+	}
+	postings := make([]posting, len(t.links))
+	for _, link := range t.links[1:] {
+		postings[ends[link.term+1]] = link.posting
+		ends[link.term+1]++
+	}
+	return func(term string) []posting {
+		number := t.terms[term]
+		return postings[ends[number]:ends[number+1]]
+	}
 }
 
 // termsWith lists the terms that begin with prefix, in order.
@@ -91,4 +133,53 @@ func (t *tail) termsWith(prefix string) []string {
 	}
 	slices.Sort(terms)
 	return terms
+}
+
+// A tokenCache finds a token's term without stemming it again. It knows a token
+// by a 64-bit hash alone, which saves a map's reads of the key. That two of a
+// tail's tokens share one is less likely than one in a hundred million.
+type tokenCache struct {
+	seed  maphash.Seed
+	slots []tokenSlot
+	used  int
+}
+
+type tokenSlot struct {
+	hash uint64 // 0 if free
+	term uint32
+}
+
+// find returns the token's slot, taking a free one if the token is new.
+func (c *tokenCache) find(token []byte) (slot *tokenSlot, known bool) {
+	if 3*c.used >= 2*len(c.slots) {
+		c.grow()
+	}
+	hash := max(maphash.Bytes(c.seed, token), 1)
+	if slot = c.probe(hash); slot.hash == hash {
+		return slot, true
+	}
+	slot.hash = hash
+	c.used++
+	return slot, false
+}
+
+func (c *tokenCache) probe(hash uint64) *tokenSlot {
+	for i := hash; ; i++ {
+		if slot := &c.slots[i&uint64(len(c.slots)-1)]; slot.hash == hash || slot.hash == 0 {
+			return slot
+		}
+	}
+}
+
+func (c *tokenCache) grow() {
+	old := c.slots
+	if old == nil {
+		c.seed = maphash.MakeSeed()
+	}
+	c.slots = make([]tokenSlot, max(2*len(old), 256))
+	for _, slot := range old {
+		if slot.hash != 0 {
+			*c.probe(slot.hash) = slot
+		}
+	}
 }

@@ -50,12 +50,15 @@ func (t *tokenizer) scan(text string, emit func(token) bool) {
 	t.text, t.emit, t.stopped = text, emit, false
 	priorStart, priorEnd := -1, -1
 	for i := 0; i < len(text) && !t.stopped; {
-		if c := text[i]; c < utf8.RuneSelf && asciiClass[c] == separator {
-			i += 1 + escapeLength(text[i:])
-			continue
+		c, size := asciiClass[text[i]], 1
+		if text[i] >= utf8.RuneSelf {
+			c, size = classAt(text, i)
 		}
-		switch c, size := classAt(text, i); c {
+		switch c {
 		case separator:
+			if text[i] == escape {
+				size += escapeLength(text[i:])
+			}
 			i += size
 		case symbol:
 			t.send(append(t.scratch[:0], text[i:i+size]...), i, i+size, word)
@@ -74,10 +77,12 @@ func (t *tokenizer) scan(text string, emit func(token) bool) {
 	t.text, t.emit = "", nil
 }
 
+const escape = 0x1B
+
 // escapeLength measures what follows the first byte of a terminal's colour
 // code, which would otherwise stick to the next word.
 func escapeLength(text string) int {
-	if text[0] != 0x1B || len(text) < 3 || text[1] != '[' {
+	if text[0] != escape || len(text) < 3 || text[1] != '[' {
 		return 0
 	}
 	for i := 2; i < min(len(text), 32); i++ {
@@ -96,23 +101,8 @@ func (t *tokenizer) send(text []byte, start, end int, role role) {
 
 // word emits the word at start, with its parts and marks, and returns its end.
 func (t *tokenizer) word(start int) int {
-	text, end := t.text, start
-	var seen uint8 // a bit for each class, not counting an initial capital
-	for end < len(text) {
-		c, size := asciiClass[text[end]], 1
-		if text[end] >= utf8.RuneSelf {
-			c, size = classAt(text, end)
-		}
-		if !c.inWord() {
-			break
-		}
-		if end > start || c != upper {
-			seen |= 1 << c
-		}
-		end += size
-	}
-	t.current = appendFolded(t.current[:0], text[start:end])
-
+	text := t.text
+	end, seen := t.fold(start)
 	if mark := suffixAt(text, end); mark != "" && seen&(1<<digit) == 0 {
 		t.scratch = append(append(t.scratch[:0], t.current...), mark...)
 		t.send(t.scratch, start, end+len(mark), suffix)
@@ -133,6 +123,34 @@ func (t *tokenizer) word(start int) int {
 		t.prefixed(start, end)
 	}
 	return end
+}
+
+// fold reads the word at start into current. It returns the word's end, and a
+// bit for each class in it, not counting an initial capital.
+func (t *tokenizer) fold(start int) (end int, seen uint8) {
+	text, folded := t.text, t.current[:0]
+	for end = start; end < len(text); end++ {
+		c := asciiClass[text[end]]
+		if c == separator {
+			break
+		}
+		if end > start || c != upper {
+			seen |= 1 << (c & 7)
+		}
+		folded = append(folded, text[end]|0x20) // digits have this bit already
+	}
+	if end < len(text) && text[end] >= utf8.RuneSelf {
+		ascii := end
+		for c, size := classAt(text, end); c.inWord(); c, size = classAt(text, end) {
+			if end > start || c != upper {
+				seen |= 1 << c
+			}
+			end += size
+		}
+		folded = appendFolded(folded, text[ascii:end])
+	}
+	t.current = folded
+	return end, seen
 }
 
 func suffixAt(text string, i int) string {
