@@ -169,7 +169,8 @@ func (x *Index) load() ([]segmentReader, error) {
 	if x.table != nil {
 		return readers, nil
 	}
-	t := &table{docs: make([]doc, 0, x.tail.end()+1024), numbers: map[threadKey]uint32{}}
+	room := x.tail.end() + 1024
+	t := &table{docs: make([]doc, 0, room), places: make([]place, 0, room), numbers: map[threadKey]uint32{}}
 	for _, r := range readers {
 		if err := r.eachRow(t.add); err != nil {
 			return nil, err

@@ -37,12 +37,12 @@ func isPlainWord(folded string) bool {
 	return true
 }
 
-// irregular maps the English forms that no suffix rule reaches to their base.
+// irregular maps the English forms that the stemmer misses to their base.
 // Forms that are also common words of their own, such as "left" and "bit", stay.
 var irregular = sync.OnceValue(func() map[string]string {
 	bases := map[string]string{}
 	for forms := range strings.FieldsSeq(`
-		become,became begin,began,begun break,broke,broken bring,brought build,built buy,bought
+		add,added,adding become,became begin,began,begun break,broke,broken bring,brought build,built buy,bought
 		catch,caught child,children choose,chose,chosen come,came deal,dealt dig,dug draw,drew,drawn
 		drink,drank,drunk drive,drove,driven eat,ate,eaten fall,fell,fallen feel,felt fight,fought
 		find,found fly,flew,flown foot,feet forget,forgot,forgotten freeze,froze,frozen get,got,gotten

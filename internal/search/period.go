@@ -15,7 +15,7 @@ const lateMention = 7 * 24 * time.Hour
 // nearness is 1 within the period, a half just after it, and otherwise 0.
 func (p period) nearness(at int64) float32 {
 	switch {
-	case at < p.from || p == period{}:
+	case at < p.from:
 		return 0
 	case at < p.until:
 		return 1

@@ -74,23 +74,38 @@ func unpackPostings(list []posting, packed []byte, base, end uint32) ([]posting,
 	case head&1 == 1:
 		return append(list, newPosting(base+uint32(n), 1)), nil
 	}
-	r := bitReader{packed: packed[size:]}
-	r.fill()
-	order := uint(r.take(4))
-	list = slices.Grow(list, int(n))
-	for next := uint64(base); n > 0; n-- {
-		r.fill()
-		doc := next + r.golomb(order)
-		if r.held < 2*countBits {
-			r.fill()
-		}
-		count := r.golomb(0) + 1
-		if doc >= uint64(end) || count > maxCount || r.held < 0 {
+	return unpackBits(slices.Grow(list, int(n)), packed[size:], int(n), base, end)
+}
+
+func unpackBits(list []posting, packed []byte, n int, base, end uint32) ([]posting, error) {
+	order, at, next := uint(bitsAt(packed, 0)&15), uint(4), uint64(base)
+	for range n {
+		gap, gapSize := golomb(bitsAt(packed, at), order)
+		count, countSize := golomb(bitsAt(packed, at+gapSize), 0)
+		at, next = at+gapSize+countSize, next+gap+1
+		if next > uint64(end) || count >= maxCount {
 			return nil, ErrDamaged
 		}
-		list, next = append(list, posting(doc<<countBits|count)), doc+1
+		list = append(list, posting((next-1)<<countBits|(count+1)))
 	}
 	return list, nil
+}
+
+// bitsAt reads at least 57 bits from the given bit on. Past the end they are 0.
+func bitsAt(packed []byte, at uint) uint64 {
+	if at/8+8 <= uint(len(packed)) {
+		return binary.LittleEndian.Uint64(packed[at/8:]) >> (at % 8)
+	}
+	var last [8]byte
+	copy(last[:], packed[min(at/8, uint(len(packed))):])
+	return binary.LittleEndian.Uint64(last[:]) >> (at % 8)
+}
+
+// golomb decodes the lowest bits, and says how many they were.
+func golomb(code uint64, order uint) (value uint64, size uint) {
+	zeros := uint(bits.TrailingZeros64(code | 1<<32))
+	top := uint64(1) << ((zeros + order) & 63)
+	return code>>((zeros+1)&63)&(top-1) + top - 1<<(order&63), 2*zeros + order + 1
 }
 
 type bitWriter struct {
@@ -119,41 +134,6 @@ func (w *bitWriter) golomb(value uint32, order int) {
 func (w *bitWriter) finish() []byte {
 	w.write(0, 7)
 	return w.packed
-}
-
-// A bitReader's held is negative once it has read past the end.
-type bitReader struct {
-	packed  []byte
-	pending uint64
-	held    int
-}
-
-// fill makes at least 56 bits ready, or all that are left.
-func (r *bitReader) fill() {
-	if len(r.packed) >= 8 && r.held >= 0 {
-		r.pending |= binary.LittleEndian.Uint64(r.packed) << (r.held & 63)
-		r.packed = r.packed[(63-r.held)>>3:]
-		r.held |= 56
-		return
-	}
-	for ; len(r.packed) > 0 && r.held >= 0 && r.held < 56; r.held += 8 {
-		r.pending |= uint64(r.packed[0]) << r.held
-		r.packed = r.packed[1:]
-	}
-}
-
-func (r *bitReader) take(size uint) uint64 {
-	value := r.pending & (1<<(size&63) - 1)
-	r.pending >>= size & 63
-	r.held -= int(size)
-	return value
-}
-
-func (r *bitReader) golomb(order uint) uint64 {
-	zeros := uint(bits.TrailingZeros64(r.pending | 1<<32))
-	r.take(zeros + 1)
-	size := zeros + order
-	return r.take(size) + 1<<(size&63) - 1<<(order&63)
 }
 
 // intersect keeps the documents of a that are in b, with the smaller count.

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"github.com/mindlog/mindlog/store/event"
 )
 
 // BM25's constants, for entries and for whole sessions.
@@ -25,9 +23,11 @@ const (
 	// squared for the entry after that.
 	neighbourShare = 0.4
 	periodShare    = 0.5
-	// runShare keeps what was said above the tool output that merely has the words.
-	runShare = 0.8
 )
+
+// kindShares, in the order of kinds, keep what was said above the tool runs and
+// edits that merely have the words.
+var kindShares = [len(kinds)]float32{1, 1, 1, 0.8, 1, 1, 0.8}
 
 // batchSize is how many candidates at a time get help from their neighbours.
 const batchSize = 200
@@ -42,7 +42,7 @@ func (t *table) better(a, b candidate) int {
 	if a.score != b.score {
 		return cmp.Compare(b.score, a.score)
 	}
-	return cmp.Or(cmp.Compare(t.docs[b.doc].at, t.docs[a.doc].at), cmp.Compare(b.doc, a.doc))
+	return cmp.Or(cmp.Compare(t.places[b.doc].at, t.places[a.doc].at), cmp.Compare(b.doc, a.doc))
 }
 
 // A ranking hands out the documents that match a query, best first.
@@ -95,9 +95,10 @@ func (r *ranking) score(s source, counts []uint32) {
 	worth, perWord := s.weight*rarity(len(s.postings), r.docs), 1/r.docMean
 	r.rarity = append(r.rarity, worth)
 	var threads []uint32
+	docs, own := r.table.docs, r.own
 	for _, p := range s.postings {
-		d := &r.table.docs[p.doc()]
-		r.own[p.doc()] += worth * saturation(p.count(), float32(d.length)*perWord, entryK1, entryB)
+		d := docs[p.doc()]
+		own[p.doc()] += worth * saturation(p.count(), float32(d.length)*perWord, entryK1, entryB)
 		if counts[d.thread] == 0 {
 			threads = append(threads, d.thread)
 		}
@@ -115,7 +116,13 @@ func (r *ranking) admit(candidates []candidate) {
 	bestSession := float32(math.SmallestNonzeroFloat32)
 	r.bestOwn = bestSession
 	for _, c := range candidates {
-		r.bestOwn, bestSession = max(r.bestOwn, r.own[c.doc]), max(bestSession, r.session[r.table.docs[c.doc].thread])
+		// The built-in max is slow with floats.
+		if own := r.own[c.doc]; own > r.bestOwn {
+			r.bestOwn = own
+		}
+		if session := r.session[r.table.docs[c.doc].thread]; session > bestSession {
+			bestSession = session
+		}
 	}
 	for i := range r.session {
 		r.session[i] = min(r.session[i]/bestSession, 1)
@@ -128,12 +135,11 @@ func (r *ranking) admit(candidates []candidate) {
 }
 
 func (r *ranking) entryScore(number uint32, borrowed float32) float32 {
-	d := &r.table.docs[number]
-	score := (r.own[number] + borrowed) / r.bestOwn
-	if kind := kinds[d.kind]; kind == event.Did || kind == event.Edited {
-		score *= runShare
+	score := (r.own[number] + borrowed) / r.bestOwn * kindShares[r.table.docs[number].kind]
+	if r.period != (period{}) {
+		score += periodShare * r.period.nearness(r.table.places[number].at)
 	}
-	return score + periodShare*r.period.nearness(d.at)
+	return score
 }
 
 // sessionScore lets a note that has no session stand for one.
@@ -195,16 +201,16 @@ func (r *ranking) selectBest(n int) {
 // borrowed is what a document gains from the words that its neighbours have
 // and it lacks: an answer seldom repeats its question.
 func (r *ranking) borrowed(number uint32) float32 {
-	d := &r.table.docs[number]
-	if len(r.sources) < 2 || r.table.threads[d.thread].session == "" {
+	if len(r.sources) < 2 || r.table.threads[r.table.docs[number].thread].session == "" {
 		return 0
 	}
+	d := &r.table.places[number]
 	near := [4]int32{d.before, d.after, noDoc, noDoc}
 	if d.before != noDoc {
-		near[2] = r.table.docs[d.before].before
+		near[2] = r.table.places[d.before].before
 	}
 	if d.after != noDoc {
-		near[3] = r.table.docs[d.after].after
+		near[3] = r.table.places[d.after].after
 	}
 	shares := [4]float32{neighbourShare, neighbourShare, neighbourShare * neighbourShare, neighbourShare * neighbourShare}
 	var total float32

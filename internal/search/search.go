@@ -147,9 +147,10 @@ func (l *lookup) filter(request Request) func(number int) bool {
 	if !request.Until.IsZero() {
 		until = request.Until.UnixMilli()
 	}
+	anyTime := request.Since.IsZero() && request.Until.IsZero()
 	return func(number int) bool {
-		d := &l.table.docs[number]
-		return d.live && l.inScope[d.thread] && wanted[d.kind] && d.at >= since && d.at <= until &&
+		d, p := l.table.docs[number], &l.table.places[number]
+		return d.live && l.inScope[d.thread] && wanted[d.kind] && (anyTime || p.at >= since && p.at <= until) &&
 			(request.Session == "" || l.table.threads[d.thread].session == request.Session)
 	}
 }
@@ -174,7 +175,7 @@ func collect(ctx context.Context, r *ranking, m *matcher, limit int, load Loader
 		if err := ctx.Err(); err != nil {
 			return Results{}, err
 		}
-		position := r.table.docs[batch[0].doc].position
+		position := r.table.places[batch[0].doc].position
 		texts := load.Texts(position)
 		if len(texts) == 0 {
 			continue
@@ -203,7 +204,7 @@ func sweep(ctx context.Context, r *ranking, m *matcher, load Loader) {
 		if ctx.Err() != nil {
 			return true
 		}
-		_, matches := m.match(load.Texts(r.table.docs[c.doc].position))
+		_, matches := m.match(load.Texts(r.table.places[c.doc].position))
 		return !matches
 	})
 }

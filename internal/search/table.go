@@ -73,16 +73,21 @@ func readRows(data []byte, visit func(row)) error {
 
 const noDoc = -1
 
-// A doc is what filters and ranking need to know of a document.
+// A doc is what every posting's score needs to know of its document. It is
+// small so that many fit in the processor's cache.
 type doc struct {
+	thread uint32
+	length uint16
+	kind   uint8
+	live   bool
+}
+
+// A place is the rest: where a document is in the log, in time and in its session.
+type place struct {
 	position uint64
 	at       int64
-	thread   uint32
-	// before and after are its live neighbours in the session.
+	// before and after are its live neighbours.
 	before, after int32
-	length        uint16
-	kind          uint8
-	live          bool
 }
 
 // A thread holds the totals of a session's live documents.
@@ -95,39 +100,47 @@ type thread struct {
 // A table lists all documents by number. It is derived by adding their rows in order.
 type table struct {
 	docs    []doc
+	places  []place
 	threads []thread
 	numbers map[threadKey]uint32
 }
 
 func (t *table) add(r row) {
-	d := doc{position: r.position, at: r.at, thread: t.threadNumber(r.thread), length: r.length, kind: r.kind, live: r.length > 0}
+	d := doc{thread: t.threadNumber(r.thread), length: r.length, kind: r.kind, live: r.length > 0}
 	owner := &t.threads[d.thread]
-	replaced, found := slices.BinarySearchFunc(t.docs, r.replaces, func(d doc, position uint64) int {
-		return cmp.Compare(d.position, position)
-	})
-	found = found && r.replaces != 0 && t.docs[replaced].live
-	if found {
+	p := place{position: r.position, at: r.at, before: owner.last, after: noDoc}
+	if replaced, found := t.find(r.replaces); found {
 		t.remove(replaced)
-	}
-	d.before, d.after = owner.last, noDoc
-	if found && t.docs[replaced].thread == d.thread { // a fuller record keeps the entry's place
-		d.before, d.after = t.docs[replaced].before, t.docs[replaced].after
+		if t.docs[replaced].thread == d.thread { // a fuller record keeps the entry's place
+			p.before, p.after = t.places[replaced].before, t.places[replaced].after
+		}
 	}
 	number := int32(len(t.docs))
-	t.docs = append(t.docs, d)
+	t.docs, t.places = append(t.docs, d), append(t.places, p)
 	if d.live {
-		t.join(owner, d.before, number)
-		t.join(owner, number, d.after)
+		t.join(owner, p.before, number)
+		t.join(owner, number, p.after)
 		owner.docs++
 		owner.length += int(d.length)
 	}
+}
+
+// find gives the number of the live document at a position.
+func (t *table) find(position uint64) (int, bool) {
+	if position == 0 {
+		return 0, false
+	}
+	number, found := slices.BinarySearchFunc(t.places, position, func(p place, position uint64) int {
+		return cmp.Compare(p.position, position)
+	})
+	return number, found && t.docs[number].live
 }
 
 func (t *table) remove(number int) {
 	d := &t.docs[number]
 	owner := &t.threads[d.thread]
 	d.live = false
-	t.join(owner, d.before, d.after)
+	t.join(owner, t.places[number].before, t.places[number].after)
 	owner.docs--
 	owner.length -= int(d.length)
 }
@@ -135,10 +148,10 @@ func (t *table) remove(number int) {
 // join makes two documents of a thread neighbours. Either may be noDoc.
 func (t *table) join(owner *thread, first, second int32) {
 	if first != noDoc {
-		t.docs[first].after = second
+		t.places[first].after = second
 	}
 	if second != noDoc {
-		t.docs[second].before = first
+		t.places[second].before = first
 	} else {
 		owner.last = first
 	}
