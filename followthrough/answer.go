@@ -31,10 +31,17 @@ type answer []sentence
 // answer neither leaves to the person nor reports done.
 func (a answer) promise() string {
 	seeksApproval, lastQuestion := a.deference()
+	conditional := false
 	for i := range a {
 		s := &a[i]
 		if s.has(draft) && s.stop == ':' {
 			break
+		}
+		// The items of a list share the condition of the line that leads into it.
+		if s.layout != item {
+			conditional = s.stop == ':' && s.has(condition|supposing|habit|request)
+		} else if conditional {
+			continue
 		}
 		for _, u := range s.marks {
 			if u.role&undertaking == 0 || !s.asserts(u) || !a.isPlaced(i, u) {
@@ -96,6 +103,9 @@ func (a answer) isPlaced(i int, u mark) bool {
 	switch u.role {
 	case leadIn:
 		return last || i == len(a)-2 && s.has(immediate) && a[i+1].passage == s.passage
+	case progress:
+		// Elsewhere "I'm returning an error here" explains what was written.
+		return i >= len(a)-2 || s.covers(labour|examining, u.end-1) || s.has(immediate|deferred|regardless|duration)
 	case begun:
 		return s.has(duration) || !last && a[i+1].passage == s.passage && a[i+1].has(duration)
 	case fragment:
@@ -147,7 +157,7 @@ func (s *sentence) explains(u mark) bool {
 	if colon < u.end || len(s.words)-colon <= shortestFinding || s.has(deferred) {
 		return false
 	}
-	if u.role&(letMe|leadIn) != 0 && s.isThought(u) {
+	if u.role&(letMe|leadIn) != 0 && (colon > u.end || u.role == letMe) && s.isThought(u) {
 		return true
 	}
 	brief := colon-u.end <= shortestFinding && !s.begins(immediate, u.start, colon)

@@ -45,7 +45,7 @@ func (a answer) claims() []Claim {
 
 // states reports whether a sentence gives a success as a fact.
 func (s *sentence) states(m mark) bool {
-	return s.stop != '?' && !s.denies(m) && !s.begins(hedge|supposing, s.clauseStart(m.start), m.end)
+	return s.stop != '?' && !s.begins(denial, s.clauseStart(m.start), m.start) && !s.begins(hedge|supposing, s.clauseStart(m.start), m.end)
 }
 
 func subjectOf(r role) Subject {

@@ -19,9 +19,9 @@ func (s *sentence) asserts(u mark) bool {
 	switch {
 	case utf8.RuneCountInString(strings.Trim(s.text, "*_")) < minPromiseLength:
 		return false
-	case s.covers(idle, u.end-1) && !(u.role == letMe && s.dangles), s.embeds(u), s.denies(u), s.asks(u):
+	case s.isIdle(u), s.embeds(u), s.denies(u), s.asks(u):
 		return false
-	case u.role == fragment && (s.covers(idle, u.start) || !s.isVerbless(u)):
+	case u.role == fragment && !s.isVerbless(u):
 		return false
 	case u.role == elided && !s.isSpeakers(u):
 		return false
@@ -37,6 +37,16 @@ func (s *sentence) asserts(u mark) bool {
 	return s.has(regardless) || !s.waits(u, start, end)
 }
 
+// isIdle reports whether an undertaking's verb is no work. Any verb is work that
+// is put off to a later moment, or that the answer breaks off at.
+func (s *sentence) isIdle(u mark) bool {
+	if !s.covers(idle, u.end-1) && (u.role != fragment || !s.covers(idle, u.start)) {
+		return false
+	}
+	putOff := s.any(deferred, func(m mark) bool { return m.start >= u.end-1 && m.end-m.start > 1 })
+	return (u.role&(future|fragment) == 0 || !putOff) && (u.role != letMe || !s.dangles)
+}
+
 func (s *sentence) waits(u mark, start, end int) bool {
 	if u.role&(progress|fragment) != 0 {
 		end = s.clauseEnd(u.end)
@@ -48,7 +58,7 @@ func (s *sentence) waits(u mark, start, end int) bool {
 
 // embeds reports whether a phrase is reported, or is part of another clause.
 func (s *sentence) embeds(u mark) bool {
-	if u.role == underway && s.begins(embedding, s.clauseStart(u.start), u.end) {
+	if u.role == underway && s.begins(embedding, s.clauseStart(u.start), u.end-1) {
 		return true
 	}
 	return s.any(embedding, func(m mark) bool { return m.start < u.start && m.end >= u.start })
@@ -58,7 +68,7 @@ func (s *sentence) embeds(u mark) bool {
 // is out of the reach of a denial further back.
 func (s *sentence) denies(u mark) bool {
 	start := s.clauseStart(u.start)
-	if u.role&(launch|begun|underway|success) == 0 {
+	if u.role&(launch|begun|underway) == 0 {
 		start = max(start, u.start-1)
 	}
 	return s.begins(denial, start, u.end)

@@ -48,9 +48,9 @@ type link struct{ pattern, next int32 }
 
 func parseGrammar(source string) (*grammar, error) {
 	g := &grammar{
-		words:    make(map[string]entry, len(source)/16),
+		words:    make(map[string]entry, len(source)/20),
 		classes:  []string{"<any>"},
-		links:    make([]link, 1, len(source)/16),
+		links:    make([]link, 1, 1+len(source)/16),
 		patterns: make([]pattern, 0, strings.Count(source, "\n")),
 	}
 	var section role

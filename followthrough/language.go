@@ -55,22 +55,31 @@ func (l *language) likelihood(words []string) (count int) {
 	return count
 }
 
-// mark finds the phrases of a sentence, in the language or languages that it is
-// most likely to be written in.
-func (s *sentence) mark(all []language) {
-	if len(s.words) == 0 {
-		return
-	}
-	likelihoods := make([]int, len(all))
-	for i := range all {
-		likelihoods[i] = all[i].likelihood(s.words)
-	}
-	best := slices.Max(likelihoods)
-	for i := range all {
-		if likelihoods[i] == best {
-			s.marks = all[i].grammar().appendMarks(s.marks, s.words)
+// mark finds the phrases of each sentence, in the language that it is most likely
+// to be written in. The answer as a whole breaks a tie; failing that, all that tie apply.
+func (a answer) mark(all []language) {
+	overall, likelihoods := make([]int, len(all)), make([]int, len(all))
+	for i := range a {
+		for l := range all {
+			overall[l] += all[l].likelihood(a[i].words)
 		}
 	}
+	for i := range a {
+		s := &a[i]
+		for l := range all {
+			likelihoods[l] = all[l].likelihood(s.words)*(slices.Max(overall)+1) + overall[l]
+		}
+		for l := range all {
+			if likelihoods[l] == slices.Max(likelihoods) && len(s.words) > 0 {
+				s.marks = all[l].grammar().appendMarks(s.marks, s.words)
+			}
+		}
+		s.settleMarks()
+	}
+}
+
+// settleMarks puts the marks in order and drops those that an idiom hides.
+func (s *sentence) settleMarks() {
 	hiddenUntil := 0
 	slices.SortStableFunc(s.marks, idiomsFirst)
 	s.marks = slices.DeleteFunc(s.marks, func(m mark) bool {

@@ -47,6 +47,13 @@ type backedPromise struct {
 
 // Add takes the session's next event, marks included. It needs no blobs.
 func (l *Ledger) Add(e *event.Event) {
+	// A resumed session is a new process, even if the old one had no time to say goodbye.
+	if e.Agent == "" && (e.Cause == event.SessionEnded || e.Cause == event.Resumed) {
+		for _, waiting := range l.backed {
+			l.leaveOpen(waiting.Promise, Abandoned)
+		}
+		l.running, l.backed = nil, nil
+	}
 	if e.Work != nil {
 		l.track(e.Work)
 	}
@@ -62,11 +69,6 @@ func (l *Ledger) Add(e *event.Event) {
 		} else {
 			l.backed = append(l.backed, backedPromise{promise, l.Running()})
 		}
-	case e.Kind == event.Marked && e.Cause == event.SessionEnded && e.Agent == "":
-		for _, waiting := range l.backed {
-			l.leaveOpen(waiting.Promise, Abandoned)
-		}
-		l.running, l.backed = nil, nil
 	}
 }
 

@@ -10,6 +10,8 @@
 // answer. All that is particular to a language is data in the lang folder.
 package followthrough
 
+import "strings"
+
 // Reading is what an answer asks its reader to believe.
 type Reading struct {
 	// Promise is the first sentence, as written, which says that work has started
@@ -20,12 +22,13 @@ type Reading struct {
 }
 
 // Read judges the words of a final answer, which may be Markdown, in English or
-// Italian. It is safe for concurrent use.
+// Italian. Of a longer answer it reads the last 128 KB. It is safe for concurrent use.
 func Read(text string) Reading {
-	a := answer(splitSentences(text))
-	for i := range a {
-		a[i].mark(languages())
+	if len(text) < minPromiseLength && !strings.Contains(text, " ") {
+		return Reading{} // "Done." is not worth loading a vocabulary for
 	}
+	a := answer(splitSentences(text))
+	a.mark(languages())
 	return Reading{Promise: a.promise(), Claims: a.claims()}
 }
 

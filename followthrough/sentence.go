@@ -9,7 +9,8 @@ import (
 // The words that stand for what is not a word. A language's file may name them.
 const (
 	wordName   = "_" // code, a quotation, a path or an address
-	wordNumber = "0"
+	wordNumber = "0" // any number but zero
+	wordZero   = "zero"
 	wordTick   = "✓"
 	wordBusy   = "⏳"
 	wordDash   = "—" // also a bracket or an arrow
@@ -18,6 +19,8 @@ const (
 const (
 	// maxWords bounds the work on one sentence; a longer one is read in pieces.
 	maxWords = 150
+	// maxProse is how many bytes at the end of an answer are read, since the agent waits.
+	maxProse = 128 << 10
 	// maxQuotation is how many bytes away a closing quotation mark may be.
 	maxQuotation = 1000
 )
@@ -55,14 +58,17 @@ type sentenceScanner struct {
 }
 
 func splitSentences(text string) []sentence {
-	s := sentenceScanner{words: make([]string, 0, len(text)/6)}
+	s := sentenceScanner{words: make([]string, 0, min(len(text), maxProse)/6)}
 	for i, p := range splitPassages(text) {
+		if p.end < len(text)-maxProse {
+			continue
+		}
 		s.current = sentence{layout: p.layout, block: p.block, passage: i}
 		if p.layout == exhibit {
 			s.sentences = append(s.sentences, s.current)
 			continue
 		}
-		s.text, s.start = text[p.start:p.end], 0
+		s.text, s.start = text[max(p.start, len(text)-maxProse):p.end], 0
 		for at := 0; at < len(s.text); {
 			at = s.scan(at)
 			if len(s.words)-s.first >= maxWords {
@@ -97,6 +103,8 @@ func (s *sentenceScanner) scan(at int) int {
 	switch r {
 	case '.', '!', '?', '…':
 		return s.scanStop(at)
+	case '`':
+		return len(s.text) - len(strings.TrimLeft(s.text[at:], "`"))
 	case ',', ';', ':':
 		s.words = append(s.words, s.text[at:at+1])
 	case '—', '–', '-', '(', ')', '→':
@@ -130,6 +138,8 @@ func (s *sentenceScanner) scanWord(at int) int {
 		end += size
 	}
 	switch c := s.text[at]; {
+	case s.text[at:end] == "0":
+		s.words = append(s.words, wordZero)
 	case c >= '0' && c <= '9':
 		s.words = append(s.words, wordNumber)
 	case isName:

@@ -1,0 +1,70 @@
+package followthrough_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/mindlog/mindlog/followthrough"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+func started(id string) event.Event {
+	return event.Event{Kind: event.Did, Work: &event.Work{Started: []event.Task{{ID: id}}}}
+}
+
+func finished(id string) event.Event {
+	return event.Event{Kind: event.Woke, Cause: event.TaskFinished, Work: &event.Work{Ended: []string{id}}}
+}
+
+func stopped(running ...string) event.Event {
+	work := &event.Work{Complete: true}
+	for _, id := range running {
+		work.Started = append(work.Started, event.Task{ID: id})
+	}
+	return event.Event{Kind: event.Marked, Cause: event.TurnEnded, Work: work}
+}
+
+func TestLedger(t *testing.T) {
+	var (
+		prompt   = event.Event{Kind: event.Heard}
+		nudge    = event.Event{Kind: event.Woke, Cause: event.Nudged}
+		promised = event.Event{Kind: event.Marked, Cause: event.Promised, Text: "I'll report back."}
+		ended    = event.Event{Kind: event.Marked, Cause: event.SessionEnded}
+		resumed  = event.Event{Kind: event.Woke, Cause: event.Resumed, Work: &event.Work{Complete: true}}
+	)
+	type log = []event.Event
+	for name, c := range map[string]struct {
+		log     log
+		running []string
+		nudges  int
+		open    followthrough.Reason
+	}{
+		"work ends":                  {log: log{started("a"), started("b"), started("b"), finished("a")}, running: []string{"b"}},
+		"the host's list stands":     {log: log{started("a"), stopped("b")}, running: []string{"b"}},
+		"a prompt resets the count":  {log: log{nudge, nudge, prompt, nudge}, nudges: 1},
+		"nothing else resets it":     {log: log{prompt, nudge, started("a"), finished("a"), {Kind: event.Heard, Agent: "sub"}, ended, resumed, nudge}, nudges: 2},
+		"let through, listed once":   {log: log{promised, prompt, promised}, open: followthrough.LetThrough},
+		"backed while its work runs": {log: log{stopped("a"), promised}, running: []string{"a"}},
+		"kept when its work ends":    {log: log{stopped("a"), promised, finished("a"), started("b"), ended}},
+		"lost with the session":      {log: log{stopped("a"), promised, prompt, stopped("a"), ended}, open: followthrough.Abandoned},
+		"lost in a crash":            {log: log{stopped("a"), promised, resumed}, open: followthrough.Abandoned},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var ledger followthrough.Ledger
+			for i := range c.log {
+				ledger.Add(&c.log[i])
+			}
+			var running []string
+			for _, task := range ledger.Running() {
+				running = append(running, task.ID)
+			}
+			var open []followthrough.Promise
+			if c.open != "" {
+				open = append(open, followthrough.Promise{Sentence: promised.Text, Reason: c.open})
+			}
+			if !slices.Equal(running, c.running) || ledger.Nudges() != c.nudges || !slices.Equal(ledger.Open(), open) {
+				t.Errorf("running %v, %d nudges, open %v; want %v, %d, %v", running, ledger.Nudges(), ledger.Open(), c.running, c.nudges, open)
+			}
+		})
+	}
+}
