@@ -23,7 +23,7 @@ func Tokens(text string) int {
 // What the JSON around a message, and around a tool's call and result, adds in tokens.
 const (
 	messageOverhead = 8
-	runOverhead     = 60
+	runOverhead     = 72
 )
 
 func (m message) tokens(output string) int {

@@ -89,7 +89,7 @@ func TestPreviewOfSession(t *testing.T) {
 }
 
 func TestRoundsLeft(t *testing.T) {
-	// A run is 1,061 tokens whole and about 560 capped, and compaction is due above
+	// A run is 1,073 tokens whole and about 575 capped, and compaction is due above
 	// 3,600: at the fourth run, the sixth, and the seventh, which cannot be saved.
 	s := newScript()
 	s.shell("ls", strings.Repeat("x", 4000))
