@@ -1,22 +1,34 @@
 // Package redact takes secrets out of events before they are stored.
+//
+// It knows the providers' tokens from the betterleaks rule set, and has rules of
+// its own for passwords, headers and private keys. Nothing is sent anywhere.
+//
+// A secret becomes a marker such as [redacted:9c]. No line is added or removed,
+// and redacting twice changes nothing more. Outside private key blocks a line's
+// fate depends on that line alone, so that it reads the same in a file, in a
+// hunk and on disk.
 package redact
 
 import (
 	"fmt"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/mindlog/mindlog/internal/withhold"
 	"github.com/mindlog/mindlog/store/event"
 )
 
-const withheld = "[withheld: secret file]"
+// withheld is one shell word, so that a command reads the same a second time.
+const withheld = "[secret-file]"
 
 // A Redactor replaces secrets with markers. It is safe for concurrent use.
 type Redactor struct {
 	extra []*regexp.Regexp
 }
 
-// New returns a Redactor that also removes what the given regular expressions match.
+// New returns a Redactor that also removes what the given regular expressions
+// match within a line: the first group that took part, or else the whole match.
 func New(extraPatterns []string) (*Redactor, error) {
 	r := &Redactor{}
 	for _, pattern := range extraPatterns {
@@ -29,15 +41,30 @@ func New(extraPatterns []string) (*Redactor, error) {
 	return r, nil
 }
 
-// Event redacts every text of an event in place.
+// Event redacts every text of an event in place, and drops the content of .env
+// and key files. A run must have its Class, Paths and Input along with its
+// Output, which is withheld if they name such a file.
 func (r *Redactor) Event(e *event.Event) {
 	withhold.Run(e, isSecretFile, withheld)
-	if edit := e.Edit; edit != nil && (isSecretFile(edit.Path) || isSecretFile(edit.From)) {
-		edit.Before, edit.After, edit.Hunks, edit.Omitted = nil, nil, nil, event.Secret
+	if e.Edit != nil {
+		r.edit(e.Edit)
 	}
-	e.Text = r.Text(e.Text)
+	if e.Run != nil {
+		e.Text = r.target(e.Text, e.Run.Input.Text)
+	}
+	e.Text = r.Text(withhold.Diffs(e.Text, isSecretFile, withheld))
 	for _, blob := range e.Blobs() {
-		blob.Text = r.Text(blob.Text)
+		if text := r.Text(blob.Text); text != blob.Text {
+			*blob = event.Blob{Text: text}
+		}
+	}
+	if e.Work != nil {
+		work := *e.Work
+		work.Started = slices.Clone(work.Started)
+		for i := range work.Started {
+			work.Started[i].Description = r.Text(work.Started[i].Description)
+		}
+		e.Work = &work
 	}
 }
 
@@ -51,8 +78,77 @@ func (r *Redactor) File(path, text string) (string, event.Omission) {
 
 // Text returns a text without its secrets.
 func (r *Redactor) Text(text string) string {
-	for _, pattern := range r.extra {
-		text = pattern.ReplaceAllLiteralString(text, "[redacted]")
+	// Taking one secret out can bring another within reach of a rule.
+	for {
+		secrets := r.find(text)
+		if len(secrets) == 0 {
+			return text
+		}
+		text = replace(text, secrets)
 	}
-	return text
+}
+
+func (r *Redactor) find(text string) []span {
+	s := scan{text: text}
+	s.assignments()
+	s.phrases()
+	s.tokens()
+	s.keyBlocks()
+	for _, pattern := range r.extra {
+		s.eachLine(pattern)
+	}
+	return s.secrets()
+}
+
+func (r *Redactor) edit(edit *event.Edit) {
+	if isSecretFile(edit.Path) || isSecretFile(edit.From) || isSecretFile(edit.RealPath) {
+		edit.Before, edit.After, edit.Hunks, edit.Omitted = nil, nil, nil, event.Secret
+		return
+	}
+	// The hunks may be shared with a clone of the event.
+	edit.Hunks = slices.Clone(edit.Hunks)
+	for i, hunk := range edit.Hunks {
+		edit.Hunks[i].Lines = r.diffLines(hunk.Lines)
+	}
+}
+
+// diffLines redacts a hunk as one text, without the sign that begins each line.
+func (r *Redactor) diffLines(lines []string) []string {
+	var joined strings.Builder
+	for _, line := range lines {
+		joined.WriteString(line[min(1, len(line)):])
+		joined.WriteByte('\n')
+	}
+	text := r.Text(joined.String())
+	if text == joined.String() {
+		return lines
+	}
+	redacted, rest := make([]string, len(lines)), strings.Split(text, "\n")
+	for i, line := range lines {
+		sign := line[:min(1, len(line))]
+		count := 1 + strings.Count(line[len(sign):], "\n")
+		redacted[i], rest = sign+strings.Join(rest[:count], "\n"), rest[count:]
+	}
+	return redacted
+}
+
+// target handles a run's short target, which may have been cut off in the middle
+// of a secret that only the whole input gives away.
+func (r *Redactor) target(target, input string) string {
+	const reach, shortest = 4 << 10, 3
+	kept := strings.TrimRight(target, ".… ")
+	if kept == "" || len(input) <= len(kept) {
+		return target
+	}
+	input = input[:min(len(input), reach)]
+	for _, found := range r.find(input) {
+		secret := input[found.start:found.end]
+		for length := min(len(secret), len(kept)); length >= shortest; length-- {
+			// The character before it tells the secret from a word that begins alike.
+			if strings.HasSuffix(kept, input[max(0, found.start-1):found.start+length]) {
+				return kept[:len(kept)-length] + marker(secret) + target[len(kept):]
+			}
+		}
+	}
+	return target
 }

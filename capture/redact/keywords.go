@@ -1,0 +1,60 @@
+package redact
+
+import (
+	"iter"
+	"strings"
+)
+
+// A keywordIndex finds many keywords in one pass, whatever their case. Nearly
+// every position is dismissed by one look at a small table.
+type keywordIndex[Rule any] struct {
+	possible [1 << 10]uint64
+	byStart  map[uint32][]keyword[Rule]
+}
+
+type keyword[Rule any] struct {
+	text string
+	rule Rule
+}
+
+func trigram(a, b, c byte) uint32 { return uint32(a) | uint32(b)<<8 | uint32(c)<<16 | 0x202020 }
+
+func slot(trigram uint32) uint16 { return uint16(trigram * 0x9E3779B1 >> 16) }
+
+// add takes a keyword of two bytes or more.
+func (x *keywordIndex[Rule]) add(text string, rule Rule) {
+	if x.byStart == nil {
+		x.byStart = map[uint32][]keyword[Rule]{}
+	}
+	for third := range byte(128) {
+		if third&0x20 != 0 && (len(text) == 2 || third == text[2]|0x20) {
+			start := trigram(text[0], text[1], third)
+			x.possible[slot(start)/64] |= 1 << (slot(start) % 64)
+			x.byStart[start] = append(x.byStart[start], keyword[Rule]{text, rule})
+		}
+	}
+}
+
+// in yields each keyword of a text, with its offset.
+func (x *keywordIndex[Rule]) in(text string) iter.Seq2[int, keyword[Rule]] {
+	return func(yield func(int, keyword[Rule]) bool) {
+		for at := x.next(text, 0); at >= 0; at = x.next(text, at+1) {
+			for _, k := range x.byStart[trigram(text[at], text[at+1], text[at+2])] {
+				if end := at + len(k.text); end <= len(text) && strings.EqualFold(text[at:end], k.text) && !yield(at, k) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (x *keywordIndex[Rule]) next(text string, from int) int {
+	for rest := text[from:]; len(rest) >= 4; rest = rest[1:] {
+		// Four bytes, because the compiler then makes one load of them.
+		word := uint32(rest[0]) | uint32(rest[1])<<8 | uint32(rest[2])<<16 | uint32(rest[3])<<24
+		if s := slot(word&0xFFFFFF | 0x202020); x.possible[s/64]&(1<<(s%64)) != 0 {
+			return len(text) - len(rest)
+		}
+	}
+	return -1
+}

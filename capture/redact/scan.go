@@ -1,0 +1,144 @@
+package redact
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const markerStart = "[redacted:"
+
+// marker stands for a secret. Its digits tell two secrets apart, so that a line
+// whose password was changed does not keep its author. A short secret may be
+// guessable, and gets too few digits to confirm a guess.
+func marker(secret string) string {
+	sum, size := sha256.Sum256([]byte(secret)), 1
+	if len(secret) >= 32 {
+		size = 3
+	}
+	return markerStart + hex.EncodeToString(sum[:size]) + "]"
+}
+
+type span struct{ start, end int }
+
+// A scan gathers the secrets of one text. No span holds a line end.
+type scan struct {
+	text  string
+	found []span
+}
+
+func (s *scan) add(start, end int) {
+	if start < end {
+		s.found = append(s.found, span{start, end})
+	}
+}
+
+// secrets returns what was found in order, merged, and without the markers that
+// the text already has.
+func (s *scan) secrets() []span {
+	if len(s.found) == 0 {
+		return nil
+	}
+	slices.SortFunc(s.found, func(a, b span) int { return a.start - b.start })
+	merged := s.found[:1]
+	for _, next := range s.found[1:] {
+		if last := &merged[len(merged)-1]; next.start < last.end {
+			last.end = max(last.end, next.end)
+		} else {
+			merged = append(merged, next)
+		}
+	}
+	return subtract(merged, markers(s.text))
+}
+
+// markers finds mindlog's own words in a text.
+func markers(text string) []span {
+	var found []span
+	for at := range occurrences(text, "[") {
+		if strings.HasPrefix(text[at:], withheld) {
+			found = append(found, span{at, at + len(withheld)})
+		} else if digits, ok := strings.CutPrefix(text[at:min(len(text), at+len(markerStart)+7)], markerStart); ok {
+			if length := strings.IndexByte(digits, ']'); length > 0 && all(digits[:length], hexDigit) {
+				found = append(found, span{at, at + len(markerStart) + length + 1})
+			}
+		}
+	}
+	return found
+}
+
+func subtract(spans, holes []span) []span {
+	var rest []span
+	for _, s := range spans {
+		for len(holes) > 0 && holes[0].end <= s.start {
+			holes = holes[1:]
+		}
+		for _, hole := range holes {
+			if hole.start >= s.end {
+				break
+			}
+			if hole.start > s.start {
+				rest = append(rest, span{s.start, hole.start})
+			}
+			s.start = hole.end
+		}
+		if s.start < s.end {
+			rest = append(rest, s)
+		}
+	}
+	return rest
+}
+
+func replace(text string, secrets []span) string {
+	var result strings.Builder
+	result.Grow(len(text))
+	copied := 0
+	for _, secret := range secrets {
+		result.WriteString(text[copied:secret.start])
+		result.WriteString(marker(text[secret.start:secret.end]))
+		copied = secret.end
+	}
+	result.WriteString(text[copied:])
+	return result.String()
+}
+
+// eachLine applies one of the user's patterns.
+func (s *scan) eachLine(pattern *regexp.Regexp) {
+	if prefix, _ := pattern.LiteralPrefix(); !strings.Contains(s.text, prefix) {
+		return
+	}
+	at := 0
+	for line := range strings.Lines(s.text) {
+		for _, match := range pattern.FindAllStringSubmatchIndex(strings.TrimRight(line, "\r\n"), -1) {
+			secret := firstGroup(match)
+			s.add(at+secret.start, at+secret.end)
+		}
+		at += len(line)
+	}
+}
+
+// firstGroup is the first group that matched something, or else the whole match.
+func firstGroup(match []int) span {
+	for i := 2; i < len(match); i += 2 {
+		if match[i] < match[i+1] {
+			return span{match[i], match[i+1]}
+		}
+	}
+	return span{match[0], match[1]}
+}
+
+// before returns the offset at most limit bytes before at, on the same line.
+func (s *scan) before(at, limit int) int {
+	start := max(0, at-limit)
+	return start + strings.LastIndexByte(s.text[start:at], '\n') + 1
+}
+
+// rest returns at most limit bytes from at, up to the line's end.
+func (s *scan) rest(at, limit int) string {
+	rest := s.text[at:min(len(s.text), at+limit)]
+	if end := strings.IndexByte(rest, '\n'); end >= 0 {
+		rest = rest[:end]
+	}
+	return strings.TrimSuffix(rest, "\r")
+}

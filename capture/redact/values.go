@@ -1,0 +1,96 @@
+package redact
+
+import "strings"
+
+// isPlaceholder reports whether a value stands for a secret rather than being one.
+func isPlaceholder(value string) bool {
+	if value == "" || strings.Trim(value, "*.…•xX_-?# ") == "" || strings.Contains(value, markerStart) {
+		return true
+	}
+	first, last := value[0], value[len(value)-1]
+	switch {
+	case first == '$' && (all(value[1:], nameChar) && (wordy(value) || count(value, lower) == 0) || strings.HasPrefix(value, "$env:")),
+		first == '%' && (len(value) <= 3 || last == '%' || value[1] == '('),
+		first == '<' && (last == '>' || wordy(value)), first == '{' && (last == '}' || wordy(value)), first == '[' && last == ']',
+		containsAny(value, "${", "$(", "{{", "#{", "...", "…", "***", "://"):
+		return true
+	}
+	folded := strings.ToLower(value)
+	switch folded {
+	case "true", "false", "null", "none", "nil", "undefined", "required", "optional", "string", "yes", "no", "on", "off",
+		"password", "passwd", "pass", "pwd", "pw", "secret", "token", "key", "value", "inherit", "hidden":
+		return true
+	}
+	return containsAny(folded, "example", "placeholder", "redacted", "changeme", "xxxx", "your-", "your_", "<your") || isVariableName(value)
+}
+
+// isVariableName reports whether a value is like DB_PASSWORD.
+func isVariableName(value string) bool {
+	return strings.Contains(value, "_") && all(value, upper|digit|joiner) && wordy(value)
+}
+
+func isPath(value string) bool {
+	return (value[0] == '/' || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../") || strings.HasPrefix(value, "~/")) && wordy(value)
+}
+
+// isSecret judges a value that is known to be data, not code.
+func (r role) isSecret(value string) bool {
+	if len(value) < 3 || isPlaceholder(value) || isPath(value) {
+		return false
+	}
+	spaced := strings.ContainsAny(value, " \t")
+	switch r {
+	case password:
+		// A sentence is a label or a message.
+		return !spaced || !wordy(value) && count(value, digit) > 0 && strings.Count(value, " ") <= 2 ||
+			all(strings.ReplaceAll(value, " ", ""), lower) && strings.Count(value, " ") >= 3 && !containsAny(value, "pass", "secret", "the ", " is ", " to ")
+	case credential, authorization:
+		return !spaced && len(value) >= 6 && count(value, alnum) >= len(value)/2 && (!wordy(value) || count(value, digit) >= 2 && len(value) >= 8)
+	default:
+		return len(value) >= 20 && all(value, tokenChar) && !wordy(value) && !isIdentity(value) && isScrambled(value)
+	}
+}
+
+// isScrambled reports whether capitals, small letters and digits are all mixed
+// in one long stretch, as they are not in a slug or a path.
+func isScrambled(value string) bool {
+	for at := 0; at < len(value); at++ {
+		end := skip(value, at, alnum)
+		if part := value[at:end]; len(part) >= 12 && count(part, upper) > 0 && count(part, lower) > 0 && !wordy(part) {
+			return true
+		}
+		at = end
+	}
+	return false
+}
+
+// isCode reports whether a value without quotes can be read as an expression or
+// a type.
+func isCode(value string) bool {
+	if open := strings.IndexAny(value, "([{<"); open >= 0 {
+		return open == 0 || isCode(value[:open]) || all(value[:open], nameChar) && !isScrambled(value)
+	}
+	name := strings.TrimRight(strings.TrimLeft(value, "&*!@:$-"), "!?")
+	if containsAny(name, "::", "->", "?.", "!.") {
+		return true
+	}
+	if !all(name, nameChar) {
+		return false
+	}
+	switch {
+	case strings.Contains(name, ".") && !isScrambled(name), strings.HasPrefix(name, "0x") && len(name) <= 10:
+		return true
+	case all(name, digit):
+		return len(name) < 6
+	case strings.Contains(name, "-"):
+		return false
+	case is(name[0], letter) && is(name[len(name)-1], letter) && roleOf(name) != ordinary && len(name) > 10 && count(name[:3], lower) == 3:
+		return true // such as testP256Key
+	case count(name, digit) == 0:
+		return wordy(name) || len(name) < 8 || count(name, upper) <= 1 && len(name) < 16
+	}
+	// Types such as uint32, and numbered variables such as secret2.
+	stem := strings.TrimRight(name, "0123456789")
+	return len(name) < 6 || endsIn(stem, "int", "float", "bytes", "base", "sha", "utf") || count(name, digit) == 1 && roleOf(stem) != ordinary ||
+		strings.Contains(name, "_") && wordy(name) && len(stem) == len(name)
+}
