@@ -3,11 +3,7 @@
 // behind the Host interface.
 package capture
 
-import (
-	"time"
-
-	"github.com/mindlog/mindlog/store/event"
-)
+import "github.com/mindlog/mindlog/store/event"
 
 // Marker begins every text that mindlog gives to an agent, so that the text is
 // recognised, and skipped, when a host reports it back.
@@ -85,30 +81,6 @@ type Reply struct {
 	Context string
 }
 
-// Delivery is one hook call, with all that would be gone later.
-type Delivery struct {
-	// ID is unique to the call, and the same when the delivery is replayed.
-	ID string `json:"id"`
-	// At is when the hook began.
-	At     time.Time `json:"at"`
-	Host   string    `json:"host"`
-	Signal Signal    `json:"signal"`
-	// Files holds Signal.Paths as they were on disk, if Signal.Snapshot was set.
-	Files []File `json:"files,omitempty"`
-	// Changes are what a shell command did to files, at ShellEnded, with absolute
-	// paths. The decoder reports them as edits of the command's call.
-	Changes []event.Edit `json:"changes,omitempty"`
-	Payload []byte       `json:"-"`
-}
-
-// File is a file as a hook found it.
-type File struct {
-	Path    string         `json:"path"`
-	Exists  bool           `json:"exists,omitzero"`
-	Text    string         `json:"text,omitzero"`
-	Omitted event.Omission `json:"omitted,omitzero"`
-}
-
 // Observation is one view of an event, or of a part of it. Ingest merges the
 // observations that share an ID or an Echo, in whichever order they come: a
 // tool's call may bring Text and Run.Input, and its result only Run.Status and
@@ -144,4 +116,21 @@ type Archive interface {
 // into observations. It must not keep the record. An error skips that record alone.
 type Reader interface {
 	Read(record []byte) ([]Observation, error)
+}
+
+// Client is a Host that tells an MCP server something about who is calling.
+type Client interface {
+	Host
+	// Identify reads a tool call's origin from the MCP client's name, the call's
+	// _meta and the server's environment. It reports false for another host's call.
+	// For a command run in the agent's shell, only the environment is given.
+	Identify(client string, meta map[string]any, getenv func(string) string) (Origin, bool)
+}
+
+// Origin is what a host lets on about the session that calls a tool.
+type Origin struct {
+	// Session is certain. Call is the id under which the call itself is recorded.
+	Session, Call string
+	// Likely is a session id that may be stale.
+	Likely string
 }

@@ -43,3 +43,13 @@ func syncFile(file *os.File) error {
 		}
 	}
 }
+
+// Private reports whether dir is a folder that this user alone can enter.
+func Private(dir string) bool {
+	info, err := os.Lstat(dir)
+	if err != nil || !info.IsDir() || info.Mode().Perm()&0o077 != 0 {
+		return false
+	}
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && int(stat.Uid) == os.Getuid()
+}

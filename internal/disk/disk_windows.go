@@ -24,3 +24,10 @@ func Used(info fs.FileInfo) int64 { return info.Size() }
 func SyncFolder(string) error { return nil }
 
 func syncFile(file *os.File) error { return file.Sync() }
+
+// Private reports whether dir is a folder. Windows gives each user a temporary
+// folder of their own.
+func Private(dir string) bool {
+	info, err := os.Lstat(dir)
+	return err == nil && info.IsDir()
+}

@@ -3,10 +3,12 @@ package home
 
 import (
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
 	"runtime"
 
+	"github.com/mindlog/mindlog/internal/disk"
 	"github.com/mindlog/mindlog/store/spool"
 )
 
@@ -57,8 +59,8 @@ func (h Home) Store() string { return h.File("store") }
 // Spool is the inbox that hooks write to.
 func (h Home) Spool() spool.Spool { return spool.Spool(h.File("spool")) }
 
-// Lock is the file whose kernel lock elects the daemon.
-func (h Home) Lock() string { return h.File("daemon.lock") }
+// lockFile is the file whose kernel lock elects the daemon.
+const lockFile = "daemon.lock"
 
 // Log is the daemon's log file.
 func (h Home) Log() string { return h.File("daemon.log") }
@@ -77,4 +79,20 @@ func (h Home) Socket() (path string, direct bool) {
 		return path, true
 	}
 	return h.File("daemon.addr"), false
+}
+
+// Dial connects to the daemon, if one is listening.
+func (h Home) Dial() (net.Conn, error) {
+	path, direct := h.Socket()
+	if !direct {
+		name, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		// After a restart of the machine, anyone could make a folder of that name.
+		if path = string(name); !disk.Private(filepath.Dir(path)) {
+			return nil, fmt.Errorf("the socket %s is not this user's", path)
+		}
+	}
+	return net.DialUnix("unix", nil, &net.UnixAddr{Name: path, Net: "unix"})
 }

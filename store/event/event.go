@@ -85,7 +85,7 @@ type Event struct {
 	// Alias is the ID that the other view gave to the same event.
 	Alias string `json:"alias,omitzero"`
 	// Echo is set where hook and transcript share no identifier. Two events of a
-	// session with the same Echo, one from each view and close in time, are one.
+	// session with the same Echo, one from each view, are one.
 	Echo string `json:"echo,omitzero"`
 	View View   `json:"view,omitzero"`
 
@@ -205,4 +205,7 @@ type Forget struct {
 	Session  string    `json:"session,omitzero"`
 	Projects []string  `json:"projects,omitempty"`
 	Before   time.Time `json:"before,omitzero"`
+	// IDs are those of a forgotten session's events, so that a fork's copy of
+	// them stays out too.
+	IDs []string `json:"ids,omitempty"`
 }

@@ -1,0 +1,147 @@
+package api
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// The questions about the daemon and its store.
+const (
+	Wake      Method[None, None]                     = "wake"
+	Shutdown  Method[None, None]                     = "shutdown"
+	GetStatus Method[None, Status]                   = "status"
+	Verify    Method[VerifyArgs, Verified]           = "verify"
+	Import    Stream[ImportArgs, Progress, Imported] = "import"
+)
+
+// Status describes the daemon and its store.
+type Status struct {
+	PID     int    `json:"pid"`
+	Version string `json:"version"`
+	Home    string `json:"home"`
+	Entries int    `json:"entries"`
+	Edits   int    `json:"edits"`
+	// Spooled counts the deliveries that are not recorded yet, and Damaged those
+	// that were set aside.
+	Spooled int   `json:"spooled"`
+	Damaged int   `json:"damaged,omitzero"`
+	Bytes   int64 `json:"bytes"`
+	// Problems are what keeps events from being recorded as the user wants.
+	Problems []string `json:"problems,omitempty"`
+}
+
+// Render writes the status for a person.
+func (s Status) Render(p *Page) {
+	p.Line(Dim.On("daemon   "), "pid ", s.PID, ", version ", s.Version)
+	p.Line(Dim.On("home     "), s.Home)
+	p.Line(Dim.On("log      "), Count(s.Entries, "entry", "entries"), ", ", Count(s.Edits, "edit", "edits"), ", ", Megabytes(s.Bytes))
+	p.Line(Dim.On("spool    "), s.Spooled, " waiting")
+	if s.Damaged > 0 {
+		p.Line(Yellow.On("damaged  "), Count(s.Damaged, "spool file", "spool files"), " set aside in spool/damaged")
+	}
+	for _, problem := range s.Problems {
+		p.Hang(Plain.On(problem), Red.On("problem  "))
+	}
+}
+
+// Megabytes writes a size for a person.
+func Megabytes(bytes int64) string { return fmt.Sprintf("%.1f MB", float64(bytes)/(1<<20)) }
+
+// VerifyArgs are the arguments of "mindlog verify".
+type VerifyArgs struct {
+	Rebuild bool `json:"rebuild,omitzero"`
+}
+
+// Verified is the outcome of "mindlog verify".
+type Verified struct {
+	OK      bool `json:"ok"`
+	Records int  `json:"records"`
+	Blobs   int  `json:"blobs"`
+	// Damage is what the log has lost; IndexFaults are what a rebuild mends.
+	Damage      []string `json:"damage,omitempty"`
+	IndexFaults []string `json:"index_faults,omitempty"`
+	Rebuilt     bool     `json:"rebuilt,omitzero"`
+	// Dropped counts the damaged parts that a rebuild left out.
+	Dropped int `json:"dropped,omitzero"`
+}
+
+// Render writes the outcome and what to do about it.
+func (v Verified) Render(p *Page) {
+	if v.Rebuilt {
+		p.Line("Rebuilt every index from the log.")
+	}
+	if v.Dropped > 0 {
+		p.Line(Yellow.On("Left out "+Count(v.Dropped, "damaged part", "damaged parts")+"."), ` "mindlog import" restores what a transcript or an export still holds.`)
+	}
+	p.Line("Checked ", Count(v.Records, "record", "records"), " and ", Count(v.Blobs, "blob", "blobs"), ".")
+	const shown = 20
+	faults := slices.Concat(v.Damage, v.IndexFaults)
+	for _, fault := range faults[:min(len(faults), shown)] {
+		p.Hang(Plain.On(fault), Red.On("fault  "))
+	}
+	if v.OK {
+		p.Line(Green.On("The log and its indexes are sound."))
+		return
+	}
+	p.Line(Count(len(faults), "fault", "faults"), `. "mindlog verify --rebuild" keeps all that is readable and makes the indexes again.`)
+}
+
+// ImportArgs name files and folders, by absolute path.
+type ImportArgs struct {
+	Paths []string `json:"paths"`
+}
+
+// Progress counts bytes read.
+type Progress struct {
+	Done  int64 `json:"done"`
+	Total int64 `json:"total"`
+}
+
+// Imported sums up an import.
+type Imported struct {
+	// Files counts the files read, by host.
+	Files    map[string]int `json:"files,omitempty"`
+	Sessions int            `json:"sessions"`
+	// Entries and Edits count what was new.
+	Entries int `json:"entries"`
+	Edits   int `json:"edits"`
+	// Skipped counts bad records and files. Problems names the first of them.
+	Skipped  int       `json:"skipped,omitzero"`
+	Problems []Problem `json:"problems,omitempty"`
+	// Unreadable are the paths that gave nothing readable.
+	Unreadable []string `json:"unreadable,omitempty"`
+}
+
+// Problem is a record, or a whole file, that was skipped.
+type Problem struct {
+	File    string `json:"file"`
+	Line    int    `json:"line,omitzero"`
+	Message string `json:"message"`
+}
+
+// String names the problem as compilers do.
+func (p Problem) String() string {
+	if p.Line == 0 {
+		return fmt.Sprintf("%s: %s", p.File, p.Message)
+	}
+	return fmt.Sprintf("%s:%d: skipped: %s", p.File, p.Line, p.Message)
+}
+
+// Render writes the summary.
+func (r Imported) Render(p *Page) {
+	files, byHost := 0, []string{}
+	for _, host := range slices.Sorted(maps.Keys(r.Files)) {
+		files, byHost = files+r.Files[host], append(byHost, fmt.Sprintf("%s %d", host, r.Files[host]))
+	}
+	if files == 0 {
+		p.Line("No transcripts found.")
+		return
+	}
+	p.Linef("Read %s (%s) with %s: %s and %s.", Count(files, "file", "files"), strings.Join(byHost, ", "),
+		Count(r.Sessions, "session", "sessions"), Count(r.Entries, "new entry", "new entries"), Count(r.Edits, "new edit", "new edits"))
+	if r.Skipped > 0 {
+		p.Line("Skipped ", Count(r.Skipped, "record", "records"), " that could not be read.")
+	}
+}

@@ -1,0 +1,184 @@
+package api
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/mindlog/mindlog/store/event"
+	"github.com/mindlog/mindlog/store/spool"
+)
+
+// The questions about the timeline.
+const (
+	Read   Method[ReadArgs, Entries]    = "read"
+	Append Method[AppendArgs, Appended] = "append"
+)
+
+// Filter narrows the timeline. The jsonschema tags are what a model reads.
+type Filter struct {
+	Kinds     []event.Kind `json:"kinds,omitempty" jsonschema:"Only these kinds."`
+	SessionID string       `json:"session_id,omitzero" jsonschema:"One session: its id, or current."`
+	Since     string       `json:"since,omitzero" jsonschema:"From: RFC 3339, a date, or an age such as 2h or 3d."`
+	Until     string       `json:"until,omitzero" jsonschema:"Up to; same forms as since."`
+	Project   string       `json:"project,omitzero" jsonschema:"A folder's path, or all. Default: this project."`
+}
+
+// ReadArgs are the arguments of mindlog_read.
+type ReadArgs struct {
+	Limit int `json:"limit,omitzero" jsonschema:"How many entries."`
+	Filter
+	Cursor string `json:"cursor,omitzero" jsonschema:"A result's next_cursor, to go on."`
+	ID     string `json:"id,omitzero" jsonschema:"One entry or edit whole, with a run's input and output."`
+	Around string `json:"around,omitzero" jsonschema:"An id: that entry and its neighbours."`
+}
+
+// Entry is one thing that an agent heard, thought, said or did.
+type Entry struct {
+	ID        string        `json:"id"`
+	At        time.Time     `json:"at"`
+	Kind      event.Kind    `json:"kind"`
+	Text      string        `json:"text,omitzero"`
+	SessionID string        `json:"session_id,omitzero"`
+	Host      string        `json:"host,omitzero"`
+	Project   string        `json:"project,omitzero"`
+	Status    event.Status  `json:"status,omitzero"`
+	Verdict   event.Verdict `json:"verdict,omitzero"`
+	Truncated bool          `json:"truncated,omitzero"`
+	// Subagent is the id of the subagent whose entry this is.
+	Subagent string `json:"subagent,omitzero"`
+	// Author is the colleague whose agent it was.
+	Author  string `json:"author,omitzero"`
+	Snippet string `json:"snippet,omitzero"`
+	Input   string `json:"input,omitzero"`
+	Output  string `json:"output,omitzero"`
+}
+
+// Entries is a stretch of the timeline, oldest first.
+type Entries struct {
+	Entries    []Entry `json:"entries,omitempty"`
+	NextCursor string  `json:"next_cursor,omitzero"`
+	// Notice says what had to be inferred, such as the current session.
+	Notice string `json:"notice,omitzero"`
+}
+
+// Render writes the entries as a day's log, under a heading for each day and session.
+func (r Entries) Render(p *Page) {
+	if r.Notice != "" {
+		p.Line(Dim.On(r.Notice))
+	}
+	if len(r.Entries) == 0 {
+		p.Line("Nothing recorded.")
+	}
+	heading := ""
+	for _, entry := range r.Entries {
+		if next := entry.Heading(p); next != heading {
+			if heading != "" {
+				p.Line()
+			}
+			heading = next
+			p.Line(Bold.On(heading))
+		}
+		entry.Render(p)
+	}
+	switch {
+	case r.NextCursor != "" && p.ForAgent:
+		p.Linef("More: repeat the call with cursor=%q", r.NextCursor)
+	case r.NextCursor != "":
+		p.Line(Dim.On("Earlier entries: --cursor " + r.NextCursor))
+	}
+}
+
+// Heading names the entry's day, project, host and session.
+func (e Entry) Heading(p *Page) string {
+	parts := []string{e.At.Local().Format("Mon 2 Jan 2006")}
+	project, session := e.Project, e.SessionID
+	if !p.ForAgent {
+		session = ShortSession(session)
+		if project != "" {
+			project = filepath.Base(project)
+		}
+	}
+	if session != "" {
+		session = "session " + session
+	}
+	for _, part := range []string{project, e.Author, e.Host, session} {
+		if part != "" {
+			parts = append(parts, part)
+		}
+	}
+	return strings.Join(parts, " · ")
+}
+
+// ShortSession is enough of a session's id for a person to tell it from others
+// and to type it. Some hosts' ids begin with a time, so it keeps two groups.
+func ShortSession(id string) string { return strings.TrimRight(Head(id, 13), "-") }
+
+// Ink is the colour of the entry's kind.
+func (e Entry) Ink() Ink {
+	switch {
+	case e.Status == event.Failed || e.Verdict == event.Fail:
+		return Red
+	case e.Kind == event.Heard:
+		return Cyan
+	case e.Kind == event.Thought:
+		return Magenta
+	case e.Kind == event.Said:
+		return Green
+	case e.Kind == event.Did:
+		return Blue
+	}
+	return Yellow
+}
+
+// Render writes the entry as "13:51:29  heard    what's up?".
+func (e Entry) Render(p *Page) {
+	label := []any{Dim.On(e.At.Local().Format(time.TimeOnly)), "  ", e.Ink().On(fmt.Sprintf("%-7s", e.Kind)), "  "}
+	if p.ForAgent || p.IDs {
+		label = append(label, Dim.On("["+e.ID+"]"), " ")
+	}
+	if e.Subagent != "" {
+		label = append(label, Dim.On("(subagent) "))
+	}
+	text := e.Text
+	if e.Verdict != "" {
+		text += " → " + string(e.Verdict)
+	}
+	if e.Truncated && p.ForAgent && e.Input+e.Output == "" {
+		text += " [cut; mindlog_read with this id has the rest]"
+	}
+	p.Hang(Plain.On(text), label...)
+	for _, part := range [...]struct{ name, text string }{{"input", e.Input}, {"output", e.Output}} {
+		if part.text != "" {
+			p.Line(Dim.On("--- " + part.name))
+			for line := range strings.Lines(part.text) {
+				p.Line(strings.TrimRight(line, "\r\n"))
+			}
+		}
+	}
+}
+
+// NoteArgs are the arguments of mindlog_append.
+type NoteArgs struct {
+	Text    string     `json:"text" jsonschema:"What to remember."`
+	Kind    event.Kind `json:"kind,omitzero" jsonschema:"Default: note."`
+	Project string     `json:"project,omitzero" jsonschema:"A folder's path. Default: this project."`
+}
+
+// AppendArgs is a note with a token that makes sending it twice harmless.
+type AppendArgs struct {
+	NoteArgs
+	Token string `json:"token"`
+}
+
+// Once gives a note its token.
+func (n NoteArgs) Once() AppendArgs { return AppendArgs{n, spool.NewName(time.Now())} }
+
+// Appended is the answer of mindlog_append.
+type Appended struct {
+	ID string `json:"id"`
+}
+
+// Render confirms the note.
+func (a Appended) Render(p *Page) { p.Line("Noted as ", a.ID, ".") }

@@ -1,0 +1,13 @@
+package api
+
+import (
+	"syscall"
+
+	"golang.org/x/sys/windows"
+)
+
+// detached gives the daemon a hidden console of its own, so that it outlives the
+// host whose hook started it, and git opens no window.
+func detached() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
+}

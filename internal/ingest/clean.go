@@ -1,0 +1,124 @@
+package ingest
+
+import (
+	"strings"
+
+	"github.com/mindlog/mindlog/compaction"
+	"github.com/mindlog/mindlog/provenance"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// The limits of what an event keeps, in characters.
+const (
+	maxText   = 1_000_000
+	maxRunIO  = 64_000
+	maxTarget = 200
+	// maxName bounds ids, names and paths, in bytes.
+	maxName = 4096
+)
+
+// clean makes an event safe to keep, and reports whether it may be kept at all.
+// It redacts before it cuts, since half a secret matches no rule. Cleaning an
+// event twice changes nothing.
+func (p *Policy) clean(c *candidate) bool {
+	e := &c.Event
+	if !makeValid(e) {
+		return false
+	}
+	if run := e.Run; run != nil {
+		if run.Class == event.Recall {
+			run.Output = event.Blob{}
+		}
+		if run.Class == event.Shell && run.Verdict == "" && run.Output.Text != "" {
+			run.Verdict = compaction.Verdict(run.Input.Text, run.Output.Text)
+		}
+	}
+	if e.Edit != nil {
+		omitUnfit(e.Edit)
+	}
+	if p.Settings.Excludes(e, c.root) {
+		return false
+	}
+	p.Redactor.Event(e)
+
+	e.Text = compaction.Cap(e.Text, compaction.HeadTail, maxText)
+	e.Summary.Text = compaction.Cap(e.Summary.Text, compaction.HeadTail, maxText)
+	if run := e.Run; run != nil {
+		input, output := compaction.Cap(run.Input.Text, compaction.HeadTail, maxRunIO), compaction.Cap(run.Output.Text, compaction.Salient, maxRunIO)
+		run.Cut = run.Cut || input != run.Input.Text || output != run.Output.Text
+		e.Text, run.Input.Text, run.Output.Text = target(e.Text), input, output
+	}
+	if e.Edit != nil {
+		diff(e.Edit)
+	}
+	return true
+}
+
+// makeValid makes every text UTF-8, and refuses names that no index could hold.
+func makeValid(e *event.Event) bool {
+	names := []*string{&e.ID, &e.Alias, &e.Echo, &e.Project, &e.Host, &e.Session, &e.Agent, &e.Turn, &e.Call, &e.Model}
+	if e.Run != nil {
+		names = append(names, &e.Run.Tool)
+	}
+	if e.Edit != nil {
+		names = append(names, &e.Edit.Path, &e.Edit.From, &e.Edit.RealPath, &e.Edit.Tool)
+	}
+	for _, name := range names {
+		if *name = event.ValidText(*name); len(*name) > maxName {
+			return false
+		}
+	}
+	e.Text = event.ValidText(e.Text)
+	for _, blob := range e.Blobs() {
+		blob.Text = event.ValidText(blob.Text)
+	}
+	return true
+}
+
+// target makes one short line of what a tool was called on.
+func target(text string) string {
+	const ample = 16 * maxTarget
+	line := []rune(strings.Join(strings.Fields(text[:min(len(text), ample)]), " "))
+	if len(line) > maxTarget {
+		return string(line[:maxTarget-1]) + "…"
+	}
+	return string(line)
+}
+
+// omitUnfit records only that a file changed, if it is binary or too large.
+func omitUnfit(edit *event.Edit) {
+	size := 0
+	for _, hunk := range edit.Hunks {
+		for _, line := range hunk.Lines {
+			size += len(line)
+		}
+	}
+	if size > 2*event.MaxFileSize {
+		edit.Omitted = event.Oversized
+	}
+	for _, content := range []*event.Blob{edit.Before, edit.After} {
+		switch {
+		case content == nil:
+		case len(content.Text) > event.MaxFileSize:
+			edit.Omitted = event.Oversized
+		case strings.ContainsRune(content.Text, 0):
+			edit.Omitted = event.Binary
+		default:
+			content.Text = strings.TrimPrefix(content.Text, "\uFEFF")
+		}
+	}
+	if edit.Omitted != "" {
+		edit.Before, edit.After, edit.Hunks = nil, nil, nil
+	}
+}
+
+// diff keeps the line diff with the edit, so that no question has to make it.
+func diff(edit *event.Edit) {
+	switch {
+	case edit.Before == nil || edit.After == nil:
+	case edit.Before.Empty() || edit.After.Empty():
+		edit.Hunks = nil
+	default:
+		edit.Hunks = provenance.Diff(edit.Before.Text, edit.After.Text)
+	}
+}

@@ -1,0 +1,198 @@
+package ingest
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mindlog/mindlog/store"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// commit merges candidates with what the log has, and appends what is new or
+// fuller, together with state.
+func (in *Ingester) commit(candidates []candidate, state map[string][]byte) error {
+	_, err := in.commitCounting(candidates, state)
+	return err
+}
+
+// commitCounting is commit, and says how many entries and edits were new.
+func (in *Ingester) commitCounting(candidates []candidate, state map[string][]byte) (added store.Totals, err error) {
+	if len(candidates) == 0 && len(state) == 0 {
+		return added, nil
+	}
+	in.committing.Lock()
+	defer in.committing.Unlock()
+	m := merger{policy: in.Policy(), byID: map[string]*draft{}, waiting: map[store.Line][]*draft{}}
+	err = in.store.Read(func(v *store.View) error {
+		m.view = v
+		for i := range candidates {
+			if !in.forgotten.covers(&candidates[i].Event) {
+				m.add(&candidates[i])
+			}
+		}
+		return nil
+	})
+	events, added := m.changed()
+	if err != nil || len(events) == 0 && len(state) == 0 {
+		return store.Totals{}, err
+	}
+	sightings := in.places.sightingsOf(events)
+	if err := in.store.Append(append(sightings, events...), state); err != nil {
+		return store.Totals{}, err
+	}
+	in.places.logged(sightings)
+	return added, nil
+}
+
+// draft is an event as this commit will leave it.
+type draft struct {
+	candidate
+	// stored is the event's record in the log, or nil.
+	stored *event.Event
+	// unclean is set while a tool's result has not been cleaned beside its call.
+	unclean bool
+	// turn is the draft's place in merger.drafts.
+	turn int
+}
+
+// merger gathers the drafts of one commit.
+type merger struct {
+	view   *store.View
+	policy *Policy
+	drafts []*draft
+	byID   map[string]*draft
+	// waiting holds, by echo, the drafts that may lack their other view.
+	waiting map[store.Line][]*draft
+}
+
+func (m *merger) add(c *candidate) {
+	d := m.find(c.ID)
+	if d == nil && c.Echo != "" {
+		if d = m.twin(c); d != nil {
+			d.Alias, m.byID[c.ID] = c.ID, d
+		}
+	}
+	if d == nil {
+		d = &draft{candidate: *c, unclean: lacksCall(&c.Event)}
+		m.byID[c.ID] = d
+		if c.Echo != "" {
+			line := store.EchoLine(c.Session, c.Echo)
+			m.waiting[line] = append(m.waiting[line], d)
+		}
+		m.putLast(d)
+		return
+	}
+	if d.Author != "" {
+		return // a colleague's record is theirs alone to change
+	}
+	d.root, d.unclean = c.root, d.unclean || lacksCall(&d.Event) || lacksCall(&c.Event)
+	firstTranscribed := d.View&event.FromTranscript < c.View&event.FromTranscript
+	if merge(&d.Event, &c.Event); firstTranscribed {
+		m.putLast(d)
+	}
+}
+
+// putLast gives a draft the next place in the recorded order.
+func (m *merger) putLast(d *draft) {
+	d.turn, m.drafts = len(m.drafts), append(m.drafts, d)
+}
+
+func (m *merger) find(id string) *draft {
+	if d := m.byID[id]; d != nil {
+		return d
+	}
+	if record, ok := m.view.Event(id); ok {
+		return m.open(record)
+	}
+	return nil
+}
+
+// open returns the draft of a stored event.
+func (m *merger) open(record store.Record) *draft {
+	if d := m.byID[record.ID]; d != nil {
+		return d
+	}
+	m.view.Load(&record.Event)
+	d := &draft{candidate: candidate{Event: record.Clone()}, stored: &record.Event}
+	m.byID[record.ID] = d
+	m.putLast(d)
+	return d
+}
+
+// twinWindow bounds how far apart the two views of a tool call may be. Words
+// need no such bound: if a prompt is taken for an old one with the same words,
+// its own transcript record still makes the second entry.
+const twinWindow = time.Hour
+
+// twin finds the other view of an event whose views share no id.
+func (m *merger) twin(c *candidate) *draft {
+	var nearest *event.Event
+	distance := func(e *event.Event) time.Duration { return e.At.Sub(c.At).Abs() }
+	consider := func(e *event.Event) {
+		if d := m.byID[e.ID]; d != nil {
+			e = &d.Event
+		}
+		isCall := c.Kind == event.Did || c.Kind == event.Edited
+		if e.Alias == "" && e.Kind == c.Kind && e.View&c.View == 0 && (!isCall || distance(e) <= twinWindow) &&
+			(nearest == nil || distance(e) < distance(nearest)) {
+			nearest = e
+		}
+	}
+	// A session without hooks may repeat one reply thousands of times, and only
+	// its latest can be waiting for anything.
+	const maxConsidered = 256
+	line, considered := store.EchoLine(c.Session, c.Echo), 0
+	for record := range m.view.Events(store.Range{Lines: []store.Line{line}, Backward: true}) {
+		consider(&record.Event)
+		if considered++; considered == maxConsidered || record.At.Before(c.At) && (nearest != nil || record.View&c.View != 0) {
+			break
+		}
+	}
+	waiting := m.waiting[line]
+	for _, d := range waiting[max(len(waiting)-maxConsidered, 0):] {
+		consider(&d.Event)
+	}
+	if nearest == nil {
+		return nil
+	}
+	return m.find(nearest.ID)
+}
+
+// changed lists the events that differ from their stored records.
+func (m *merger) changed() (events []event.Event, added store.Totals) {
+	for turn, d := range m.drafts {
+		if d.turn != turn || d.unclean && !m.policy.clean(&d.candidate) || d.stored != nil && sameEvent(d.stored, &d.Event) {
+			continue
+		}
+		switch isNew := d.stored == nil || lacksCall(d.stored); {
+		case isNew && d.Kind == event.Edited:
+			added.Edits++
+		case isNew && d.Kind.IsEntry() && !lacksCall(&d.Event):
+			added.Entries++
+		}
+		d.Machine = "" // the new record gets the next sequence number
+		events = append(events, d.Event)
+	}
+	return events, added
+}
+
+// sameEvent compares events as they would be stored.
+func sameEvent(a, b *event.Event) bool {
+	x, y := a.Clone(), b.Clone()
+	xBlobs, yBlobs := x.Blobs(), y.Blobs()
+	if len(xBlobs) != len(yBlobs) {
+		return false
+	}
+	for i := range xBlobs {
+		if *xBlobs[i] != *yBlobs[i] {
+			return false
+		}
+		*xBlobs[i], *yBlobs[i] = event.Blob{}, event.Blob{}
+	}
+	xJSON, xErr := json.Marshal(&x, jsontext.AllowInvalidUTF8(true))
+	yJSON, yErr := json.Marshal(&y, jsontext.AllowInvalidUTF8(true))
+	return xErr == nil && yErr == nil && bytes.Equal(xJSON, yJSON)
+}

@@ -1,0 +1,95 @@
+package ingest
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// merge adds another observation of an event to what is known of it. Both have
+// their blobs loaded. Merging the same observation again changes nothing.
+//
+// The transcript has the true order and the host's own ids; a hook has what the
+// transcript leaves out, and is often alone for a while.
+func merge(known, other *event.Event) {
+	if known.Kind != other.Kind {
+		return
+	}
+	wasTranscribed, isTranscribed := known.View&event.FromTranscript != 0, other.View&event.FromTranscript != 0
+	switch {
+	case isTranscribed && !wasTranscribed:
+		if known.Kind != event.Edited { // a hook knows best when a file changed
+			known.At, known.Order = other.At, 0
+		}
+		known.Call, known.Model = cmp.Or(other.Call, known.Call), cmp.Or(other.Model, known.Model)
+	case isTranscribed == wasTranscribed && other.At.Before(known.At):
+		known.At = other.At
+	}
+	known.View |= other.View
+	if known.Session == other.Session {
+		known.Agent = cmp.Or(known.Agent, other.Agent)
+	}
+	known.Project, known.Echo = cmp.Or(known.Project, other.Project), cmp.Or(known.Echo, other.Echo)
+	known.Turn, known.Call = cmp.Or(known.Turn, other.Turn), cmp.Or(known.Call, other.Call)
+	known.Model, known.Text = cmp.Or(known.Model, other.Model), cmp.Or(known.Text, other.Text)
+	if len(other.Summary.Text) > len(known.Summary.Text) {
+		known.Summary = other.Summary
+	}
+	known.Work = mergeWork(known.Work, other.Work)
+	if known.Run != nil && other.Run != nil {
+		mergeRun(known.Run, other.Run, isTranscribed)
+	}
+	if known.Edit != nil && other.Edit != nil && known.Edit.Omitted == "" && fullness(other.Edit) > fullness(known.Edit) {
+		known.Edit, known.Project = other.Edit, other.Project
+	}
+}
+
+func mergeRun(known, other *event.Run, otherIsTranscribed bool) {
+	known.Tool, known.Class = cmp.Or(known.Tool, other.Tool), cmp.Or(known.Class, other.Class)
+	if len(known.Paths) == 0 {
+		known.Paths = other.Paths
+	}
+	known.Input = cmp.Or(known.Input, other.Input)
+	if len(other.Output.Text) > len(known.Output.Text) {
+		known.Output, known.Verdict = other.Output, cmp.Or(other.Verdict, known.Verdict)
+	}
+	known.Verdict, known.Cut = cmp.Or(known.Verdict, other.Verdict), known.Cut || other.Cut
+	ended := func(status event.Status) bool { return status != "" && status != event.Running }
+	if known.Status == "" || ended(other.Status) && (otherIsTranscribed || !ended(known.Status)) {
+		known.Status = other.Status
+	}
+}
+
+func fullness(edit *event.Edit) (n int) {
+	for _, content := range []*event.Blob{edit.Before, edit.After} {
+		if content != nil {
+			n += 4
+		}
+	}
+	if len(edit.Hunks) > 0 {
+		n++
+		if edit.Hunks[0].NewStart > 0 {
+			n++
+		}
+	}
+	return n
+}
+
+func mergeWork(known, other *event.Work) *event.Work {
+	if known == nil || other == nil {
+		return cmp.Or(known, other)
+	}
+	merged := &event.Work{Started: slices.Clone(known.Started), Ended: slices.Clone(known.Ended), Complete: known.Complete || other.Complete}
+	for _, task := range other.Started {
+		if !slices.ContainsFunc(merged.Started, func(t event.Task) bool { return t.ID == task.ID }) {
+			merged.Started = append(merged.Started, task)
+		}
+	}
+	for _, id := range other.Ended {
+		if !slices.Contains(merged.Ended, id) {
+			merged.Ended = append(merged.Ended, id)
+		}
+	}
+	return merged
+}

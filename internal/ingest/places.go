@@ -1,0 +1,85 @@
+package ingest
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mindlog/mindlog/capture/worktree"
+	"github.com/mindlog/mindlog/internal/project"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// places gives events their projects.
+type places struct {
+	catalog *project.Catalog
+
+	mu sync.Mutex
+	// roots holds the root of the project that each session was last in.
+	roots map[string]string
+	// unlogged are sightings that wait for their project's first event.
+	unlogged []event.Event
+}
+
+func newPlaces(catalog *project.Catalog) *places {
+	return &places{catalog: catalog, roots: map[string]string{}}
+}
+
+func (p *places) resolve(place worktree.Place, isDir bool, sessionRoot string) project.Project {
+	// Held across Resolve, so that no commit sees the project before its sighting.
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	found, sightings := p.catalog.Resolve(place, isDir, sessionRoot)
+	p.unlogged = append(p.unlogged, sightings...)
+	return found
+}
+
+func (p *places) root(session string) (string, bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	root, known := p.roots[session]
+	return root, known
+}
+
+func (p *places) setRoot(session, root string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.roots[session] = root
+}
+
+// sightingsOf lists the unlogged sightings of the given events' projects.
+func (p *places) sightingsOf(events []event.Event) []event.Event {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(p.unlogged), func(sighting event.Event) bool {
+		return !slices.ContainsFunc(events, func(e event.Event) bool { return e.Project == sighting.Project })
+	})
+}
+
+func (p *places) logged(sightings []event.Event) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.unlogged = slices.DeleteFunc(p.unlogged, func(sighting event.Event) bool {
+		return slices.ContainsFunc(sightings, func(e event.Event) bool { return e.ID == sighting.ID })
+	})
+}
+
+func (p *places) rest() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.roots = map[string]string{}
+}
+
+// absolute joins a host's path to its working directory, unless it is absolute
+// already, on this kind of system or on the one that wrote the transcript.
+func absolute(file, dir string) string {
+	switch {
+	case filepath.IsAbs(file), strings.HasPrefix(file, "/"), strings.HasPrefix(file, `\\`), len(file) > 2 && file[1] == ':':
+		return file
+	case filepath.IsAbs(dir):
+		return filepath.Join(dir, file)
+	}
+	return path.Join(strings.ReplaceAll(dir, `\`, "/"), strings.ReplaceAll(file, `\`, "/"))
+}

@@ -1,0 +1,175 @@
+package ingest
+
+import (
+	"maps"
+	"strings"
+	"time"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/capture/worktree"
+	"github.com/mindlog/mindlog/internal/project"
+	"github.com/mindlog/mindlog/store"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// source is where a run of observations came from.
+type source struct {
+	host string
+	view event.View
+	// at stands in for a time that an observation lacks.
+	at time.Time
+	// places are those that a hook noted.
+	places map[string]worktree.Place
+}
+
+// candidate is an event that is ready to be merged with what the log has.
+type candidate struct {
+	event.Event
+	// root is the folder of the event's project.
+	root string
+}
+
+// prepare does the costly part of ingest, which needs no lock: it joins the
+// parts of each event, finds its project, and makes it safe to keep.
+func (in *Ingester) prepare(from source, observations []capture.Observation) []candidate {
+	policy := in.Policy()
+	locator := locator{in: in, policy: policy, found: map[string]worktree.Place{}}
+	maps.Copy(locator.found, from.places)
+
+	var candidates []candidate
+	for _, o := range joinParts(from, observations) {
+		for _, c := range locator.place(o) {
+			if from.view == event.FromHook {
+				in.watcher(c.Clone(), from.at)
+			}
+			// What a result may show depends on its call, so it is cleaned once they have met.
+			if lacksCall(&c.Event) || policy.clean(&c) {
+				candidates = append(candidates, c)
+			}
+		}
+	}
+	return candidates
+}
+
+// joinParts stamps observations with their source, and merges those with one ID.
+func joinParts(from source, observations []capture.Observation) []capture.Observation {
+	joined := make([]capture.Observation, 0, len(observations))
+	index := make(map[string]int, len(observations))
+	at := from.at
+	for _, o := range observations {
+		if o.ID == "" || hasNoWords(&o.Event) {
+			continue
+		}
+		o.Event = o.Clone()
+		if !o.At.IsZero() {
+			at = o.At
+		}
+		o.At, o.View = at.UTC().Truncate(time.Millisecond), from.view
+		if from.host != "" {
+			o.Host = from.host
+		}
+		if i, seen := index[o.ID]; seen {
+			merge(&joined[i].Event, &o.Event)
+			continue
+		}
+		index[o.ID] = len(joined)
+		joined = append(joined, o)
+	}
+	return joined
+}
+
+func hasNoWords(e *event.Event) bool {
+	switch e.Kind {
+	case event.Did:
+		return e.Run == nil
+	case event.Edited:
+		return e.Edit == nil || e.Edit.Path == ""
+	default:
+		return e.Kind.IsEntry() && strings.TrimSpace(e.Text) == ""
+	}
+}
+
+func lacksCall(e *event.Event) bool { return e.Run != nil && e.Run.Tool == "" }
+
+// locator finds the projects of one run of observations.
+type locator struct {
+	in     *Ingester
+	policy *Policy
+	found  map[string]worktree.Place
+}
+
+func (l *locator) locate(path string) worktree.Place {
+	place, ok := l.found[path]
+	if !ok {
+		place = worktree.Locate(path)
+		l.found[path] = place
+	}
+	return place
+}
+
+// place gives an observation its project. An excluded one yields nothing, and a
+// rename from one project to another a deletion and a creation.
+func (l *locator) place(o capture.Observation) []candidate {
+	root := l.sessionRoot(o.Session)
+	if o.Dir == "" {
+		o.Dir = root
+	}
+	if o.Dir != "" && o.Project == "" {
+		dir := l.locate(o.Dir)
+		if l.policy.Settings.ExcludesProject(o.Dir) || l.policy.Settings.ExcludesProject(dir.Path) {
+			return nil
+		}
+		found := l.in.places.resolve(dir, true, root)
+		if o.Project, root = found.ID, found.Root; o.Session != "" {
+			l.in.places.setRoot(o.Session, root)
+		}
+	}
+	if o.Edit == nil {
+		return []candidate{{o.Event, root}}
+	}
+
+	edit := o.Edit
+	var to, from project.Project
+	to, edit.Path, edit.RealPath = l.file(edit.Path, o.Dir, root)
+	o.Project = to.ID
+	if edit.From == "" {
+		return []candidate{{o.Event, to.Root}}
+	}
+	var formerPath string
+	if from, edit.From, formerPath = l.file(edit.From, o.Dir, root); from.ID == to.ID {
+		return []candidate{{o.Event, to.Root}}
+	}
+	gone := o.Clone()
+	gone.ID, gone.Echo, gone.Project = event.NewID(o.ID, "from"), "", from.ID
+	gone.Edit.Op, gone.Edit.Path, gone.Edit.RealPath, gone.Edit.From = event.Delete, edit.From, formerPath, ""
+	gone.Edit.After, gone.Edit.Hunks = &event.Blob{}, nil
+	// The content stays in Before: a move into the project wrote none of it.
+	edit.Op, edit.From = event.Create, ""
+	return []candidate{{gone, from.Root}, {o.Event, to.Root}}
+}
+
+func (l *locator) file(path, dir, sessionRoot string) (in project.Project, relative, realPath string) {
+	place := l.locate(absolute(path, dir))
+	in = l.in.places.resolve(place, false, sessionRoot)
+	relative, ok := in.Rel(place.Path)
+	if !ok {
+		relative = place.Path
+	}
+	return in, relative, place.Path
+}
+
+func (l *locator) sessionRoot(id string) string {
+	root, known := l.in.places.root(id)
+	if known || id == "" {
+		return root
+	}
+	// A store that cannot be read is reported by the commit that follows.
+	_ = l.in.store.Read(func(v *store.View) error {
+		if session, ok := v.Session(id); ok {
+			root = l.in.Catalog().Root(session.Project)
+		}
+		return nil
+	})
+	l.in.places.setRoot(id, root)
+	return root
+}
