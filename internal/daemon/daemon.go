@@ -1,0 +1,186 @@
+// Package daemon is the one process that has the store open. A kernel lock
+// elects it, clients start it on demand, and it ends when it has been idle.
+package daemon
+
+import (
+	"context"
+	"errors"
+	"net"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"github.com/mindlog/mindlog/internal/home"
+	"github.com/mindlog/mindlog/internal/ingest"
+	"github.com/mindlog/mindlog/internal/query"
+	"github.com/mindlog/mindlog/internal/version"
+	"github.com/mindlog/mindlog/store"
+)
+
+const (
+	idleExit = 10 * time.Minute
+	// restAfter is how long the daemon is idle before it gives memory back.
+	restAfter = 10 * time.Second
+	// settle lets a burst of hooks share one commit, and a lagging transcript catch up.
+	settle = 200 * time.Millisecond
+	tick   = 2 * time.Second
+
+	// The heap may grow freely up to a soft limit: imports then spend little time
+	// collecting, and their peak is still bounded.
+	gcPercent   = 300
+	memoryLimit = 150 << 20
+)
+
+// daemon holds what the handlers share.
+type daemon struct {
+	home    home.Home
+	log     zerolog.Logger
+	store   *store.Store
+	ingest  *ingest.Ingester
+	queries *query.Service
+	shell   *shellWatch
+
+	handlers map[string]handler
+	listener net.Listener
+	// retire ends the daemon. Requests that it has accepted are still answered.
+	retire      context.CancelFunc
+	woken       chan struct{}
+	connections sync.WaitGroup
+	busy        atomic.Int64
+	lastActive  atomic.Int64
+	// lastFailure keeps a lasting failure, such as a full disk, to one line of the log.
+	lastFailure string
+}
+
+// Run serves until ctx ends, the daemon is told to stop, or it has been idle. If
+// locked, standard input is the lock, taken by the client that started it.
+// Otherwise Run takes the lock, and does nothing if another daemon has it.
+func Run(ctx context.Context, h home.Home, locked bool) error {
+	if err := h.Create(); err != nil {
+		return err
+	}
+	if !locked {
+		lock, err := h.TryLock()
+		if lock == nil {
+			return err
+		}
+		defer lock.Close()
+	}
+	debug.SetGCPercent(gcPercent)
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(memoryLimit)
+	}
+
+	d := &daemon{home: h, log: openLog(h), woken: make(chan struct{}, 1), handlers: map[string]handler{}}
+	ctx, d.retire = context.WithCancel(ctx)
+	defer d.retire()
+	if err := d.open(); err != nil {
+		d.log.Error().Err(err).Msg("cannot start")
+		return errors.Join(err, os.WriteFile(h.StartError(), []byte(err.Error()), 0o600))
+	}
+	_ = os.Remove(h.StartError()) // there is seldom one
+	d.log.Info().Int("pid", os.Getpid()).Str("version", version.Version).Msg("started")
+
+	accepting := make(chan struct{})
+	go func() {
+		defer close(accepting)
+		d.accept()
+	}()
+	d.work(ctx)
+	_ = d.listener.Close() // a shutdown request has closed it already
+	<-accepting
+	d.connections.Wait()
+	d.catchUp()
+	d.log.Info().Msg("stopped")
+	return d.store.Close()
+}
+
+func (d *daemon) open() (err error) {
+	if d.store, err = store.Open(d.home.Store(), d.log); err != nil {
+		return err
+	}
+	d.shell = newShellWatch(d)
+	if d.ingest, err = ingest.New(d.store, d.home, d.log, d.shell.delivered); err == nil {
+		d.queries = query.NewService(d.ingest.Catalog(), d.store.Machine())
+		d.routes()
+		d.listener, err = listen(d.home)
+	}
+	if err != nil {
+		return errors.Join(err, d.store.Close())
+	}
+	return nil
+}
+
+// work records what hooks deliver, until it is time to go.
+func (d *daemon) work(ctx context.Context) {
+	d.touch()
+	d.wake()
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	var settled <-chan time.Time
+	var restedAt int64
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-d.woken:
+			if settled == nil {
+				settled = time.After(settle)
+			}
+		case <-settled:
+			settled = nil
+			d.catchUp()
+		case <-ticker.C:
+			d.catchUp()
+			d.chores(ctx)
+			active := d.lastActive.Load()
+			idle := time.Since(time.Unix(0, active))
+			switch {
+			case d.busy.Load() > 0:
+			case idle > idleExit || !reachable(d.home):
+				return
+			case idle > restAfter && (restedAt != active || idle%time.Minute < tick):
+				restedAt = active
+				d.rest()
+			}
+		}
+	}
+}
+
+func (d *daemon) touch() { d.lastActive.Store(time.Now().UnixNano()) }
+
+func (d *daemon) wake() {
+	select {
+	case d.woken <- struct{}{}:
+	default:
+	}
+}
+
+func (d *daemon) catchUp() {
+	failure := ""
+	if err := d.ingest.CatchUp(); err != nil {
+		if failure = err.Error(); errors.Is(err, store.ErrDiskFull) {
+			failure = store.ErrDiskFull.Error()
+		}
+		if failure != d.lastFailure {
+			d.log.Error().Err(err).Msg("cannot record")
+		}
+	}
+	d.lastFailure = failure
+}
+
+func (d *daemon) rest() {
+	if err := d.ingest.Rest(); err != nil {
+		d.log.Warn().Err(err).Msg("tidy up")
+	}
+	d.shell.rest()
+	d.queries.Rest()
+	d.store.Rest()
+	runtime.GC() // a pool lets go of its contents only at the second collection
+	debug.FreeOSMemory()
+}

@@ -1,0 +1,5 @@
+package daemon
+
+func (d *daemon) privacyRoutes() {}
+
+func (d *daemon) applyRetention() {}

@@ -1,0 +1,109 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/query"
+	"github.com/mindlog/mindlog/internal/version"
+	"github.com/mindlog/mindlog/store"
+)
+
+func (d *daemon) routes() {
+	handle(d, api.Wake, func(context.Context, api.Caller, api.None) (api.None, error) {
+		d.wake()
+		return api.None{}, nil
+	})
+	handle(d, api.Shutdown, func(context.Context, api.Caller, api.None) (api.None, error) {
+		defer d.stopListening()
+		return api.None{}, d.ingest.CatchUp()
+	})
+	handle(d, api.GetStatus, d.status)
+	handle(d, api.Verify, d.verify)
+	stream(d, api.Import, d.importPaths)
+	handle(d, api.Append, d.appendNote)
+	question(d, api.Read, (*query.Query).Read)
+	question(d, api.ListSessions, (*query.Query).Sessions)
+	d.shellRoutes()
+	d.provenanceRoutes()
+	d.searchRoutes()
+	d.privacyRoutes()
+	d.followThroughRoutes()
+	d.compactionRoutes()
+	d.setupRoutes()
+	d.viewerRoutes()
+	d.teamRoutes()
+}
+
+// chores is called at each tick. Each chore keeps its own time.
+func (d *daemon) chores(ctx context.Context) {
+	d.applyRetention()
+	d.syncInBackground(ctx)
+}
+
+// status answers even when nothing can be recorded, since that is when it is asked.
+func (d *daemon) status(context.Context, api.Caller, api.None) (api.Status, error) {
+	status := api.Status{PID: os.Getpid(), Version: version.Version, Home: string(d.home)}
+	catchUpErr := d.ingest.CatchUp()
+	waiting, spoolErr := d.ingest.Waiting()
+	damaged, asideErr := d.home.Spool().Aside().List()
+	status.Spooled, status.Damaged, status.Bytes = len(waiting), len(damaged), d.store.Size()
+	for _, problem := range append([]error{catchUpErr, spoolErr, asideErr}, d.ingest.Policy().Mistakes...) {
+		if problem != nil {
+			status.Problems = append(status.Problems, problem.Error())
+		}
+	}
+	err := d.store.Read(func(v *store.View) error {
+		totals := v.Totals()
+		status.Entries, status.Edits = totals.Entries, totals.Edits
+		return nil
+	})
+	return status, err
+}
+
+func (d *daemon) verify(_ context.Context, _ api.Caller, arguments api.VerifyArgs) (result api.Verified, err error) {
+	// A damaged store may refuse new events, and must still be checked and rebuilt.
+	catchUpErr := d.ingest.CatchUp()
+	if errors.Is(catchUpErr, store.ErrDiskFull) && arguments.Rebuild {
+		return result, catchUpErr
+	}
+	if arguments.Rebuild {
+		if result.Dropped, err = d.store.Rewrite(nil); err != nil {
+			return result, err
+		}
+		result.Rebuilt = true
+	}
+	report, err := d.store.Verify()
+	result.Records, result.Blobs, result.Damage, result.IndexFaults = report.Records, report.Blobs, report.Damage, report.IndexFaults
+	result.OK = len(report.Damage)+len(report.IndexFaults) == 0
+	return result, err
+}
+
+func (d *daemon) importPaths(ctx context.Context, _ api.Caller, arguments api.ImportArgs, send func(api.Progress) error) (api.Imported, error) {
+	if err := d.ingest.CatchUp(); err != nil {
+		return api.Imported{}, err
+	}
+	var sent time.Time
+	return d.ingest.Import(ctx, arguments.Paths, func(progress api.Progress) {
+		if time.Since(sent) > 100*time.Millisecond {
+			sent = time.Now()
+			_ = send(progress) // a client that has gone ends ctx
+		}
+	})
+}
+
+func (d *daemon) appendNote(_ context.Context, caller api.Caller, arguments api.AppendArgs) (api.Appended, error) {
+	var note capture.Observation
+	err := d.ask(caller, func(q *query.Query) (err error) {
+		note.Event, note.Dir, err = q.Note(arguments)
+		return err
+	})
+	if err != nil {
+		return api.Appended{}, err
+	}
+	return api.Appended{ID: note.ID}, d.ingest.Record(note)
+}

@@ -1,0 +1,155 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"runtime/debug"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/query"
+	"github.com/mindlog/mindlog/internal/version"
+	"github.com/mindlog/mindlog/store"
+)
+
+const (
+	maxRequestSize = 128 << 20
+	// clientTimeout is how long a client may take to send its request.
+	clientTimeout = 10 * time.Second
+)
+
+// handler answers a request, sending parts first if its method is a stream. Its
+// context ends when the client goes away.
+type handler func(ctx context.Context, request api.Request, send func(part any) error) (any, error)
+
+// stream registers the handler of a stream.
+func stream[A, P, R any](d *daemon, method api.Stream[A, P, R], answer func(context.Context, api.Caller, A, func(P) error) (R, error)) {
+	d.handlers[string(method)] = func(ctx context.Context, request api.Request, send func(any) error) (any, error) {
+		var arguments A
+		if err := json.Unmarshal(request.Arguments, &arguments); err != nil {
+			return nil, fmt.Errorf("read the arguments of %s: %w", method, err)
+		}
+		return answer(ctx, request.Caller, arguments, func(part P) error { return send(part) })
+	}
+}
+
+// handle registers the handler of a method.
+func handle[A, R any](d *daemon, method api.Method[A, R], answer func(context.Context, api.Caller, A) (R, error)) {
+	stream(d, api.Stream[A, api.None, R](method), func(ctx context.Context, caller api.Caller, arguments A, _ func(api.None) error) (R, error) {
+		return answer(ctx, caller, arguments)
+	})
+}
+
+// question registers a method that only reads the log.
+func question[A, R any](d *daemon, method api.Method[A, R], answer func(*query.Query, A) (R, error)) {
+	handle(d, method, func(_ context.Context, caller api.Caller, arguments A) (result R, err error) {
+		err = d.ask(caller, func(q *query.Query) (err error) {
+			result, err = answer(q, arguments)
+			return err
+		})
+		return result, err
+	})
+}
+
+// ask runs a query on a log that reflects every hook that has returned. The
+// query must not write: do that after ask returns.
+func (d *daemon) ask(caller api.Caller, run func(*query.Query) error) error {
+	if err := d.ingest.CatchUp(); err != nil {
+		return err
+	}
+	policy := d.ingest.Policy()
+	return d.store.Read(func(v *store.View) error {
+		return run(&query.Query{Service: d.queries, View: v, Caller: caller, Settings: policy.Settings, Redactor: policy.Redactor, Now: time.Now()})
+	})
+}
+
+func (d *daemon) accept() {
+	for {
+		conn, err := d.listener.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		}
+		if err != nil { // out of descriptors, most likely
+			d.log.Warn().Err(err).Msg("accept")
+			time.Sleep(100 * time.Millisecond)
+			continue
+		}
+		d.connections.Go(func() { d.serve(conn) })
+	}
+}
+
+func (d *daemon) serve(conn net.Conn) {
+	defer conn.Close()
+	var request api.Request
+	_ = conn.SetReadDeadline(time.Now().Add(clientTimeout)) // fails only if the read would too
+	if err := json.UnmarshalDecode(jsontext.NewDecoder(io.LimitReader(conn, maxRequestSize)), &request); err != nil {
+		return
+	}
+	d.busy.Add(1)
+	defer d.busy.Add(-1)
+	defer d.touch()
+
+	respond := func(response api.Response) error {
+		line, err := api.Marshal(response)
+		if err == nil {
+			_, err = conn.Write(append(line, '\n'))
+		}
+		return err
+	}
+	if version.Newer(request.Version) {
+		d.log.Info().Str("for", request.Version).Msg("making way for a newer version")
+		d.stopListening()
+		_ = respond(api.Response{Retiring: true}) // a client that has gone needs no answer
+		return
+	}
+
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	go func() {
+		_ = conn.SetReadDeadline(time.Time{})
+		_, _ = io.Copy(io.Discard, conn) // returns when either side closes
+		cancel()
+	}()
+	var response api.Response
+	answer, err := d.answer(ctx, request, func(part any) error {
+		encoded, err := api.Marshal(part)
+		if err != nil {
+			return err
+		}
+		return respond(api.Response{Part: encoded})
+	})
+	if err == nil {
+		response.Answer, err = api.Marshal(answer)
+	}
+	if err != nil {
+		response = api.Response{Error: err.Error()}
+	}
+	_ = respond(response)
+}
+
+func (d *daemon) answer(ctx context.Context, request api.Request, send func(any) error) (answer any, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			d.log.Error().Str("method", request.Method).Bytes("stack", debug.Stack()).Msg(d.ingest.Policy().Redactor.Text(fmt.Sprint(cause)))
+			err = fmt.Errorf("internal error in %s; the details are in %s", request.Method, d.home.Log())
+		}
+	}()
+	handle, known := d.handlers[request.Method]
+	if !known {
+		return nil, fmt.Errorf("the running daemon (version %s) does not know %q; run \"mindlog stop\" and try again", version.Version, request.Method)
+	}
+	return handle(ctx, request, send)
+}
+
+// stopListening closes the socket at once, so that a client who is told that
+// this daemon is going never reaches it again.
+func (d *daemon) stopListening() {
+	_ = d.listener.Close() // two clients may both ask
+	d.retire()
+}

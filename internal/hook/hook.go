@@ -1,0 +1,131 @@
+// Package hook is what a host runs at each step of an agent's work. It is never
+// in the agent's way: it is quick, has a deadline, and fails open.
+package hook
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/capture/hosts"
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/config"
+	"github.com/mindlog/mindlog/internal/home"
+)
+
+const (
+	// maxPayload is the largest payload that is recorded, in bytes.
+	maxPayload = 128 << 20
+	// patience is how long a hook waits for its payload, and then for the daemon.
+	// Hosts are told to allow it more than both.
+	patience = 2 * time.Second
+)
+
+// call is one run of the hook.
+type call struct {
+	client   api.Client
+	settings config.Settings
+	delivery *capture.Delivery
+}
+
+// Run reads one payload, records it, and writes the host's reply, if any. What
+// goes wrong is noted for "mindlog doctor" and never shown to the agent.
+func Run(h home.Home, hostName string, stdin io.Reader, stdout io.Writer) {
+	began := time.Now()
+	probing := os.Getenv("MINDLOG_PROBE") == "1"
+	fail := func(err error) {
+		if probing {
+			fmt.Fprintln(stdout, "failed", err)
+		} else if err != nil && !switchedOff() {
+			h.NoteFailure(hostName, err.Error())
+		}
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			fail(fmt.Errorf("internal error: %T", cause))
+		}
+	}()
+
+	payload, err := readPayload(stdin)
+	host, known := hosts.Named(hostName)
+	if !known {
+		err = fmt.Errorf("unknown host %q", hostName)
+		fmt.Fprintln(os.Stderr, "mindlog:", err)
+	}
+	if err != nil {
+		fail(err)
+		return
+	}
+	signal, err := host.Inspect(payload)
+	var reply capture.Reply
+	switch {
+	case err != nil:
+		fail(fmt.Errorf("unreadable payload of %d bytes: %s", len(payload), withoutQuotes(err)))
+	case probing:
+		if err := probe(h); err != nil {
+			fail(err)
+		} else {
+			fmt.Fprintln(stdout, "ok", h)
+		}
+	case signal.Phase != capture.Ignored && !switchedOff():
+		c := call{client: api.Client{Home: h, Impatient: true}, delivery: capture.NewDelivery(host.Name(), signal, payload, began)}
+		reply, err = c.record()
+		fail(err)
+	}
+	if !probing {
+		_, _ = stdout.Write(host.Respond(signal, reply)) // a host that has stopped listening wants nothing
+	}
+}
+
+func switchedOff() bool {
+	value := strings.ToLower(os.Getenv("MINDLOG_OFF"))
+	return value != "" && value != "0" && value != "false"
+}
+
+// withoutQuotes cuts an error short of anything that it quotes from the payload.
+func withoutQuotes(err error) string {
+	message, _, _ := strings.Cut(err.Error(), `"`)
+	return message
+}
+
+// readPayload gives up on a host that sends too much, or never closes the pipe.
+func readPayload(stdin io.Reader) ([]byte, error) {
+	var payload bytes.Buffer
+	payload.Grow(128 << 10)
+	done := make(chan error, 1)
+	go func() {
+		_, err := payload.ReadFrom(io.LimitReader(stdin, maxPayload+1))
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		if payload.Len() > maxPayload {
+			return nil, fmt.Errorf("the payload is larger than %d MB", maxPayload>>20)
+		}
+		return bytes.TrimPrefix(payload.Bytes(), []byte("\uFEFF")), err
+	case <-time.After(2 * patience):
+		return nil, fmt.Errorf("the payload did not end within %s", 2*patience)
+	}
+}
+
+// probe shows "mindlog doctor" that a delivery could be saved, and saves none.
+func probe(h home.Home) error {
+	if err := os.MkdirAll(string(h.Spool()), 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(string(h.Spool()), "probe.*.tmp")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	defer file.Close()
+	if _, err := file.WriteString("probe"); err != nil {
+		return err
+	}
+	_, err = api.ServerProgram()
+	return err
+}

@@ -1,0 +1,55 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/config"
+)
+
+// record spools the delivery, and asks the daemon only what cannot wait.
+func (c *call) record() (capture.Reply, error) {
+	d := c.delivery
+	c.settings, _ = config.Load(string(c.client.Home)) // the daemon reports mistakes
+	if c.settings.ExcludesProject(d.Signal.Dir) {
+		return capture.Reply{}, nil
+	}
+	c.client.Caller = api.Caller{Dir: d.Signal.Dir, Host: d.Host, Session: d.Signal.Session}
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+
+	shell := api.ShellArgs{Session: d.Signal.Session, Call: d.Signal.Call, Dir: d.Signal.Dir, Command: d.Signal.Command, Delivery: d.ID}
+	snapshot := make(chan error, 1)
+	switch d.Signal.Phase {
+	case capture.ShellStarting: // the walk and the write to the spool need not wait for each other
+		go func() {
+			_, err := api.ShellStarting.Call(ctx, c.client, shell)
+			snapshot <- err
+		}()
+	case capture.ShellEnded:
+		changes, err := api.ShellEnded.Call(ctx, c.client, shell)
+		d.Changes = changes.Edits
+		snapshot <- err
+	default:
+		snapshot <- nil
+	}
+	if err := d.Save(c.client.Home.Spool()); err != nil {
+		return capture.Reply{}, fmt.Errorf("%s was not recorded: %w", d.Signal.Event, err)
+	}
+	snapshotErr := <-snapshot
+	if snapshotErr != nil {
+		snapshotErr = fmt.Errorf("a shell command's file changes were not recorded: %w", snapshotErr)
+	}
+
+	var reply capture.Reply
+	var replyErr error
+	if d.Signal.Phase == capture.Stopping {
+		reply.Hold, replyErr = c.hold(ctx)
+	} else if d.Signal.Brief != "" {
+		reply.Context, replyErr = c.brief(ctx)
+	}
+	return reply, errors.Join(snapshotErr, replyErr, c.client.Wake())
+}

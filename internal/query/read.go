@@ -1,0 +1,154 @@
+package query
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/store"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Read answers mindlog_read.
+func (q *Query) Read(arguments api.ReadArgs) (api.Entries, error) {
+	switch {
+	case arguments.ID != "" && arguments.Around != "":
+		return api.Entries{}, api.WrongArgument("id", "give either id or around, not both")
+	case arguments.Limit < 0:
+		return api.Entries{}, api.WrongArgument("limit", "cannot be negative")
+	case arguments.ID != "":
+		return q.readWhole(arguments.ID, arguments.Cursor)
+	}
+	selected, err := q.selection(arguments.Filter)
+	if err != nil {
+		return api.Entries{}, err
+	}
+	timeline := selected.timeline()
+	timeline.Backward = true
+	if arguments.Around != "" {
+		centre, err := q.find("around", arguments.Around)
+		if err != nil {
+			return api.Entries{}, err
+		}
+		if timeline.Lines = []store.Line{store.SessionLine(centre.Session)}; centre.Session == "" {
+			timeline.Lines = []store.Line{store.ProjectLine(centre.Project)}
+		}
+		if arguments.Cursor == "" {
+			return q.readAround(centre, timeline, arguments.Limit), nil
+		}
+	}
+	if arguments.Cursor != "" {
+		if timeline.Past, err = store.ParseKey(arguments.Cursor); err != nil {
+			return api.Entries{}, api.WrongArgument("cursor", "pass a result's next_cursor unchanged, or leave it out")
+		}
+	}
+
+	records, more := q.take(timeline, arguments.Limit)
+	slices.Reverse(records)
+	return q.fitEntries(len(records), func(n, textLimit int) api.Entries {
+		page := q.page(records[len(records)-n:], more || n < len(records), textLimit)
+		page.Notice = selected.notice
+		return page
+	}), nil
+}
+
+// find returns the entry or edit that an argument names.
+func (q *Query) find(argument, id string) (store.Record, error) {
+	record, ok := q.View.Event(id)
+	if !ok || !record.Kind.IsEntry() && record.Edit == nil {
+		return record, api.WrongArgument(argument, "no entry or edit has the id %.60q; take an id from an earlier result", id)
+	}
+	return record, nil
+}
+
+// take reads up to limit records, or all if it is 0, and reports whether there are more.
+func (q *Query) take(r store.Range, limit int) (records []store.Record, more bool) {
+	for key := range q.View.Keys(r) {
+		if limit > 0 && len(records) == limit {
+			return records, true
+		}
+		if record, ok := q.View.Record(key.Position()); ok {
+			records = append(records, record)
+		}
+	}
+	return records, false
+}
+
+func (q *Query) readAround(centre store.Record, timeline store.Range, limit int) api.Entries {
+	if centre.Edit != nil {
+		if did, ok := q.View.Event(centre.Edit.Did); ok {
+			centre = did
+		}
+	}
+	timeline.Past, timeline.Backward = centre.Key(), true
+	before, moreBefore := q.take(timeline, limit)
+	timeline.Backward = false
+	after, _ := q.take(timeline, limit)
+	slices.Reverse(before)
+	all, at := slices.Concat(before, []store.Record{centre}, after), len(before)
+	if limit == 0 || limit > len(all) {
+		limit = len(all)
+	}
+	return q.fitEntries(limit, func(n, textLimit int) api.Entries {
+		start := max(min(at-n/2, len(all)-n), 0)
+		return q.page(all[start:start+n], moreBefore || start > 0, textLimit)
+	})
+}
+
+// page turns records, oldest first, into an answer.
+func (q *Query) page(records []store.Record, more bool, textLimit int) api.Entries {
+	page := api.Entries{Entries: make([]api.Entry, len(records))}
+	for i := range records {
+		page.Entries[i] = q.entry(&records[i].Event, textLimit)
+	}
+	if more && len(records) > 0 {
+		page.NextCursor = records[0].Key().String()
+	}
+	return page
+}
+
+func (q *Query) fitEntries(count int, build func(n, textLimit int) api.Entries) api.Entries {
+	return fit(q.Caller.Budget, count, build)
+}
+
+// fit builds the fullest answer that is within the budget. It first shortens the
+// longest texts, and gives up items only when that is not enough. A textLimit
+// of 0 means none.
+func fit[R api.Answer](budget, count int, build func(n, textLimit int) R) R {
+	if budget == 0 {
+		return build(count, 0)
+	}
+	const shortest = 400
+	for textLimit := budget; textLimit > shortest; textLimit /= 2 {
+		if answer := build(count, textLimit); api.Fits(answer, budget) {
+			return answer
+		}
+	}
+	n := sort.Search(count, func(n int) bool { return !api.Fits(build(n+1, shortest), budget) })
+	return build(max(n, min(count, 1)), shortest)
+}
+
+// entry is an event as the timeline shows it, its text cut to textLimit
+// characters unless that is 0.
+func (q *Query) entry(e *event.Event, textLimit int) api.Entry {
+	entry := api.Entry{ID: e.ID, At: e.At, Kind: e.Kind, Text: e.Text, SessionID: e.Session, Host: e.Host,
+		Project: q.root(e.Project), Subagent: e.Agent, Author: e.Author}
+	switch {
+	case e.Run != nil:
+		entry.Status, entry.Verdict, entry.Text = e.Run.Status, e.Run.Verdict, didText(e.Run.Tool, e.Run.Status, e.Text)
+	case e.Edit != nil:
+		entry.Kind, entry.Status, entry.Text = event.Did, event.Completed, didText(e.Edit.Tool, event.Completed, e.Edit.Path)
+	}
+	if textLimit > 0 {
+		entry.Text, entry.Truncated = api.Shorten(entry.Text, textLimit)
+	}
+	return entry
+}
+
+func didText(tool string, status event.Status, target string) string {
+	if target == "" {
+		return fmt.Sprintf("%s (%s)", tool, status)
+	}
+	return fmt.Sprintf("%s (%s): %s", tool, status, target)
+}
