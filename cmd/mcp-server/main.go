@@ -1,0 +1,48 @@
+// Command mcp-server is mindlog's MCP server. It also runs the daemon that owns
+// the store, and whatever else is too heavy to link into the hook.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mindlog/mindlog/internal/daemon"
+	"github.com/mindlog/mindlog/internal/home"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	root := serveCommand()
+	root.AddCommand(daemonCommand())
+	root.AddCommand(viewerCommands()...)
+	err := root.ExecuteContext(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "mcp-server:", err)
+		os.Exit(1)
+	}
+}
+
+func daemonCommand() *cobra.Command {
+	var locked bool
+	command := &cobra.Command{
+		Use:    "daemon",
+		Short:  "Run the daemon; clients start it themselves",
+		Hidden: true,
+		Args:   cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			h, err := home.Find()
+			if err != nil {
+				return err
+			}
+			return daemon.Run(command.Context(), h, locked)
+		},
+	}
+	command.Flags().BoolVar(&locked, "locked", false, "standard input is the daemon's lock")
+	return command
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/rs/zerolog"
+	"github.com/spf13/cobra"
+
+	"github.com/mindlog/mindlog/internal/home"
+	"github.com/mindlog/mindlog/internal/version"
+	"github.com/mindlog/mindlog/tools"
+)
+
+func serveCommand() *cobra.Command {
+	var address, project string
+	var untilStdinCloses bool
+	command := &cobra.Command{
+		Use:   "mcp-server",
+		Short: "Serve mindlog's tools over MCP",
+		Long: "Serve mindlog's tools over MCP: on standard input and output, or with --http at /mcp.\n" +
+			"HTTP wants \"Authorization: Bearer TOKEN\". The token is MINDLOG_TOKEN, or else the one\n" +
+			"that the server makes and keeps in the file \"token\" of the data folder.",
+		Version:           version.Version,
+		Args:              cobra.NoArgs,
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+		RunE: func(command *cobra.Command, _ []string) error {
+			options, err := serverOptions(project)
+			if err != nil {
+				return err
+			}
+			server := tools.NewServer(options)
+			if address == "" {
+				return server.ServeStdio(command.Context(), os.Stdin, os.Stdout)
+			}
+			ctx, cancel := context.WithCancel(command.Context())
+			defer cancel()
+			if untilStdinCloses {
+				go func() {
+					_, _ = io.Copy(io.Discard, os.Stdin) // any end of the input will do
+					cancel()
+				}()
+			}
+			return server.ListenAndServe(ctx, address, func(url string) { fmt.Fprintln(os.Stderr, url) })
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&address, "http", "", "serve Streamable HTTP on this `address`; a bare port means loopback")
+	flags.StringVar(&project, "project", "", "the default project's `folder`, or all (default: the project here)")
+	flags.BoolVar(&untilStdinCloses, "until-stdin-closes", false, "with --http, end when standard input does")
+	return command
+}
+
+func serverOptions(project string) (tools.Options, error) {
+	h, err := home.Find()
+	if err != nil {
+		return tools.Options{}, err
+	}
+	options := tools.Options{Home: string(h), AllProjects: project == "all", Log: zerolog.New(os.Stderr).With().Timestamp().Logger()}
+	if options.AllProjects {
+		project = ""
+	}
+	if options.Dir, err = filepath.Abs(project); err != nil {
+		return options, err
+	}
+	if info, err := os.Stat(options.Dir); err != nil || !info.IsDir() {
+		return options, fmt.Errorf("--project: %s is not a folder; give a folder's path, or all", options.Dir)
+	}
+	return options, nil
+}

@@ -1,0 +1,81 @@
+// Package cli holds the commands of the mindlog program.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/version"
+)
+
+// errReported ends a command with a failure that it has explained already.
+var errReported = errors.New("failed")
+
+// Main runs the command line and returns the exit code.
+func Main(args []string) int {
+	// A hook runs at every step of an agent's work, so it skips the command tree.
+	if host, dir, ok := parseHook(args); ok {
+		runHook(host, dir)
+		return 0
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second interrupt ends a command that waits for input
+
+	root := newApp().rootCommand()
+	root.SetArgs(args)
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	if !errors.Is(err, errReported) && ctx.Err() == nil {
+		var page api.Page
+		page.Hang(api.Plain.On(err.Error()), "mindlog: ")
+		fmt.Fprint(os.Stderr, page.String())
+	}
+	return 1
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "mindlog",
+		Short: "Memory and provenance for coding agents",
+		Long: "mindlog records what coding agents hear, think, say and do, and can tell which edit\n" +
+			"introduced a line, and why. It is local and calls no model.",
+		Example: `  mindlog init               wire the installed agents and import their history
+  mindlog why cart.go:42     the request and reasoning behind a line
+  mindlog log --since 2h     what happened lately`,
+		Version:           version.Version,
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+		PersistentPreRunE: func(*cobra.Command, []string) error { return a.findHome() },
+	}
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nsee \"%s --help\"", err, command.CommandPath())
+	})
+	cobra.EnableCommandSorting = false
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Ask:", slices.Concat(a.provenanceCommands(), []*cobra.Command{a.logCommand()}, a.searchCommands(),
+			[]*cobra.Command{a.sessionsCommand(), a.noteCommand()}, a.viewerCommands(), a.compactionCommands())},
+		{"Set up:", slices.Concat(a.setupCommands(), a.followThroughCommands(), a.teamCommands(), []*cobra.Command{a.hookCommand()})},
+		{"Look after the log:", slices.Concat([]*cobra.Command{a.importCommand()}, a.privacyCommands(),
+			[]*cobra.Command{a.statusCommand(), a.verifyCommand(), a.stopCommand()})},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, command := range group.commands {
+			command.GroupID = group.title
+			root.AddCommand(command)
+		}
+	}
+	return root
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"io"
+	"math"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+func (a *app) logCommand() *cobra.Command {
+	var arguments api.ReadArgs
+	command := &cobra.Command{
+		Use:   "log",
+		Short: "Show what agents heard, thought, said and did",
+		Example: `  mindlog log
+  mindlog log --since 2h --kinds heard,said
+  mindlog log --ids --session current
+  mindlog log --id k3j7q2xw5mzt6ahd    one entry, with a run's input and output`,
+		Args: needs(0, 0),
+	}
+	filter, flags := a.filterFlags(command), command.Flags()
+	flags.IntVarP(&arguments.Limit, "limit", "n", 40, "how many entries; 0 means all")
+	flags.StringVar(&arguments.Cursor, "cursor", "", "go on from an earlier page's `cursor`")
+	flags.StringVar(&arguments.ID, "id", "", "show the entry with this `id`, whole")
+	flags.StringVar(&arguments.Around, "around", "", "show the entry with this `id` and its neighbours")
+	flags.BoolVar(&a.style.IDs, "ids", false, "show each entry's id")
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		arguments.Filter = filter()
+		return a.show(api.Read.Call(command.Context(), a.client, arguments))
+	}
+	return a.withJSON(command)
+}
+
+func (a *app) sessionsCommand() *cobra.Command {
+	var arguments api.SessionsArgs
+	command := &cobra.Command{
+		Use:     "sessions",
+		Short:   "List sessions, the most recent first",
+		Example: "  mindlog sessions --project all",
+		Args:    needs(0, 0),
+		RunE: func(command *cobra.Command, _ []string) error {
+			return a.show(api.ListSessions.Call(command.Context(), a.client, arguments))
+		},
+	}
+	projectFlag(command, &arguments.Project)
+	command.Flags().IntVarP(&arguments.Limit, "limit", "n", 0, "how many sessions; 0 means all")
+	return a.withJSON(command)
+}
+
+func (a *app) noteCommand() *cobra.Command {
+	var note api.NoteArgs
+	command := &cobra.Command{
+		Use:   "note TEXT",
+		Short: "Write down something for agents to find",
+		Example: `  mindlog note "Staging deploys need --zebra."
+  git log -1 | mindlog note -`,
+		Args: needs(1, math.MaxInt),
+		RunE: func(command *cobra.Command, args []string) error {
+			if note.Text = strings.Join(args, " "); note.Text == "-" {
+				text, err := io.ReadAll(io.LimitReader(a.stdin, event.MaxFileSize))
+				if err != nil {
+					return err
+				}
+				note.Text = string(text)
+			}
+			return a.show(api.Append.Call(command.Context(), a.client, note.Once()))
+		},
+	}
+	command.Flags().StringVar((*string)(&note.Kind), "kind", string(event.Note), "note or thought")
+	projectFlag(command, &note.Project)
+	return a.withJSON(command)
+}

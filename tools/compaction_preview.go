@@ -1,0 +1,3 @@
+package tools
+
+func compactionTools() []definition { return nil }

@@ -1,0 +1,3 @@
+package tools
+
+func searchTools() []definition { return nil }

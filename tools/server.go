@@ -1,0 +1,73 @@
+// Package tools is mindlog's face to MCP clients: its tools, resources and
+// prompts, and the two transports that serve them.
+package tools
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"io"
+	"log"
+	"slices"
+
+	"github.com/mark3labs/mcp-go/server"
+	"github.com/rs/zerolog"
+
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/home"
+	"github.com/mindlog/mindlog/internal/version"
+)
+
+// budget is the most characters that a result takes, in either of its forms.
+const budget = 24_000
+
+//go:embed instructions.md
+var instructions string
+
+// Options configure a Server.
+type Options struct {
+	// Home is the data folder.
+	Home string
+	// Dir is the folder whose project is the default, unless AllProjects is set.
+	Dir         string
+	AllProjects bool
+	Log         zerolog.Logger
+}
+
+// Server answers MCP requests by asking the daemon, which it starts when it must.
+type Server struct {
+	mcp    *server.MCPServer
+	client api.Client
+	log    zerolog.Logger
+}
+
+// NewServer returns a server with every tool, resource and prompt.
+func NewServer(options Options) *Server {
+	s := &Server{
+		log:    options.Log,
+		client: api.Client{Home: home.Home(options.Home), Caller: api.Caller{Dir: options.Dir, AllProjects: options.AllProjects, Budget: budget}},
+		mcp: server.NewMCPServer("mindlog", version.Version,
+			server.WithInstructions(instructions),
+			server.WithToolCapabilities(false),
+			server.WithResourceCapabilities(false, false),
+			server.WithPromptCapabilities(false),
+			server.WithLogging(),
+			server.WithCompletions(),
+			server.WithRecovery(),
+			server.WithResourceRecovery()),
+	}
+	for _, t := range slices.Concat([]definition{readTool(), appendTool()}, searchTools(), provenanceTools(), followThroughTools(), compactionTools()) {
+		s.mcp.AddTools(t.bind(s))
+	}
+	return s
+}
+
+// ServeStdio serves one client until its input ends.
+func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
+	stdio := server.NewStdioServer(s.mcp)
+	stdio.SetErrorLogger(log.New(s.log, "", 0))
+	if err := stdio.Listen(ctx, in, out); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}

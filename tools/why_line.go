@@ -1,0 +1,3 @@
+package tools
+
+func provenanceTools() []definition { return nil }
