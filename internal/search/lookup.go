@@ -15,7 +15,7 @@ const (
 	// maxGuessed is how many words of one query are guessed at.
 	maxGuessed = 4
 	// guessWeight is the worth of a guess, against the word itself.
-	guessWeight = 0.7
+	guessWeight = 0.5
 )
 
 // A lookup reads posting lists for one query. It keeps the first error.

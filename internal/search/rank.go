@@ -8,14 +8,14 @@ import (
 
 // BM25's constants, for entries and for whole sessions.
 const (
-	entryK1, entryB     = 1.0, 0.5
+	entryK1, entryB     = 1.0, 0.6
 	sessionK1, sessionB = 1.5, 0.75
 )
 
 // An entry's own score and its session's are each scaled so that the best is 1.
 // These are the shares of everything else.
 const (
-	sessionShare = 0.7
+	sessionShare = 0.8
 	// repeatShare is what is left of the session's help for each further entry
 	// of it, so that one session does not fill the first results.
 	repeatShare = 0.5
