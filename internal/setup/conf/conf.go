@@ -1,0 +1,121 @@
+// Package conf edits other programs' settings files in place. Every byte that an
+// edit does not concern stays as it is: comments, order, spacing and encoding.
+package conf
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Document is a settings file. A path names object members, and array elements
+// by their index. After an edit fails the others do nothing, and Bytes says why.
+type Document interface {
+	// Get decodes a value into maps, slices and scalars. It is nil if absent.
+	Get(path ...string) any
+	// Raw is a value as it is spelled, or "" if it is absent.
+	Raw(path ...string) Raw
+	// Set replaces or adds a value, with any parents that it lacks. The value is a
+	// string, bool, int, Raw, Object or []any.
+	Set(value any, path ...string)
+	// Delete removes a value, if it is there.
+	Delete(path ...string)
+	// Bytes is the file, in the encoding that it came in.
+	Bytes() ([]byte, error)
+}
+
+// End is the path element after a JSON array's last one: setting it appends.
+const End = "-"
+
+// Raw is a value that is already spelled in the document's syntax.
+type Raw string
+
+// Object is an object or table whose members keep their order.
+type Object []Member
+
+// Member is one name of an Object.
+type Member struct {
+	Name  string
+	Value any
+}
+
+// M makes a Member.
+func M(name string, value any) Member { return Member{name, value} }
+
+// source is the text of a document, and what edits of either syntax share.
+type source struct {
+	text     string
+	encoding encoding
+	err      error
+}
+
+func (s *source) Bytes() ([]byte, error) { return s.encoding.encode(s.text), s.err }
+
+func (s *source) newline() string {
+	switch at := strings.IndexAny(s.text, "\r\n"); {
+	case at < 0 || s.text[at] == '\n':
+		return "\n"
+	case strings.HasPrefix(s.text[at:], "\r\n"):
+		return "\r\n"
+	default:
+		return "\r"
+	}
+}
+
+// splice replaces text[start:end]. The new text's line ends become the file's.
+func (s *source) splice(start, end int, text string) {
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", s.newline())
+	s.text = s.text[:start] + text + s.text[end:]
+}
+
+func (s *source) lineStart(at int) int { return strings.LastIndexAny(s.text[:at], "\r\n") + 1 }
+
+// lineEnd is the offset of the first line break from at on.
+func (s *source) lineEnd(at int) int {
+	if length := strings.IndexAny(s.text[at:], "\r\n"); length >= 0 {
+		return at + length
+	}
+	return len(s.text)
+}
+
+// indentAt is the indentation of the line that holds an offset.
+func (s *source) indentAt(at int) string {
+	line := s.text[s.lineStart(at):at]
+	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+}
+
+// quote spells a string in a way that JSON and TOML both read.
+func quote(text string) string {
+	quoted, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 is replaced, as any reader would
+	return string(bytes.ReplaceAll(quoted, []byte{0x7f}, []byte(`\u007f`)))
+}
+
+func scalar(value any) string {
+	if text, ok := value.(string); ok {
+		return quote(text)
+	}
+	return fmt.Sprint(value)
+}
+
+const (
+	space    = " \t\r\n"
+	maxDepth = 5000
+)
+
+// checkDepth keeps the recursive parsers from exhausting the stack.
+func checkDepth(text []byte) error {
+	depth := 0
+	for _, b := range text {
+		switch b {
+		case '[', '{':
+			if depth++; depth > maxDepth {
+				return fmt.Errorf("brackets nest more than %d deep", maxDepth)
+			}
+		case ']', '}':
+			depth = max(0, depth-1)
+		}
+	}
+	return nil
+}
