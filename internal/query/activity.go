@@ -1,0 +1,54 @@
+package query
+
+import (
+	"time"
+
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/store"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Activity looks into each host's latest sessions.
+func (q *Query) Activity(api.None) (api.Activity, error) {
+	const sessionsSearched, sessionsJudged = 200, 3
+	hosts, searched, judged := map[string]api.HostActivity{}, map[string]int{}, map[string]int{}
+	for _, s := range q.View.Sessions() {
+		if s.Author != "" || searched[s.Host] == sessionsSearched || judged[s.Host] == sessionsJudged {
+			continue
+		}
+		searched[s.Host]++
+		activity := hosts[s.Host]
+		if hooked := q.lastFromHook(s.ID); !hooked.IsZero() {
+			judged[s.Host] += min(s.Entries, 1) // a session that was only opened proves nothing
+			activity.LastHook = later(activity.LastHook, hooked)
+			for key := range q.View.Keys(store.Range{Lines: []store.Line{store.SessionLine(s.ID)}, Kinds: []event.Kind{event.Thought}, Backward: true}) {
+				activity.LastThought = later(activity.LastThought, key.At())
+				break
+			}
+		}
+		hosts[s.Host] = activity
+	}
+	return api.Activity{Hosts: hosts}, nil
+}
+
+// lastFromHook is zero for a session that was only imported.
+func (q *Query) lastFromHook(session string) time.Time {
+	const newest = 100
+	seen := 0
+	for e := range q.View.Events(store.Range{Lines: []store.Line{store.SessionLine(session)}, Backward: true}) {
+		if e.View&event.FromHook != 0 && e.Machine == q.Machine {
+			return e.At
+		}
+		if seen++; seen == newest {
+			break
+		}
+	}
+	return time.Time{}
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}

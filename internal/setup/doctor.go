@@ -1,0 +1,102 @@
+package setup
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/config"
+)
+
+// Doctor checks mindlog and every host. Activity is the daemon's answer, and
+// daemonErr says why there is none.
+func (m *Machine) Doctor(ctx context.Context, activity api.Activity, daemonErr error) *Report {
+	hosts := m.hosts()
+	r := &Report{Home: string(m.Data), Hosts: make([]HostReport, len(hosts))}
+	var checks sync.WaitGroup
+	for i, h := range hosts {
+		checks.Go(func() {
+			report := &r.Hosts[i]
+			if m.checkWiring(ctx, h, report) && h.probe != "" && daemonErr == nil {
+				m.checkActivity(h, activity.Hosts[h.name], report)
+			}
+			m.checkFailures(h.name, report)
+		})
+	}
+	checks.Wait()
+	m.checkDaemon(daemonErr, r)
+	m.checkSpool(daemonErr, r)
+	m.checkSettings(r)
+	m.checkOtherFailures(activity, r)
+	r.OK = r.Problems() == 0
+	return r
+}
+
+func (m *Machine) checkDaemon(daemonErr error, r *Report) {
+	switch {
+	case !exists(m.server()):
+		r.add(Problem, "daemon", "there is no "+m.server(), "Install both programs in one folder, as `make install` does.")
+	case daemonErr != nil:
+		r.add(Problem, "daemon", daemonErr.Error(), "See "+m.Short(m.Data.Log())+". `mindlog verify` checks the store. Hooks go on recording to the spool.")
+	default:
+		r.add(OK, "daemon", "answers for "+m.Short(string(m.Data)), "")
+	}
+	if info, err := os.Stat(string(m.Data)); err == nil && info.Mode().Perm()&0o077 != 0 && m.OS != "windows" {
+		r.add(Problem, "data folder", "other users can read it", "chmod 700 "+shell{}.quote(string(m.Data)))
+	}
+}
+
+func (m *Machine) checkSpool(daemonErr error, r *Report) {
+	spool := m.Data.Spool()
+	waiting, err := spool.List()
+	switch {
+	case err != nil:
+		r.add(Problem, "spool", err.Error(), "Make "+m.Short(string(spool))+" a folder that you can write to.")
+	case len(waiting) > 0 && daemonErr != nil:
+		r.add(Warning, "spool", count(len(waiting), "hook call")+" waiting", "They are recorded once the daemon runs.")
+	case len(waiting) > 0:
+		r.add(OK, "spool", count(len(waiting), "hook call")+" kept for tool runs that have not ended", "")
+	default:
+		r.add(OK, "spool", "empty", "")
+	}
+	if damaged, _ := spool.Aside().List(); len(damaged) > 0 {
+		r.add(Warning, "damaged", count(len(damaged), "hook call")+" could not be read",
+			"`mindlog import` recovers what the transcripts hold. Then delete "+m.Short(string(spool.Aside()))+", which is not redacted.")
+	}
+}
+
+func (m *Machine) checkSettings(r *Report) {
+	_, mistakes := config.Load(string(m.Data))
+	for _, mistake := range mistakes {
+		r.add(Problem, "settings", mistake.Error(), "Mend "+m.Short(config.Path(string(m.Data)))+". Its other lines apply meanwhile.")
+	}
+	if len(mistakes) == 0 {
+		r.add(OK, "settings", "no mistakes", "")
+	}
+}
+
+// checkOtherFailures covers the generic hook, misspelt hosts, and no host at all.
+func (m *Machine) checkOtherFailures(activity api.Activity, r *Report) {
+	seen := HostNames()
+	for _, failure := range m.Data.Failures() {
+		if slices.Contains(seen, failure.Host) {
+			continue
+		}
+		seen = append(seen, failure.Host)
+		var other HostReport
+		m.checkFailures(failure.Host, &other)
+		for _, finding := range other.Findings {
+			r.add(finding.Level, finding.Check, fmt.Sprintf("hook %q: %s", failure.Host, finding.Detail), finding.Remedy)
+		}
+	}
+	recording := slices.ContainsFunc(r.Hosts, func(h HostReport) bool { return h.Wired })
+	for name, other := range activity.Hosts {
+		recording = recording || !slices.Contains(HostNames(), name) && !other.LastHook.IsZero()
+	}
+	if !recording {
+		r.add(Problem, "hosts", "none is wired, so nothing is being recorded", "Run `mindlog init`.")
+	}
+}

@@ -1,0 +1,173 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/capture/hosts"
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/home"
+)
+
+func initRemedy(h host) string { return "Run `mindlog init --host " + h.name + "`." }
+
+// checkWiring runs whatever the host's files have of mindlog, and reports whether they have any.
+func (m *Machine) checkWiring(ctx context.Context, h host, r *HostReport) bool {
+	*r = HostReport{Host: h.name, Title: h.title, Installed: h.installed}
+	if h.absent != nil {
+		return false
+	}
+	var hooks, servers []command
+	var missing []string
+	for _, f := range h.files {
+		found, err := m.inspect(f)
+		if err != nil {
+			r.add(Problem, "settings", m.Short(f.path)+": "+err.Error(), "Mend the file. "+initRemedy(h))
+		} else if found.unreadable != "" {
+			r.add(Problem, "settings", m.Short(f.path)+": "+found.unreadable, "Save it as plain JSON in UTF-8.")
+		}
+		hooks, servers, missing = append(hooks, found.hooks...), append(servers, found.servers...), append(missing, found.missing...)
+	}
+	switch r.Wired = len(missing)+len(r.Findings) == 0; {
+	case len(hooks)+len(servers) == 0:
+		if h.installed {
+			r.add(Warning, "wired", "no", initRemedy(h))
+		}
+		return false
+	case len(missing) > 0:
+		r.add(Problem, "wired", "in part: it lacks "+strings.Join(missing, " and "), initRemedy(h))
+	case r.Wired:
+		r.add(OK, "wired", "yes", "")
+	}
+	for _, c := range hooks {
+		m.checkHook(ctx, h, c, r)
+	}
+	for _, c := range servers {
+		m.checkServer(ctx, h, c, r)
+	}
+	if h.gates != nil {
+		h.gates(r)
+	}
+	return true
+}
+
+func (m *Machine) checkHook(ctx context.Context, h host, c command, r *HostReport) {
+	switch data, err := m.probeHook(ctx, c, h.probe); {
+	case err != nil:
+		r.add(Problem, "hook", fmt.Sprintf("%s fails: %v", c.shown, err), "If mindlog has moved, `mindlog init --host "+h.name+"` points the hooks at it.")
+	case realPath(data) != realPath(string(m.Data)):
+		r.add(Problem, "hook", "records in "+m.Short(data)+", not in "+m.Short(string(m.Data)), "Set "+homeVariable+" to match. Or: "+initRemedy(h))
+	default:
+		r.add(OK, "hook", "runs: "+c.shown, "")
+	}
+}
+
+func (m *Machine) checkServer(ctx context.Context, h host, c command, r *HostReport) {
+	tools, err := m.probeServer(ctx, c)
+	if err != nil {
+		r.add(Problem, "server", fmt.Sprintf("%s fails: %v", c.shown, err), "If mindlog has moved, `mindlog init --host "+h.name+"` points the host at it.")
+		return
+	}
+	for _, variable := range c.env {
+		if data, ok := strings.CutPrefix(variable, homeVariable+"="); ok && realPath(data) != realPath(string(m.Data)) {
+			r.add(Problem, "server", "reads "+m.Short(data)+", not "+m.Short(string(m.Data)), "Set "+homeVariable+" to match. Or: "+initRemedy(h))
+			return
+		}
+	}
+	r.add(OK, "server", "starts and lists "+count(tools, "tool"), "")
+}
+
+func (m *Machine) checkActivity(h host, activity api.HostActivity, r *HostReport) {
+	r.LastEvent, r.Reasoning = activity.LastHook, !activity.LastThought.IsZero()
+	heard, reasoningOff := activity.LastHook, ""
+	for _, f := range h.files {
+		found, _ := m.inspect(f) // checkWiring has reported any error
+		reasoningOff = cmp.Or(reasoningOff, found.reasoningOff)
+		if wiredAt := m.receiptFor(f.path).At; wiredAt.After(heard) {
+			heard = wiredAt
+		}
+	}
+	last := "none from a hook yet"
+	if !r.LastEvent.IsZero() {
+		last = when(r.LastEvent)
+	}
+	// A host goes on writing for a little while after its last hook.
+	switch worked := m.lastWorked(h.name); {
+	case worked.After(heard.Add(10 * time.Minute)):
+		r.add(Warning, "last event", last+", but the host wrote a transcript at "+when(worked),
+			"Unless that project is excluded or the session was idle, its hooks did not run. "+h.next+" `mindlog import` fills the gap.")
+	case r.LastEvent.IsZero():
+		r.add(Warning, "last event", last, "Work with "+h.title+" in a new session, then run doctor again.")
+	default:
+		r.add(OK, "last event", last, "")
+	}
+	switch {
+	case r.Reasoning:
+		r.add(OK, "reasoning", "arriving; the last at "+when(activity.LastThought), "")
+	case reasoningOff != "":
+		r.add(Warning, "reasoning", "none arriving, and the host is not asking for any", "`mindlog init --host "+h.name+"` offers to set "+reasoningOff+".")
+	case r.LastEvent.IsZero():
+		r.add(OK, "reasoning", "none yet", "")
+	default:
+		r.add(Warning, "reasoning", "none in its recent work", h.noReasoning)
+	}
+}
+
+// lastWorked is when the host last wrote to a transcript, if it keeps any.
+func (m *Machine) lastWorked(name string) (latest time.Time) {
+	adapter, _ := hosts.Named(name)
+	archive, keepsTranscripts := adapter.(capture.Archive)
+	if !keepsTranscripts {
+		return latest
+	}
+	for _, folder := range archive.Folders(m.UserHome, m.Getenv) {
+		// A folder that cannot be read shows no work.
+		_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && filepath.Ext(path) == ".jsonl" {
+				if info, err := entry.Info(); err == nil && info.ModTime().After(latest) {
+					latest = info.ModTime()
+				}
+			}
+			return nil
+		})
+	}
+	return latest
+}
+
+func (m *Machine) checkFailures(host string, r *HostReport) {
+	var last home.Failure
+	for _, failure := range m.Data.Failures() {
+		if failure.Host == host && time.Since(failure.At) < 7*24*time.Hour {
+			r.Failures, last = r.Failures+1, failure
+		}
+	}
+	if r.Failures > 0 {
+		r.add(Warning, "failures", fmt.Sprintf("%d in the last week; the last at %s: %s", r.Failures, when(last.At), last.Message), failureRemedy(last.Message))
+	} else if r.Wired && r.Host != "claude-desktop" {
+		r.add(OK, "failures", "none in the last week", "")
+	}
+}
+
+func failureRemedy(message string) string {
+	const refill = "`mindlog import` recovers what the host's transcripts hold."
+	switch {
+	case strings.Contains(message, "space"):
+		return "Free some disk space. " + refill
+	case strings.Contains(message, "denied"), strings.Contains(message, "read-only"):
+		return "Make the data folder writable for the user that runs the host. " + refill
+	case strings.Contains(message, "unknown host"):
+		return "Mend the host's name in the command that runs `mindlog hook`."
+	case strings.Contains(message, "payload"):
+		return "If it recurs, the host's format has changed: update mindlog. " + refill
+	default:
+		return "If it recurs, see daemon.log in the data folder. " + refill
+	}
+}
+
+func when(at time.Time) string { return at.Local().Format(time.DateTime) }

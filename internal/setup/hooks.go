@@ -1,0 +1,176 @@
+package setup
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mindlog/mindlog/internal/setup/conf"
+)
+
+// hookTable is the "hooks" object of a host's settings: for each event, a list
+// of groups of handlers, or if flat a list of handlers.
+type hookTable struct {
+	m      *Machine
+	host   string
+	shell  shell
+	events []string
+	flat   bool
+	// matchers limit events to some tools.
+	matchers map[string]string
+	// handler is the host's form for running a command.
+	handler func(event, command string) conf.Object
+}
+
+// hook is a handler that runs mindlog.
+type hook struct {
+	event, command string
+	path           []string
+	// byHand means that a person wrote it. It is theirs, and stands in for ours.
+	byHand bool
+	// alone means that its group has no other handler.
+	alone bool
+}
+
+func (t *hookTable) command() string { return t.shell.line(t.m.Program, t.host, t.m.carriedHome()) }
+
+func (t *hookTable) find(doc conf.Document) []hook {
+	var found []hook
+	consider := func(handler any, alone bool, path ...string) {
+		command, _ := member(handler, "command").(string)
+		name := programName(t.shell.program(command, t.host))
+		ours := name == "mindlog" || name == programName(t.m.Program)
+		if ours || strings.Contains(command, "mindlog") && strings.Contains(command, " hook "+t.host) {
+			found = append(found, hook{path[1], command, path, !ours, alone})
+		}
+	}
+	events, _ := doc.Get("hooks").(map[string]any)
+	for _, event := range slices.Sorted(maps.Keys(events)) {
+		groups, _ := events[event].([]any)
+		for i, group := range groups {
+			if t.flat {
+				consider(group, false, "hooks", event, strconv.Itoa(i))
+			}
+			handlers, _ := member(group, "hooks").([]any)
+			for j, handler := range handlers {
+				consider(handler, len(handlers) == 1, "hooks", event, strconv.Itoa(i), "hooks", strconv.Itoa(j))
+			}
+		}
+	}
+	return found
+}
+
+func member(object any, name string) any {
+	members, _ := object.(map[string]any)
+	return members[name]
+}
+
+// missing lists the events that none of the hooks serves.
+func (t *hookTable) missing(hooks []hook) []string {
+	return slices.DeleteFunc(slices.Clone(t.events), func(event string) bool {
+		return slices.ContainsFunc(hooks, func(h hook) bool { return h.event == event })
+	})
+}
+
+// wire updates hooks where they stand and appends the others, because a host
+// may tie its user's trust to a hook's position.
+func (t *hookTable) wire(doc conf.Document, e *edit) {
+	hooks, command := t.find(doc), t.command()
+	var updated, surplus []string
+	for i, h := range slices.Backward(hooks) {
+		sameEvent := func(other hook) bool { return other.event == h.event }
+		switch {
+		case h.byHand:
+		case slices.ContainsFunc(hooks[:i], sameEvent) || !slices.Contains(t.events, h.event):
+			h.remove(doc)
+			surplus = append(surplus, h.event)
+		case t.update(doc, h, command):
+			updated = append(updated, h.event)
+		}
+	}
+	missing := t.missing(hooks)
+	if t.flat && len(missing) > 0 && doc.Get("version") == nil {
+		doc.Set(1, "version")
+	}
+	for _, event := range missing {
+		entry := t.handler(event, command)
+		if !t.flat {
+			entry = conf.Object{conf.M("hooks", []any{entry})}
+		}
+		if matcher := t.matchers[event]; matcher != "" {
+			entry = slices.Insert(entry, 0, conf.M("matcher", matcher))
+		}
+		doc.Set(entry, "hooks", event, conf.End)
+	}
+	if len(missing) > 0 {
+		e.step("add %s: %s", count(len(missing), "hook"), command)
+	}
+	if len(updated) > 0 {
+		e.step("update %s: %s", count(len(updated), "hook"), command)
+	}
+	if len(surplus) > 0 {
+		e.step("remove mindlog's surplus hooks for %s", strings.Join(surplus, ", "))
+	}
+}
+
+func (t *hookTable) update(doc conf.Document, h hook, command string) (changed bool) {
+	if changed = h.command != command; changed {
+		doc.Set(command, append(h.path, "command")...)
+	}
+	matcher, path := t.matchers[h.event], append(slices.Clone(h.path[:3]), "matcher")
+	if h.alone && matcher != "" && doc.Get(path...) != matcher {
+		doc.Set(matcher, path...)
+		changed = true
+	}
+	return changed
+}
+
+func (h hook) remove(doc conf.Document) {
+	if h.alone {
+		doc.Delete(h.path[:3]...)
+	} else {
+		doc.Delete(h.path...)
+	}
+}
+
+func (t *hookTable) unwire(doc, before conf.Document, e *edit) {
+	removed := 0
+	for _, h := range slices.Backward(t.find(doc)) {
+		if h.byHand {
+			e.warnings = append(e.warnings, "the "+h.event+" hook that runs mindlog was not added by init, and stays")
+			continue
+		}
+		h.remove(doc)
+		prune(doc, before, "hooks", h.event)
+		removed++
+	}
+	if removed == 0 {
+		return
+	}
+	e.step("remove %s", count(removed, "hook"))
+	if t.flat && doc.Get("hooks") == nil && before.Get("version") == nil {
+		doc.Delete("version")
+	}
+}
+
+func (t *hookTable) inspect(doc conf.Document, found *wiring) {
+	hooks := t.find(doc)
+	for _, h := range hooks {
+		if !slices.ContainsFunc(found.hooks, func(c command) bool { return c.shown == h.command }) {
+			found.hooks = append(found.hooks, t.shell.command(h.command))
+		}
+	}
+	if missing := t.missing(hooks); len(missing) == len(t.events) {
+		found.missing = append(found.missing, "the hooks")
+	} else if len(missing) > 0 {
+		found.missing = append(found.missing, "the hook for "+strings.Join(missing, ", "))
+	}
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

@@ -1,0 +1,121 @@
+package setup
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mindlog/mindlog/internal/api"
+)
+
+// Render writes what will happen to each file.
+func (p *Plan) Render(page *api.Page) {
+	for _, h := range p.Hosts {
+		page.Line(api.Bold.On(h.Title))
+		for _, c := range h.Files {
+			page.Line("  ", p.m.Short(c.Path), api.Dim.On(c.state()))
+			if c.Err != nil {
+				page.Hang(api.Red.On(c.Err.Error()), "    ! ")
+				continue
+			}
+			for _, step := range c.Steps {
+				page.Line("    - ", step)
+			}
+			for _, warning := range c.Warnings {
+				page.Hang(api.Yellow.On(warning), "    ! ")
+			}
+		}
+		page.Line()
+	}
+	for _, hint := range p.Hints {
+		page.Hang(api.Plain.On(hint))
+	}
+}
+
+func (c *Change) state() string {
+	switch {
+	case c.Err != nil:
+		return " (left alone)"
+	case !c.Pending():
+		return " (no change)"
+	case c.Creates:
+		return " (new file)"
+	case c.Deletes:
+		return " (deleted: init made it)"
+	default:
+		return ""
+	}
+}
+
+// Outcome is the text form of a plan that has been applied.
+type Outcome struct{ *Plan }
+
+// Render counts the files that changed.
+func (o Outcome) Render(page *api.Page) {
+	changed := slices.DeleteFunc(o.Changes(), func(c *Change) bool { return !c.Pending() })
+	switch {
+	case len(changed) == 0 && o.Err() != nil:
+		page.Line("Nothing was changed.")
+	case len(changed) == 0:
+		page.Line("Nothing to change.")
+	case slices.ContainsFunc(changed, func(c *Change) bool { return c.Backup != "" }):
+		page.Linef("Changed %s. Backups are in %s.", count(len(changed), "file"), o.m.Short(o.m.backupFolder()))
+	default:
+		page.Linef("Changed %s.", count(len(changed), "file"))
+	}
+}
+
+// NextSteps is what is left for the user to do after a plan.
+type NextSteps struct{ *Plan }
+
+// Render lists the steps.
+func (n NextSteps) Render(page *api.Page) {
+	changed := slices.DeleteFunc(slices.Clone(n.Hosts), func(h HostPlan) bool { return !slices.ContainsFunc(h.Files, (*Change).Pending) })
+	if n.remove {
+		if len(changed) > 0 {
+			page.Line("Restart any host that is running.")
+		}
+		if exists(string(n.m.Data)) {
+			page.Linef("The log stays in %s. To be rid of it, run `mindlog stop` and delete that folder.", n.m.Short(string(n.m.Data)))
+		}
+		return
+	}
+	page.Line()
+	for _, h := range changed {
+		page.Hang(api.Plain.On(h.Next), api.Bold.On(h.Title+": "))
+	}
+	page.Line("`mindlog doctor` checks that everything is being recorded.")
+}
+
+// Render writes each finding with its remedy.
+func (r *Report) Render(page *api.Page) {
+	renderFindings(page, "mindlog", r.Findings)
+	var absent []string
+	for _, h := range r.Hosts {
+		if len(h.Findings) == 0 {
+			absent = append(absent, h.Title)
+		} else {
+			renderFindings(page, h.Title, h.Findings)
+		}
+	}
+	if len(absent) > 0 {
+		page.Line(api.Dim.On("Not found here: " + strings.Join(absent, ", ") + "."))
+	}
+	if r.OK {
+		page.Line("No problems.")
+	} else {
+		page.Line(api.Red.On(count(r.Problems(), "problem") + "."))
+	}
+}
+
+func renderFindings(page *api.Page, title string, findings []Finding) {
+	page.Line(api.Bold.On(title))
+	for _, f := range findings {
+		ink := map[Level]api.Ink{OK: api.Green, Warning: api.Yellow, Problem: api.Red}[f.Level]
+		page.Hang(api.Plain.On(f.Detail), ink.On(fmt.Sprintf("  %-9s", f.Level)), fmt.Sprintf("%-13s", f.Check))
+		if f.Remedy != "" {
+			page.Hang(api.Bold.On(f.Remedy), fmt.Sprintf("%24s", "→ "))
+		}
+	}
+	page.Line()
+}

@@ -1,0 +1,101 @@
+package setup
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// shell is how a host runs a hook's command line.
+type shell struct {
+	powerShell, windows bool
+}
+
+// line spells the hook command of a host.
+func (s shell) line(program, host, home string) string {
+	line := s.quote(program)
+	if s.powerShell && line[0] == '\'' {
+		line = "& " + line // or PowerShell would print the path
+	}
+	if line += " hook " + host; home != "" {
+		line += " --home " + s.quote(home)
+	}
+	return line
+}
+
+// powerShellQuotes all open and close a string.
+const powerShellQuotes = "'‘’‚‛"
+
+func (s shell) quote(word string) string {
+	if s.windows {
+		word = strings.ReplaceAll(word, `\`, "/") // no shell takes a slash for an escape
+	}
+	if word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-:") == "" {
+		return word
+	}
+	if !s.powerShell {
+		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	for _, quote := range powerShellQuotes {
+		word = strings.ReplaceAll(word, string(quote), string(quote)+string(quote))
+	}
+	return "'" + word + "'"
+}
+
+// unquote undoes quote. For any other spelling its result is meaningless.
+func (s shell) unquote(word string) string {
+	inner, quoted := strings.CutPrefix(word, "'")
+	if !quoted {
+		return word
+	}
+	if inner = strings.TrimSuffix(inner, "'"); !s.powerShell {
+		return strings.ReplaceAll(inner, `'\''`, "'")
+	}
+	for _, quote := range powerShellQuotes {
+		inner = strings.ReplaceAll(inner, string(quote)+string(quote), string(quote))
+	}
+	return inner
+}
+
+// program returns the absolute path that a command runs, if line could have
+// spelled it. A command that a person wrote in any other way gives "".
+func (s shell) program(line, host string) string {
+	verb := " hook " + host
+	for from := 0; ; {
+		at := strings.Index(line[from:], verb)
+		if at < 0 {
+			return ""
+		}
+		program := s.unquote(strings.TrimPrefix(line[:from+at], "& "))
+		from += at + len(verb)
+		home := s.unquote(strings.TrimPrefix(line[from:], " --home "))
+		isAbsolute := strings.HasPrefix(program, "/") || len(program) > 2 && program[1:3] == ":/"
+		if isAbsolute && s.line(program, host, home) == line {
+			return program
+		}
+	}
+}
+
+func (s shell) command(line string) command {
+	args := []string{"/bin/sh", "-c", line}
+	if s.powerShell {
+		args = []string{"powershell.exe", "-NoProfile", "-NonInteractive", "-Command", line}
+	} else if s.windows {
+		args[0] = gitBash()
+	}
+	return command{args: args, shown: line}
+}
+
+// programName is the last element of any platform's path, without ".exe".
+func programName(program string) string {
+	return strings.TrimSuffix(path.Base(strings.ReplaceAll(program, `\`, "/")), ".exe")
+}
+
+// gitBash is the shell of Git for Windows. A bare "bash" there is often WSL's.
+func gitBash() string {
+	git, _ := exec.LookPath("git") // without git the result does not exist, which the caller reports
+	return cmp.Or(os.Getenv("CLAUDE_CODE_GIT_BASH_PATH"), filepath.Join(git, "..", "..", "bin", "bash.exe"))
+}
