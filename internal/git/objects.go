@@ -3,6 +3,8 @@ package git
 import (
 	"bufio"
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -19,6 +21,12 @@ type Object struct {
 	Size int64
 	// Content is nil past event.MaxFileSize.
 	Content []byte
+}
+
+// BlobIDs returns the ids that a text would have, in each of git's object formats.
+func BlobIDs(text string) []string {
+	object := fmt.Appendf(nil, "blob %d\x00%s", len(text), text)
+	return []string{fmt.Sprintf("%x", sha1.Sum(object)), fmt.Sprintf("%x", sha256.Sum256(object))}
 }
 
 // Objects reads objects through one git process, started at the first need.

@@ -138,10 +138,14 @@ func (r *review) keepOwn(c *change) bool {
 		return false
 	}
 	repo := r.repoOf(c.path)
+	r.findMovedFromGit(c, repo)
+	if c.from == "" && r.isOlder(c) && !r.effects.Spells(c.path) {
+		return false
+	}
 	if c.after.exists || !r.effects.Names(c.path) { // rm needs no help from git
 		repo.discount(c)
 	}
-	c.uncertain = c.uncertain || repo.untraceable && !r.effects.Names(c.path)
+	c.uncertain = c.uncertain || repo.untraceable && (r.effects.Git.Brings || !r.effects.Names(c.path))
 	return c.from != "" || !c.settled && !c.before.same(c.after)
 }
 
@@ -195,13 +199,26 @@ func (r *review) isDoubtful(c *change, edit event.Edit) bool {
 	switch {
 	case edit.Before == nil && edit.Omitted == "" && c.after.exists:
 		return true // its new lines cannot be told from its old ones
-	case edit.Op == event.Create && c.New.Modified().Before(r.since.Add(-2*time.Second)):
-		return true // written earlier, and only moved or unpacked here
+	case edit.Op == event.Create && r.isOlder(c):
+		return true
 	case r.effects.Names(c.path):
 		return false
 	case r.doubtful || r.effects.Reach != command.Anything:
 		return true
+	case r.effects.Mentions(c.path):
+		return false
 	default:
-		return r.ended.Sub(r.since) > patience && !r.effects.Mentions(c.path)
+		// Some ways of getting a file out of git leave no trace.
+		return r.ended.Sub(r.since) > patience || c.from == "" && r.repoOf(c.path).alreadyHad(c.after.Text)
 	}
+}
+
+// isOlder reports whether a new file was written before the command, which has
+// only moved or unpacked it. A file server's clock may be behind.
+func (r *review) isOlder(c *change) bool {
+	slack := 2 * time.Second
+	if len(r.effects.Moves) > 0 {
+		slack = clockTick
+	}
+	return c.Old == nil && c.New != nil && c.New.Modified().Before(r.since.Add(-slack))
 }

@@ -51,7 +51,7 @@ func (g *gitWork) discount(c *change) {
 				from, c.from = wasThere, "" // git moved it
 			}
 		}
-		if s.from == onDisk && !to.exists {
+		if s.from == onDisk && !to.exists && !s.removes {
 			continue // an untracked file is in no revision
 		}
 		if !s.unproven || c.hasGainedAll(from, to) {

@@ -34,6 +34,9 @@ type step struct {
 	from, to string
 	// unproven steps count for a file only if it has gained all of their lines.
 	unproven bool
+	// removes means that files which are not in to may have been removed, although
+	// from is onDisk.
+	removes bool
 }
 
 // gitWork is what git did in one checkout during a window. It comes from the
@@ -70,7 +73,7 @@ func (w *watch) gitWork(ctx context.Context, root string, before gitState) *gitW
 	g.indexIsGits = !visible.Stages && !hidden
 	g.steps = append(g.steps, step{from: onDisk, to: staged})
 	for _, stash := range before.stashes[max(0, len(before.stashes)-recentStashes):] {
-		g.steps = append(g.steps, step{stash + "^", stash, true}, step{nothing, stash + "^3", true})
+		g.steps = append(g.steps, step{from: stash + "^", to: stash, unproven: true}, step{from: nothing, to: stash + "^3", unproven: true})
 	}
 	if hidden && (after.written(before, origHead) || after.written(before, mergeNote)) {
 		g.addBranches(ctx, moves)
@@ -96,6 +99,10 @@ func (g *gitWork) addMoves(moves []headMove, mergesAreNew bool) {
 		inRun = !own
 	}
 	g.steps = slices.DeleteFunc(g.steps, func(s step) bool { return s.from == s.to })
+	// A reset also undoes what was never committed.
+	if len(moves) > 0 && strings.HasPrefix(moves[0].message, "reset:") {
+		g.steps = append(g.steps, step{from: onDisk, to: moves[0].to, removes: true})
+	}
 }
 
 // addUnfinished adds the operations that stopped before their commit.
@@ -139,6 +146,9 @@ func (g *gitWork) addNamed(sources []command.Source, commits map[string]string, 
 		if source.From == "" {
 			from = onDisk
 		}
+		if source.To == command.Ours || source.To == command.Theirs {
+			to = source.To
+		}
 		if to != "" {
 			g.steps = append(g.steps, step{from: from, to: to})
 		}
@@ -168,7 +178,7 @@ func (g *gitWork) addBranches(ctx context.Context, moves []headMove) {
 		}
 		base, err := git.Output(ctx, g.root, "", "merge-base", head, tip)
 		if base = strings.TrimSpace(base); err == nil && base != tip {
-			g.steps = append(g.steps, step{base, tip, true})
+			g.steps = append(g.steps, step{from: base, to: tip, unproven: true})
 		}
 	}
 }
@@ -190,6 +200,15 @@ func (g *gitWork) blob(rev, path string) git.Object {
 		return git.Object{}
 	}
 	return object
+}
+
+// alreadyHad reports whether git held a file with this text before the window,
+// at any path and in any commit.
+func (g *gitWork) alreadyHad(text string) bool {
+	if g.gitDir == "" || strings.TrimSpace(text) == "" {
+		return false
+	}
+	return slices.ContainsFunc(git.BlobIDs(text), func(id string) bool { return g.objects.Blob(id).ID != "" && g.predates(id) })
 }
 
 // predates reports whether git had an object before the window. What the command

@@ -99,6 +99,29 @@ func (r *review) destinations(path string) []string {
 	return found
 }
 
+// findMovedFromGit makes a rename of a created file if git brought it and the
+// command's own mv then moved it, so that no snapshot saw its first path.
+func (r *review) findMovedFromGit(c *change, repo *gitWork) {
+	if c.before.exists {
+		return
+	}
+	for _, move := range r.effects.Moves {
+		for _, to := range []string{filepath.Join(move.To.Path, filepath.Base(move.From.Path)), move.To.Path} {
+			below, ok := folder.Rel(to, c.path)
+			if !ok {
+				continue
+			}
+			from := filepath.Join(move.From.Path, below)
+			for _, s := range repo.steps {
+				if brought := repo.at(s.to, from, c); brought.exists && !s.unproven {
+					c.from, c.before = from, brought
+					return
+				}
+			}
+		}
+	}
+}
+
 type likePair struct {
 	source, target *change
 	likeness       float64

@@ -37,7 +37,8 @@ type Effects struct {
 	Dirs []string
 	Git  Git
 
-	unread string // the words of the programs that are not understood
+	unread  string // the words of the programs that are not understood
+	scripts int    // how many script files have been read
 }
 
 // Target is a path, or a glob, that a command writes.
@@ -62,10 +63,30 @@ func (e *Effects) Names(file string) bool {
 	return slices.ContainsFunc(e.Targets, func(t Target) bool { return t.Covers(file) })
 }
 
+// Spells reports whether a target has the file's own name, as opposed to a glob
+// or the name of a folder above it.
+func (e *Effects) Spells(file string) bool {
+	return slices.ContainsFunc(e.Targets, func(t Target) bool { return filepath.Base(t.Path) == filepath.Base(file) })
+}
+
 // Mentions reports whether a program that is not understood was given the
 // file's name.
 func (e *Effects) Mentions(file string) bool {
-	return strings.Contains(e.unread, filepath.Base(file))
+	name := filepath.Base(file)
+	for rest := e.unread; ; {
+		before, after, found := strings.Cut(rest, name)
+		if !found {
+			return false
+		}
+		if (before == "" || !isInName(before[len(before)-1])) && (after == "" || !isInName(after[0])) {
+			return true
+		}
+		rest = rest[len(before)+1:]
+	}
+}
+
+func isInName(c byte) bool {
+	return c == '_' || c == '-' || c == '.' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
 }
 
 // Covers reports whether the target is the file or a folder that holds it.

@@ -20,6 +20,12 @@ type Git struct {
 // files as they are.
 type Source struct{ From, To string }
 
+// The sides of a conflict, as git's index names them.
+const (
+	Ours   = ":2"
+	Theirs = ":3"
+)
+
 func (r *reader) git(args []string) {
 	local := *r
 	for len(args) > 1 && strings.HasPrefix(args[0], "-") {
@@ -105,6 +111,10 @@ func revisions(args []string) []string {
 		switch {
 		case arg == "--":
 			return revs
+		case arg == "--ours":
+			revs = append(revs, Ours)
+		case arg == "--theirs":
+			revs = append(revs, Theirs)
 		case arg == "-":
 			revs = append(revs, "@{-1}")
 		case isSource || arg != "" && arg[0] != '-':

@@ -17,6 +17,9 @@ const (
 	maxNesting = 4
 	maxOpeners = 20_000 // the parser recurses on each, without a bound of its own
 	maxTargets = 500
+
+	maxScripts    = 8
+	maxScriptSize = 64 << 10
 )
 
 // unknown stands for any part of a word that only the shell can expand.

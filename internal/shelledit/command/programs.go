@@ -1,6 +1,7 @@
 package command
 
 import (
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -164,11 +165,40 @@ func (r *reader) wrapped(words []string) {
 func (r *reader) shell(words []string) {
 	if len(words) != 3 || !hasOption(words[1:2], "c", "--command") || strings.Contains(words[2], unknown) {
 		r.opaque(words...)
+		if files := operands(words[1:]); len(files) > 0 {
+			r.scriptFile(files[0], false)
+		}
 		return
 	}
 	inner := *r
 	inner.nesting++
 	inner.script(words[2])
+}
+
+// scriptFile reads a shell script for what it asks of git, and where. The script
+// still may write anything, as it may change before it runs.
+func (r *reader) scriptFile(word string, needsShebang bool) {
+	file, ok := r.resolve(word)
+	if !ok || r.scripts >= maxScripts {
+		return
+	}
+	if info, err := os.Stat(file.Path); err != nil || !info.Mode().IsRegular() || info.Size() > maxScriptSize {
+		return
+	}
+	text, _ := os.ReadFile(file.Path)
+	first, _, _ := strings.Cut(string(text), "\n")
+	if needsShebang && (!strings.HasPrefix(first, "#!") || !strings.HasSuffix(strings.TrimSpace(first), "sh")) {
+		return
+	}
+	// Much of a script may never run, so what it names is no proof of writing.
+	targets := len(r.Targets)
+	inner := *r
+	r.scripts, inner.nesting = r.scripts+1, r.nesting+1
+	inner.script(string(text))
+	for _, target := range r.Targets[targets:] {
+		r.opaque(target.Path)
+	}
+	r.Targets = r.Targets[:targets]
 }
 
 func (r *reader) unfamiliar(words []string) {
@@ -187,5 +217,8 @@ func (r *reader) unfamiliar(words []string) {
 		r.Reach = max(r.Reach, Incidental)
 	default:
 		r.opaque(words...)
+		if strings.Contains(words[0], "/") {
+			r.scriptFile(words[0], true)
+		}
 	}
 }
