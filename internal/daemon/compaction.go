@@ -1,3 +1,32 @@
 package daemon
 
-func (d *daemon) compactionRoutes() {}
+import (
+	"context"
+	"sync"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/query"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+func (d *daemon) compactionRoutes() {
+	question(d, api.PreviewCompaction, (*query.Query).PreviewCompaction)
+	question(d, api.ReadMessages, (*query.Query).Messages)
+
+	// Hooks of parallel tool calls must not each find the same brief owed.
+	var briefing sync.Mutex
+	handle(d, api.GetBrief, func(_ context.Context, caller api.Caller, arguments api.BriefArgs) (brief string, err error) {
+		briefing.Lock()
+		defer briefing.Unlock()
+		var receipt *event.Event
+		err = d.ask(caller, func(q *query.Query) error {
+			brief, receipt = q.Brief(arguments)
+			return nil
+		})
+		if err != nil || receipt == nil {
+			return brief, err
+		}
+		return brief, d.ingest.Record(capture.Observation{Event: *receipt})
+	})
+}

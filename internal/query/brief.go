@@ -1,0 +1,98 @@
+package query
+
+import (
+	"slices"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/compaction"
+	"github.com/mindlog/mindlog/followthrough"
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/store"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Brief is what the caller's session should be given back now, or nothing. If
+// there is a receipt, it must be recorded before the brief is given.
+func (q *Query) Brief(arguments api.BriefArgs) (brief string, receipt *event.Event) {
+	id := q.Caller.Session
+	switch arguments.Need {
+	case capture.BriefNow:
+	case capture.BriefIfCompacted:
+		if receipt = q.briefOwed(id, arguments.Delivery); receipt == nil {
+			return "", nil
+		}
+	case capture.BriefIfWanted:
+		if !q.Settings.Brief.OnEveryStart {
+			return "", nil
+		}
+		if session := q.recordOfSession(id); !slices.ContainsFunc(session.Events, func(e event.Event) bool { return e.Kind == event.Heard }) {
+			last := q.lastSessionBesides(id)
+			return q.briefOf(last, q.recordOfSession(last), true), nil
+		}
+	default:
+		return "", nil
+	}
+	return q.briefOf(id, q.recordOfSession(id), false), receipt
+}
+
+// briefOwed makes the receipt for a session's last compaction, unless another
+// hook call has had its brief.
+func (q *Query) briefOwed(session, delivery string) *event.Event {
+	for e := range q.View.Events(store.Range{Lines: []store.Line{store.SessionLine(session)}, Kinds: []event.Kind{event.Woke}, Backward: true}) {
+		if e.Cause != event.Compacted || e.Agent != "" || e.Author != "" {
+			continue
+		}
+		id := event.NewID("brief", e.ID)
+		if given, ok := q.View.Event(id); ok && given.Call != delivery {
+			return nil
+		}
+		return &event.Event{ID: id, Kind: event.Marked, Cause: event.Briefed, At: q.Now, Call: delivery, Project: e.Project, Host: e.Host, Session: session}
+	}
+	return nil
+}
+
+// lastSessionBesides is the user's own session that was last asked something in
+// the caller's project.
+func (q *Query) lastSessionBesides(session string) string {
+	lines := projectLines(q.Catalog.Scope(q.Caller.Dir).IDs())
+	for e := range q.View.Events(store.Range{Lines: lines, Kinds: []event.Kind{event.Heard}, Backward: true}) {
+		if e.Author == "" && e.Session != session {
+			return e.Session
+		}
+	}
+	return ""
+}
+
+func (q *Query) briefOf(id string, session compaction.Session, earlier bool) string {
+	options := compaction.BriefOptions{Opening: capture.Marker + " ", Earlier: earlier}
+	var ledger followthrough.Ledger
+	for i := range session.Events {
+		if e := &session.Events[i]; e.Author == "" {
+			ledger.Add(e)
+		}
+	}
+	for _, promise := range slices.Backward(ledger.Open()) {
+		options.Promises = append(options.Promises, promise.Sentence)
+	}
+	if summary, ok := q.View.Session(id); ok && summary.Author == "" {
+		session.Events = slices.Concat(session.Events, q.looseNotes(summary))
+		slices.SortStableFunc(session.Events, func(a, b event.Event) int { return a.At.Compare(b.At) })
+	}
+	return session.Brief(options)
+}
+
+// looseNotes are the newest notes in a session's projects that belong to no
+// session, from the day before it began: a person's, or a client's that names none.
+func (q *Query) looseNotes(session store.Session) (notes []event.Event) {
+	const most = 10
+	since := session.First.AddDate(0, 0, -1)
+	for e := range q.View.Events(store.Range{Lines: projectLines(session.Projects), Kinds: []event.Kind{event.Note}, Since: since, Backward: true}) {
+		if e.Session == "" && e.Author == "" {
+			if notes = append(notes, e.Event); len(notes) == most {
+				break
+			}
+		}
+	}
+	slices.Reverse(notes)
+	return notes
+}

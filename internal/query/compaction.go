@@ -1,0 +1,205 @@
+package query
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strconv"
+
+	"github.com/mindlog/mindlog/compaction"
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/store"
+)
+
+// PreviewCompaction tells what a compaction would take from a session or a text.
+func (q *Query) PreviewCompaction(arguments api.PreviewQuestion) (result api.Preview, err error) {
+	options, err := previewOptions(arguments)
+	if err != nil {
+		return result, err
+	}
+	from, err := strconv.Atoi(cmp.Or(arguments.Cursor, "0"))
+	if err != nil || from < 0 {
+		return result, api.WrongArgument("cursor", "pass the next_cursor that the same call gave")
+	}
+	if arguments.Text != nil {
+		result = describePreview(compaction.PreviewText(*arguments.Text, options))
+	} else if result, err = q.previewSession(arguments, options); err != nil {
+		return result, err
+	}
+	if from > 0 { // the first page had all the rest
+		result.Kept, result.Brief, result.Summaries, result.HiddenFailures = "", "", nil, nil
+	}
+	return fitPreview(result, min(from, len(result.Lost)), arguments.Limit, q.Caller.Budget), nil
+}
+
+func previewOptions(arguments api.PreviewQuestion) (o compaction.Options, err error) {
+	valueOr := func(value *int, otherwise int) int { return *cmp.Or(value, &otherwise) }
+	o.MaxChars = valueOr(arguments.MaxChars, compaction.DefaultMaxChars)
+	o.KeepRecent = valueOr(arguments.KeepRecent, compaction.DefaultKeepRecent)
+	o.Rounds = valueOr(arguments.Rounds, 1)
+	o.Window = cmp.Or(arguments.Window, compaction.DefaultWindow)
+	switch o.Strategy, err = compaction.ParseStrategy(string(cmp.Or(arguments.Strategy, compaction.HeadTail))); {
+	case err != nil:
+		return o, api.WrongArgument("strategy", "%v", err)
+	case o.MaxChars < 1:
+		return o, api.WrongArgument("max_chars", "give 1 or more")
+	case o.KeepRecent < 0:
+		return o, api.WrongArgument("keep_recent", "give 0 or more")
+	case o.Rounds < 1 || o.Rounds > api.MaxRounds:
+		return o, api.WrongArgument("rounds", "give 1 to %d", api.MaxRounds)
+	case o.Window < api.MinWindow || o.Window > api.MaxWindow:
+		return o, api.WrongArgument("window", "give %d to %d tokens", api.MinWindow, api.MaxWindow)
+	case arguments.Limit < 0:
+		return o, api.WrongArgument("limit", "give 0 for all, or more")
+	case arguments.Text != nil && arguments.SessionID != "" && arguments.SessionID != currentSession:
+		return o, api.WrongArgument("text", "give text or session_id, not both")
+	}
+	return o, nil
+}
+
+func describePreview(p compaction.Preview) api.Preview {
+	return api.Preview{
+		Strategy: p.Options.Strategy, MaxChars: p.Options.MaxChars, TokenMethod: compaction.TokenMethod,
+		TokensBefore: p.TokensBefore, TokensAfter: p.TokensAfter, Kept: p.Kept,
+		Details: p.Details, Lost: p.Lost, HiddenFailures: p.Hidden, Rounds: p.Rounds,
+	}
+}
+
+func (q *Query) previewSession(arguments api.PreviewQuestion, options compaction.Options) (api.Preview, error) {
+	id, notice, err := q.session(cmp.Or(arguments.SessionID, currentSession), arguments.Project)
+	if err != nil {
+		return api.Preview{}, err
+	}
+	session := q.recordOfSession(id)
+	preview := session.Preview(options)
+	result := describePreview(preview)
+	if result.Notice = notice; len(session.Events) == 0 {
+		result.Notice, result.Rounds = cmp.Or(notice, "No session has that id."), nil
+		return result, nil
+	}
+	result.SessionID, result.RoundsLeft, result.Window = id, &preview.RoundsLeft, options.Window
+	for _, s := range session.Summaries() {
+		result.Summaries = append(result.Summaries, api.Summary{ID: s.ID, At: s.At, Unrecorded: !s.Recorded,
+			TokensBefore: s.TokensBefore, TokensAfter: s.TokensAfter, Details: s.Details, Dropped: s.Dropped, NeededAgain: s.NeededAgain})
+	}
+	result.Brief = q.briefOf(id, session, false)
+	return result, nil
+}
+
+// fitPreview shortens every list alike, Lost counted from an offset, until the
+// answer is within the budget.
+func fitPreview(whole api.Preview, from, limit, budget int) api.Preview {
+	if budget > 0 {
+		limit = min(cmp.Or(limit, budget), budget/len(`{"type":"path","text":"","position":"end"}`))
+	}
+	if limit == 0 {
+		whole.Lost = whole.Lost[from:]
+		return whole
+	}
+	fits := func(n int) bool { return api.Fits(shortenPreview(whole, from, n), budget) }
+	// One item of each list must fit, or the cursor would never move.
+	for !fits(1) && (whole.Kept != "" || len(whole.Summaries) > 0 || len(whole.Rounds) > 1 || whole.Brief != "") {
+		whole.Truncated = true
+		switch {
+		case len(whole.Rounds) > 10:
+			whole.Rounds = slices.Delete(whole.Rounds, 9, len(whole.Rounds)-1)
+		case whole.Kept != "":
+			whole.Kept = compaction.Cap(whole.Kept, whole.Strategy, min(budget, len([]rune(whole.Kept))*9/10))
+			whole.Notice = "kept was cut further to fit this result; lower max_chars to see it whole."
+		case len(whole.Summaries) > 0:
+			whole.Summaries = whole.Summaries[1:]
+			whole.Notice = `The oldest summaries are left out; "mindlog compaction" lists all.`
+		default:
+			whole.Rounds, whole.Brief = whole.Rounds[:min(1, len(whole.Rounds))], compaction.Cap(whole.Brief, compaction.Head, len([]rune(whole.Brief))/2)
+		}
+	}
+	if fits(limit) {
+		return shortenPreview(whole, from, limit)
+	}
+	return shortenPreview(whole, from, max(1, sort.Search(limit, func(n int) bool { return !fits(n + 1) })))
+}
+
+func shortenPreview(p api.Preview, from, n int) api.Preview {
+	const mostTests = 10
+	if p.Lost = p.Lost[from:]; len(p.Lost) > n {
+		p.Lost, p.NextCursor, p.Truncated = p.Lost[:n], strconv.Itoa(from+n), true
+	}
+	if len(p.HiddenFailures) > n {
+		p.HiddenFailures, p.HiddenOmitted, p.Truncated = p.HiddenFailures[:n], len(p.HiddenFailures)-n, true
+	}
+	p.HiddenFailures, p.Summaries = slices.Clone(p.HiddenFailures), slices.Clone(p.Summaries)
+	for i := range p.HiddenFailures {
+		if failure := &p.HiddenFailures[i]; len(failure.Tests) > max(n, mostTests) {
+			failure.Tests, p.Truncated = failure.Tests[:max(n, mostTests)], true
+		}
+	}
+	for i := range p.Summaries {
+		if s := &p.Summaries[i]; len(s.Dropped) > n {
+			s.Dropped, p.Truncated = s.Dropped[:n], true
+		}
+	}
+	return p
+}
+
+// ContextGrowth follows a session's context entry by entry: its size and the
+// details in it, untrimmed and under each strategy with the default settings.
+func (q *Query) ContextGrowth(session string) []compaction.Point {
+	return q.recordOfSession(session).Growth(compaction.Options{KeepRecent: compaction.DefaultKeepRecent})
+}
+
+// Messages gives whole sessions to the bench.
+func (q *Query) Messages(arguments api.MessagesArgs) (transcripts []api.Transcript, err error) {
+	ids := arguments.SessionIDs
+	if len(ids) == 0 {
+		listed, err := q.Sessions(api.SessionsArgs{Project: arguments.Project, Limit: arguments.Limit})
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range listed.Sessions {
+			ids = append(ids, s.ID)
+		}
+	}
+	for _, argument := range ids {
+		id, _, err := q.session(argument, arguments.Project)
+		if err != nil {
+			return nil, err
+		}
+		if _, ok := q.View.Session(id); !ok {
+			return nil, api.WrongArgument("session", `%.60q is not recorded; "mindlog sessions" lists those that are`, argument)
+		}
+		var transcript api.Transcript
+		for _, e := range q.recordOfSession(id).Events {
+			switch {
+			case e.Agent != "" || !e.Kind.IsEntry():
+			case e.Run != nil:
+				transcript = append(transcript, api.Message{Words: q.View.Text(e.Run.Input), Output: q.View.Text(e.Run.Output), Verdict: e.Run.Verdict})
+			default:
+				transcript = append(transcript, api.Message{Words: e.Text})
+			}
+		}
+		transcripts = append(transcripts, transcript)
+	}
+	return transcripts, nil
+}
+
+func (q *Query) recordOfSession(id string) compaction.Session {
+	session := compaction.Session{Texts: q.View}
+	summary, ok := q.View.Session(id)
+	if !ok {
+		return session
+	}
+	// The caller's checkout is the one that its paths start from, of all a project's.
+	session.Root = q.root(summary.Project)
+	if q.Caller.Dir != "" {
+		if here := q.Catalog.Scope(q.Caller.Dir); slices.ContainsFunc(here.IDs(), func(id string) bool { return slices.Contains(summary.Projects, id) }) {
+			session.Root = here.Root
+		}
+	}
+	for record := range q.View.Events(store.Range{Lines: []store.Line{store.SessionLine(id)}}) {
+		if record.Edit != nil {
+			record.Edit.Hunks = nil
+		}
+		session.Events = append(session.Events, record.Event)
+	}
+	return session
+}
