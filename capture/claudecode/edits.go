@@ -2,6 +2,7 @@ package claudecode
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/mindlog/mindlog/capture/internal/adapt"
@@ -85,10 +86,11 @@ func replacements(c call, r result) []replacement {
 // deletes a string it may take the line end after it too; the patch tells.
 func rebuild(before string, steps []replacement, patch []event.Hunk) *string {
 	after := replace(before, steps, false)
-	if after == nil || patch == nil {
+	deletes := slices.ContainsFunc(steps, func(step replacement) bool { return step.replacement == "" })
+	if after == nil || patch == nil || !deletes {
 		return after
 	}
-	want := len(adapt.Lines(before))
+	want := lineCount(before)
 	for _, hunk := range patch {
 		for _, line := range hunk.Lines {
 			switch line[0] {
@@ -99,12 +101,19 @@ func rebuild(before string, steps []replacement, patch []event.Hunk) *string {
 			}
 		}
 	}
-	if len(adapt.Lines(*after)) != want {
-		if other := replace(before, steps, true); other != nil && len(adapt.Lines(*other)) == want {
+	if lineCount(*after) != want {
+		if other := replace(before, steps, true); other != nil && lineCount(*other) == want {
 			return other
 		}
 	}
 	return after
+}
+
+func lineCount(text string) int {
+	if text == "" {
+		return 0
+	}
+	return strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
 }
 
 func replace(text string, steps []replacement, takeLineEnd bool) *string {

@@ -2,7 +2,6 @@ package claudecode
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -63,9 +62,6 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 	r.Agent = r.agentOf(&rec)
 	if r.idle[r.Agent] || adapt.HasAnyPrefix(r.Agent, "acompact-", "aprompt_suggestion-") {
 		return nil, nil
-	}
-	if r.At.IsZero() && len(rec.Message.Content) > 0 {
-		return nil, errors.New("the record has no timestamp")
 	}
 	r.turn = cmp.Or(rec.Turn, r.turn)
 	r.Turn, r.Model = r.turn, r.models[r.Agent]

@@ -92,6 +92,7 @@ func (s *session) notified(id, message string) {
 			work = s.end(task, status)
 		}
 		text := adapt.Join("\n", adapt.Element(notice, "summary"), adapt.Element(notice, "event"))
+		text = strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&").Replace(text)
 		s.Woke(event.TaskFinished, event.NewID(id, task, text), cmp.Or(text, "A background task finished.")).Work = work
 	}
 }

@@ -2,7 +2,6 @@ package codex
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -68,11 +67,7 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 		r.hasEvents = true
 		r.event(p)
 	}
-	observations := r.Take()
-	if len(observations) > 0 && r.At.IsZero() {
-		return nil, errors.New("the record has no timestamp")
-	}
-	return observations, nil
+	return r.Take(), nil
 }
 
 // bare reads a record of the oldest rollouts, in which only the header has a time.

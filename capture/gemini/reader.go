@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -42,11 +41,7 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 			r.message(m)
 		}
 	}
-	observations := r.Take()
-	if len(observations) > 0 && r.At.IsZero() {
-		return nil, errors.New("the record has no timestamp")
-	}
-	return observations, nil
+	return r.Take(), nil
 }
 
 func (r *reader) header(rec *record) {

@@ -51,15 +51,15 @@ func parse(data []byte) (*payload, error) {
 	statuses := []event.Status{event.Running, event.Completed, event.Failed, event.Interrupted}
 	switch {
 	case !slices.Contains(kinds, p.Kind):
-		return nil, fmt.Errorf("kind %.40q is not one of %v", p.Kind, kinds)
+		return nil, fmt.Errorf("kind must be one of %v", kinds)
 	case p.Session == "":
 		return nil, errors.New("the event has no session_id")
 	case p.Status != "" && !slices.Contains(statuses, p.Status):
-		return nil, fmt.Errorf("status %.40q is not one of %v", p.Status, statuses)
+		return nil, fmt.Errorf("status must be one of %v", statuses)
 	case p.At != "" && adapt.Time(p.At, time.Time{}).IsZero():
-		return nil, fmt.Errorf("at %.40q is not an RFC 3339 time", p.At)
+		return nil, errors.New("at must be an RFC 3339 time")
 	case p.Kind != "did" && (p.Edits != nil || p.Command != ""):
-		return nil, errors.New(`edits and command belong to kind "did"`)
+		return nil, errors.New("only a did has edits or a command")
 	}
 	for i, e := range p.Edits {
 		if e.Path == "" || e.After == nil && e.From == "" && !e.Deleted && adapt.Unified(e.Diff) == nil {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -55,6 +56,8 @@ func (v Value) Text() string {
 		compact := jsontext.Value(bytes.Clone(v))
 		_ = compact.Compact() // it was valid when it was read
 		return string(compact)
+	case bytes.IndexByte(v, '\\') < 0 && len(v) > 1 && utf8.Valid(v):
+		return string(v[1 : len(v)-1])
 	}
 	// The only possible error is invalid UTF-8, which is replaced.
 	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(v)), v)

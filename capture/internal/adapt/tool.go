@@ -50,16 +50,15 @@ func FileOf(args Object) string {
 	return ""
 }
 
+// subjectOf takes only arguments with known names. Any other might be a secret
+// that nothing but its name gives away.
 func subjectOf(args Object) string {
-	if subject := args.Get("subject", "title", "description", "skill", "name", "task_name", "command", "prompt"); subject.IsString() {
-		return subject.Text()
+	subject := args.Get("subject", "title", "description", "skill", "name", "task_name", "agent_name", "question", "dir_path",
+		"command", "prompt", "message", "q", "task_id", "taskId", "bash_id", "shell_id")
+	if !subject.IsString() {
+		return ""
 	}
-	for _, member := range args {
-		if member.Value.IsString() {
-			return member.Value.Text()
-		}
-	}
-	return ""
+	return subject.Text()
 }
 
 // Command describes a shell command.
