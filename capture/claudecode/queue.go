@@ -2,55 +2,67 @@ package claudecode
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+
+	"github.com/mindlog/mindlog/store/event"
 )
 
 // queue follows the prompts that are typed while the agent works. One that is
-// dequeued starts a turn and gets a record of its own. One that is removed joins
-// the running turn, and older versions then leave no other trace of it.
+// dequeued starts a turn and gets a record like any prompt. One that is removed
+// joins the running turn, which newer versions also note in an attachment.
 type queue struct {
-	waiting, joined []queued
+	waiting []queued
+	// anchor is the ID of the prompt that began the turn, and counts says how
+	// often each text has joined the turn, by either account.
+	anchor string
+	counts map[string]int
+	// unanswered maps the texts that were removed since the agent last spoke to their IDs.
+	unanswered map[string]string
 }
 
 type queued struct {
-	text string
-	at   time.Time
+	id, text string
+	at       time.Time
 }
 
-func (q *queue) apply(operation, text string, at time.Time) {
+// apply returns the prompt that the operation made join the turn, if any.
+func (q *queue) apply(operation, text string, at time.Time) (_ queued, joined bool) {
 	text = strings.TrimSpace(text)
-	switch operation {
-	case "enqueue":
-		q.waiting = append(q.waiting, queued{text, at})
-	case "popAll":
+	i := slices.IndexFunc(q.waiting, func(prompt queued) bool { return text == "" || prompt.text == text })
+	switch {
+	case operation == "enqueue":
+		q.waiting = append(q.waiting, queued{text: text, at: at})
+	case operation == "popAll":
 		q.waiting = nil // taken back for editing
-	case "dequeue", "remove":
-		i := slices.IndexFunc(q.waiting, func(prompt queued) bool { return text == "" || prompt.text == text })
-		if i < 0 {
-			return
-		}
-		if operation == "remove" {
-			q.joined = append(q.joined, q.waiting[i])
-		}
+	case i >= 0 && operation == "dequeue":
 		q.waiting = slices.Delete(q.waiting, i, i+1)
+	case i >= 0 && operation == "remove":
+		prompt := q.waiting[i]
+		q.waiting = slices.Delete(q.waiting, i, i+1)
+		prompt.id = q.id("removed", prompt.text)
+		q.unanswered[prompt.text] = prompt.id
+		return prompt, true
 	}
+	return queued{}, false
 }
 
-// recorded notes that a prompt has a record of its own.
-func (q *queue) recorded(text string) {
-	text = strings.TrimSpace(text)
-	same := func(prompt queued) bool { return prompt.text == text }
-	if i := slices.IndexFunc(q.joined, same); i >= 0 {
-		q.joined = slices.Delete(q.joined, i, i+1)
-	} else if i := slices.IndexFunc(q.waiting, same); i >= 0 {
-		q.waiting[i].text = "" // keeps its place for the operation that takes it
-	}
+// id names a prompt that joined the turn, alike in both accounts and in a fork.
+func (q *queue) id(account, text string) string {
+	key := event.NewID(q.anchor, strings.TrimSpace(text))
+	q.counts[account+key]++
+	return event.NewID(key, strconv.Itoa(q.counts[account+key]))
 }
 
-// unrecorded takes the prompts that joined the turn without a record.
-func (q *queue) unrecorded() []queued {
-	joined := q.joined
-	q.joined = nil
-	return joined
+// began notes a prompt that has a record of its own, and returns its ID: the one
+// given, unless the prompt was reported when it left the queue.
+func (q *queue) began(id, text string) string {
+	if reported, found := q.unanswered[text]; found {
+		delete(q.unanswered, text)
+		return reported
+	}
+	q.anchor = id
+	clear(q.counts)
+	return id
 }

@@ -40,6 +40,7 @@ type earlyResult struct {
 func newReader(path string) *reader {
 	r := &reader{models: map[string]string{}, calls: map[string][]call{}, early: map[string][]earlyResult{}, chains: map[string]string{}, idle: map[string]bool{}}
 	r.transcript, r.Session = path, filepath.Base(sessionFolder(path))
+	r.queue = queue{anchor: r.Session, counts: map[string]int{}, unanswered: map[string]string{}}
 	return r
 }
 
@@ -74,11 +75,13 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 	case "system":
 		r.system(&rec)
 	case "queue-operation":
-		r.queue.apply(rec.Operation, string(rec.Content), r.At)
+		if prompt, joined := r.queue.apply(rec.Operation, string(rec.Content), r.At); joined {
+			r.At = prompt.at
+			r.input(prompt.id, prompt.text, true)
+		}
 	case "attachment":
 		if a := rec.Attachment; a.Type == "queued_command" {
-			r.queue.recorded(string(a.Prompt))
-			r.input(r.id(&rec, 0, string(a.Prompt)), string(a.Prompt), a.Origin.human() && !a.Meta)
+			r.input(r.queue.id("attached", string(a.Prompt)), string(a.Prompt), a.Origin.human() && !a.Meta)
 		}
 	}
 	return r.Take(), nil
@@ -130,9 +133,10 @@ func (r *reader) user(rec *record) {
 	case r.Agent != "" && text == "Warmup":
 		r.idle[r.Agent] = true
 	case rec.Meta && rec.Origin.human() && !adapt.HasAnyPrefix(text, "Stop hook feedback", "<task-notification"):
+	case r.Agent != "":
+		r.input(id, text, false)
 	default:
-		r.queue.recorded(text)
-		r.input(id, text, rec.Origin.human() && !rec.Meta)
+		r.input(r.queue.began(id, text), text, rec.Origin.human() && !rec.Meta)
 	}
 }
 
@@ -152,14 +156,7 @@ func (r *reader) assistant(rec *record) {
 	if rec.Message.Model == "<synthetic>" {
 		return
 	}
-	if r.Agent == "" {
-		now := r.At
-		for _, prompt := range r.queue.unrecorded() {
-			r.At = prompt.at
-			r.input(event.NewID("queued", prompt.at.UTC().String(), prompt.text), prompt.text, true)
-		}
-		r.At = now
-	}
+	clear(r.queue.unanswered)
 	r.Model, r.models[r.Agent] = rec.Message.Model, rec.Message.Model
 	for i, b := range rec.Message.Content {
 		switch b.Type {
