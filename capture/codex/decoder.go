@@ -49,15 +49,10 @@ func (d *decoder) Decode(delivery *capture.Delivery) ([]capture.Observation, err
 	key := d.repeats.Key(delivery)
 	switch p.Event {
 	case "SessionStart":
-		switch {
-		case p.Source == "resume" || p.Source == "fork":
+		switch p.Source {
+		case "resume", "fork":
 			d.Resumed(event.NewID(key, "resume"))
-		case p.Source == "compact" && p.Transcript == "":
-			// This hook can come a turn late, too late to be paired with the rollout's record.
-			d.Compacted(event.NewID(key, "compaction"), "")
-		}
-	case "PostCompact":
-		if p.Transcript != "" {
+		case "compact":
 			d.Compacted(event.NewID(key, "compaction"), "")
 		}
 	case "UserPromptSubmit":

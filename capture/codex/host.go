@@ -49,7 +49,7 @@ func (Host) Inspect(payload []byte) (capture.Signal, error) {
 		signal.Phase, signal.Answer = capture.Stopping, h.Answer
 	case "PreToolUse", "PostToolUse":
 		h.inspectTool(&signal)
-	case "UserPromptSubmit", "SubagentStart", "SubagentStop", "PostCompact", "Interrupt", "SessionEnd":
+	case "UserPromptSubmit", "SubagentStart", "SubagentStop", "Interrupt", "SessionEnd":
 	default:
 		signal.Phase = capture.Ignored
 		return signal, nil

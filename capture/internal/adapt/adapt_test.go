@@ -10,14 +10,12 @@ import (
 )
 
 func TestShortNeverSplitsAWord(t *testing.T) {
-	long := strings.Repeat("x", 130)
+	long := strings.Repeat("x", 600)
 	for text, want := range map[string]string{
-		"go test ./...":                            "go test ./...",
-		"cat <<EOF\nbody\nEOF":                     "cat <<EOF …",
-		strings.Repeat("ab ", 30) + long:           strings.Repeat("ab ", 30) + "…",
-		"cat " + long:                              "cat " + long,
-		"curl " + strings.Repeat(long, 4) + " end": "curl …",
-		strings.Repeat(long, 4):                    "…",
+		"cat <<EOF\nbody\nEOF":         "cat <<EOF …",
+		"cat " + long:                  "cat " + long,
+		"curl " + long + long + " end": "curl …",
+		long + long:                    "…",
 	} {
 		if got := Short(text); got != want {
 			t.Errorf("Short(%q) = %q, want %q", text, got, want)

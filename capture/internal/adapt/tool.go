@@ -68,31 +68,27 @@ func Command(name, command, dir string) Tool {
 		tool.Class = event.Recall
 	}
 	target := strings.TrimSpace(strings.TrimPrefix(command, "cd "+dir+" && "))
-	for strings.HasPrefix(target, "#") && strings.Contains(target, "\n") {
-		_, rest, _ := strings.Cut(target, "\n")
+	for {
+		line, rest, more := strings.Cut(target, "\n")
+		if !more || !HasAnyPrefix(line, "#", "set -") && line != "cd "+dir {
+			break
+		}
 		target = strings.TrimSpace(rest)
 	}
 	tool.Target = Short(target)
 	return tool
 }
 
-// Short cuts a text to the start of its first line. It cuts only between words:
-// half a secret would no longer be recognised, and so not be redacted.
+// Short is a text's first line. Ingest shortens that further once it has redacted
+// it. A very long line is cut here, between words: half a secret matches no rule.
 func Short(text string) string {
-	const usual, most = 120, 400
+	const most = 1000
 	line, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	line = strings.TrimSpace(line)
-	if len(line) > usual {
-		end := strings.LastIndexAny(line[:usual], " \t")
-		if end < usual/3 {
-			end = strings.LastIndexAny((line + " ")[:min(len(line)+1, most)], " \t")
-		}
-		if end < len(line) {
-			return strings.TrimSpace(strings.TrimSpace(line[:max(end, 0)]) + " …")
-		}
+	if len(line) > most {
+		line, rest = line[:max(strings.LastIndexAny(line[:most], " \t"), 0)], line
 	}
-	if rest != "" {
-		return line + " …"
+	if line = strings.TrimSpace(line); rest != "" {
+		return Join(" ", line, "…")
 	}
 	return line
 }
