@@ -15,8 +15,14 @@ func discount(before, after, from, to string) string {
 	if from == to || before == after {
 		return before
 	}
-	if before == from && (after == to || additions(before, after).covers(additions(to, after))) {
-		return to
+	if before == from {
+		// Git and edit tools may convert line endings as they write.
+		if len(runs(to, after)) == 0 {
+			return after
+		}
+		if additions(before, after).covers(additions(to, after)) {
+			return to
+		}
 	}
 	added, removed := tally{}, tally{}
 	for _, r := range runs(from, to) {

@@ -35,13 +35,12 @@ type review struct {
 	tree  *snapshot.Tree
 	repos []*gitWork // the site's own, then those that the command made below it
 	ended time.Time
+	// written is the window's toolWrites, which may still grow.
+	written map[string][]*event.Blob
 }
 
-func (w *watch) edits(ctx context.Context) ([]event.Edit, error) {
-	if len(w.claims) == 0 {
-		return nil, nil
-	}
-	r := review{watch: w, ctx: ctx, tree: w.site.tree, ended: time.Now()}
+func (w *watch) edits(ctx context.Context, toolWrites map[string][]*event.Blob) ([]event.Edit, error) {
+	r := review{watch: w, written: toolWrites, ctx: ctx, tree: w.site.tree, ended: time.Now()}
 	r.repos = append(r.repos, w.gitWork(ctx, w.site.root, w.git))
 	for _, checkout := range w.checkouts {
 		r.repos = append(r.repos, w.gitWork(ctx, r.tree.Abs(checkout), gitState{}))
@@ -149,17 +148,10 @@ func (r *review) keepOwn(c *change) bool {
 	return c.from != "" || !c.settled && !c.before.same(c.after)
 }
 
-// discountTools takes out what edit tools wrote. The news of a write may be older
-// than the window, and is then already in before.
+// discountTools takes out what edit tools wrote, and reports whether the rest
+// may be the command's.
 func (r *review) discountTools(c *change) bool {
-	writes := r.toolWrites[c.path]
-	for i, written := range slices.Backward(writes) {
-		if written != nil && c.before.Known() && written.Text == c.before.Text && c.before.exists {
-			writes = writes[i+1:]
-			break
-		}
-	}
-	for _, written := range writes {
+	for _, written := range r.written[c.path] {
 		switch {
 		case written != nil && written.Text == "" && !c.after.exists: // a patch deleted it
 			return false

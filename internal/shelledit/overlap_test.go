@@ -68,7 +68,14 @@ func TestACommandThatNeverEnds(t *testing.T) {
 	p.begin("next", "make")
 	p.sh("sed -i s/two/2/ f")
 	p.expect(p.end("next"), "modify f -two +2")
-	p.expect(p.end("refused"), "")
+}
+
+func TestAnAbandonedCommandThatEndsAfterAll(t *testing.T) {
+	p := newProject(t)
+	p.begin("a", "make")
+	p.tracker.Abandon("session of a", time.Now())
+	p.sh("sed -i s/two/2/ f")
+	p.expect(p.end("a"), "modify f -two +2")
 }
 
 func TestEditToolsWriteDuringACommand(t *testing.T) {
@@ -79,14 +86,14 @@ func TestEditToolsWriteDuringACommand(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		p.tracker.Wrote(filepath.Join(p.dir, file), &event.Blob{Text: string(text)})
+		p.tracker.Wrote(filepath.Join(p.dir, file), &event.Blob{Text: string(text)}, time.Now())
 	}
 	p.begin("a", "make")
-	tool("f", "true") // late news of a write before the window
+	p.tracker.Wrote(filepath.Join(p.dir, "f"), nil, time.Now().Add(-time.Minute)) // late news
 	tool("f", "sed -i s/one/1/ f")
 	tool("g", "echo tool > g")
 	p.sh("echo tool > h; sed -i s/nine/9/ f")
-	p.tracker.Wrote(filepath.Join(p.dir, "h"), nil)
+	p.tracker.Wrote(filepath.Join(p.dir, "h"), nil, time.Now())
 	p.expect(p.end("a"), "modify f -nine +9")
 }
 

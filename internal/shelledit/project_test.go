@@ -50,7 +50,7 @@ func newProject(t testing.TB) *project {
 		t.Skip("the commands need bash and GNU sed")
 	}
 	p := &project{TB: t, dir: filepath.Join(folder.Real(t.TempDir()), "shop")}
-	p.tracker = shelledit.NewTracker(filepath.Join(p.dir, "data"))
+	p.tracker = shelledit.NewTracker(filepath.Join(p.dir, "data"), func(time.Time) error { return nil })
 	p.write("f", "one\ntwo\nthree\nfour\nfive\nsix\nseven\neight\nnine\n")
 	p.sh("git init -q && git add f && git commit -qm start")
 	return p

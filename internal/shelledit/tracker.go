@@ -30,6 +30,7 @@ const (
 // Tracker watches the folders in which commands run. It is safe for concurrent use.
 type Tracker struct {
 	dataDir string
+	catchUp func(since time.Time) error
 
 	// mu guards the maps and the fields of windows and sites that say so. It is
 	// taken after a site's turn, and never held while waiting.
@@ -40,12 +41,14 @@ type Tracker struct {
 
 type callID struct{ session, call string }
 
-// NewTracker returns a tracker that never looks into dataDir.
-func NewTracker(dataDir string) *Tracker {
+// NewTracker returns a tracker that never looks into dataDir. Before it credits
+// a command with anything it calls catchUp, which must tell Wrote of all that
+// edit tools have written since the given time.
+func NewTracker(dataDir string, catchUp func(since time.Time) error) *Tracker {
 	if dataDir != "" {
 		dataDir = folder.Real(dataDir)
 	}
-	return &Tracker{dataDir: dataDir, sites: map[string]*site{}, windows: map[callID]*window{}}
+	return &Tracker{dataDir: dataDir, catchUp: catchUp, sites: map[string]*site{}, windows: map[callID]*window{}}
 }
 
 // Begin takes the snapshot before a command that is about to run in dir. If ctx
@@ -84,12 +87,18 @@ func (t *Tracker) End(ctx context.Context, session, call string) ([]event.Edit, 
 	id := callID{session, call}
 	t.mu.Lock()
 	w := t.windows[id]
-	delete(t.windows, id)
-	var watches []*watch
-	if w != nil {
-		watches = w.watches
+	if w == nil || w.ending {
+		t.mu.Unlock()
+		return nil, nil
 	}
+	w.ending, w.abandoned = true, false
+	watches := w.watches
 	t.mu.Unlock()
+	defer func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.closeWhere(func(_ callID, open *window) bool { return open == w })
+	}()
 
 	var edits []event.Edit
 	var errs []error
@@ -104,14 +113,18 @@ func (t *Tracker) End(ctx context.Context, session, call string) ([]event.Edit, 
 }
 
 // Wrote tells of a write by an edit tool, so that no running command claims it.
-// The path is real. After is the file's new content, or nil if that is unknown.
-func (t *Tracker) Wrote(path string, after *event.Blob) {
+// The path is real. After is the file's new content, or nil if that is unknown,
+// and at is when the tool had finished.
+func (t *Tracker) Wrote(path string, after *event.Blob, at time.Time) {
 	if after != nil {
 		after = &event.Blob{Text: after.Text}
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, w := range t.windows {
+		if at.Before(w.since) {
+			continue
+		}
 		kept := after
 		if w.keptWrites++; w.keptWrites > maxToolWrites {
 			kept = nil
@@ -120,13 +133,28 @@ func (t *Tracker) Wrote(path string, after *event.Blob) {
 	}
 }
 
-// Abandon gives up the commands that a session began before the given time. A
-// command that was refused or interrupted never gets its End, and would cast
-// doubt on every later one.
+// Abandon presumes that the commands which a session began before the given time
+// are over. One that was refused or interrupted never gets its End, and would
+// cast doubt on every later one. Should it end after all, it keeps the changes
+// that no other command could have made.
 func (t *Tracker) Abandon(session string, before time.Time) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.closeWhere(func(id callID, w *window) bool { return id.session == session && w.since.Before(before) })
+	for id, w := range t.windows {
+		w.abandoned = w.abandoned || id.session == session && w.since.Before(before) && !w.ending
+	}
+}
+
+// Busy reports whether any command is taken to be running.
+func (t *Tracker) Busy() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, w := range t.windows {
+		if !w.abandoned {
+			return true
+		}
+	}
+	return false
 }
 
 // Release drops what has not been used for the given time.

@@ -3,6 +3,7 @@ package shelledit
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -16,10 +17,12 @@ type window struct {
 	effects *command.Effects
 	since   time.Time
 
-	// Guarded by Tracker.mu until End.
+	// Guarded by Tracker.mu.
 	watches    []*watch
 	toolWrites map[string][]*event.Blob
 	keptWrites int
+	abandoned  bool
+	ending     bool
 }
 
 // watch is a window on one site.
@@ -101,10 +104,16 @@ func (t *Tracker) finish(ctx context.Context, w *watch) ([]event.Edit, error) {
 	switch {
 	case errors.Is(err, snapshot.ErrReplaced):
 		return nil, nil // moving or removing a whole project edits none of its files
-	case err != nil || !watched:
+	case err != nil || !watched || len(w.claims) == 0:
 		return nil, err
 	}
-	return w.edits(ctx)
+	if err := t.catchUp(w.since); err != nil {
+		return nil, err
+	}
+	t.mu.Lock()
+	toolWrites := maps.Clone(w.toolWrites)
+	t.mu.Unlock()
+	return w.edits(ctx, toolWrites)
 }
 
 func (t *Tracker) castDoubt(s *site) {
@@ -123,7 +132,15 @@ func (t *Tracker) refresh(ctx context.Context, s *site, ending *watch) error {
 	if errors.Is(err, snapshot.ErrReplaced) {
 		s.watches = nil
 	}
-	watches := slices.Clone(s.watches)
+	var watches, abandoned []*watch
+	for _, w := range s.watches {
+		w.checkouts = append(w.checkouts, found.Checkouts...)
+		if w.abandoned {
+			abandoned = append(abandoned, w)
+		} else {
+			watches = append(watches, w)
+		}
+	}
 	if s.weight = 0; err == nil {
 		s.weight = s.tree.Weight()
 	}
@@ -131,15 +148,20 @@ func (t *Tracker) refresh(ctx context.Context, s *site, ending *watch) error {
 	if err != nil {
 		t.castDoubt(s)
 	}
-	for _, w := range watches {
-		w.checkouts = append(w.checkouts, found.Checkouts...)
-	}
 	// Among equals the command that is ending wins, since it is known to have run.
 	if i := slices.Index(watches, ending); i > 0 {
 		watches[0], watches[i] = watches[i], watches[0]
 	}
 	for _, change := range found.Changes {
-		if owner, contested := likeliest(watches, s.tree.Abs(change.Path)); owner != nil {
+		if len(watches)+len(abandoned) == 0 {
+			break
+		}
+		path := s.tree.Abs(change.Path)
+		owner, contested := likeliest(watches, path)
+		if owner == nil {
+			owner, contested = likeliest(abandoned, path)
+		}
+		if owner != nil {
 			owner.claim(change, contested)
 		}
 	}
