@@ -1,0 +1,94 @@
+package api
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Search finds entries by their words.
+const Search Method[SearchArgs, Found] = "search"
+
+// SearchArgs are the arguments of mindlog_search.
+type SearchArgs struct {
+	Query string `json:"query" jsonschema:"A question, words, a path or an error. Put an exact phrase in double quotes."`
+	Limit int    `json:"limit,omitzero" jsonschema:"How many entries."`
+	Filter
+}
+
+// Hit is an entry that matches a query.
+type Hit struct {
+	Entry
+	// Marks are the ranges of characters in the snippet that match, each a start and an end.
+	Marks [][]int `json:"marks,omitempty"`
+}
+
+// Found is the answer to a search, best first.
+type Found struct {
+	Entries []Hit `json:"entries,omitempty"`
+	// Notice says what was guessed or left out.
+	Notice string `json:"notice,omitzero"`
+}
+
+// Render writes each hit as a line that places it, and its snippet.
+func (f Found) Render(p *Page) {
+	if f.Notice != "" {
+		p.Hang(Dim.On(f.Notice))
+	}
+	if len(f.Entries) == 0 {
+		p.Line("Nothing recorded matches.")
+		return
+	}
+	for _, hit := range f.Entries {
+		hit.render(p)
+		p.Line()
+	}
+	if p.ForAgent {
+		p.Line("mindlog_read opens the conversation at a hit (around=ID), or one entry whole (id=ID).")
+	} else {
+		p.Line(Dim.On(`"mindlog log --around ID" opens the conversation at a hit; --id shows one entry whole.`))
+	}
+}
+
+func (h Hit) render(p *Page) {
+	day, rest, more := strings.Cut(h.Heading(p), " · ")
+	place := day + " " + h.At.Local().Format(time.TimeOnly)
+	if more {
+		place += " · " + rest
+	}
+	if h.Subagent != "" {
+		place += " · subagent"
+	}
+	p.Line(h.Ink().On(fmt.Sprintf("%-7s", h.Kind)), " [", h.ID, "] ", Dim.On(place))
+	if h.Kind == event.Did {
+		text := h.Text
+		if h.Verdict != "" {
+			text += " → " + string(h.Verdict)
+		}
+		if strings.Contains(text, h.Snippet) && !p.Colour {
+			p.Hang(Plain.On(text), "  ")
+			return
+		}
+		p.Hang(Dim.On(text), "  ")
+	}
+	offset := 0
+	for _, row := range wrap(h.Snippet, p.Width-2) {
+		p.Line(append([]any{"  "}, h.marked([]rune(row), offset)...)...)
+		offset += utf8.RuneCountInString(row) + 1
+	}
+}
+
+// marked inks the matches in a row of the snippet that begins at offset.
+func (h Hit) marked(row []rune, offset int) (parts []any) {
+	const match = Bold + ";" + Yellow
+	done := 0
+	for _, mark := range h.Marks {
+		if start, end := max(mark[0]-offset, done), min(mark[1]-offset, len(row)); start < end {
+			parts, done = append(parts, Plain.On(string(row[done:start])), match.On(string(row[start:end]))), end
+		}
+	}
+	return append(parts, Plain.On(string(row[done:])))
+}
