@@ -1,3 +1,50 @@
 package daemon
 
-func (d *daemon) followThroughRoutes() {}
+import (
+	"context"
+	"sync"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/query"
+	"github.com/mindlog/mindlog/store"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+func (d *daemon) followThroughRoutes() {
+	question(d, api.FollowThrough, (*query.Query).FollowThrough)
+	question(d, api.GetFollowThroughStatus, (*query.Query).FollowThroughStatus)
+
+	// Each stop must see the nudge of the one before, or two could share a count.
+	var judging sync.Mutex
+	handle(d, api.JudgeStop, func(ctx context.Context, caller api.Caller, stop api.StopArgs) (api.Held, error) {
+		judging.Lock()
+		defer judging.Unlock()
+		return d.judgeStop(ctx, caller, stop)
+	})
+}
+
+func (d *daemon) judgeStop(ctx context.Context, caller api.Caller, stop api.StopArgs) (held api.Held, err error) {
+	var outcome *event.Event
+	err = d.ask(caller, func(q *query.Query) error {
+		outcome = q.JudgeStop(stop)
+		return nil
+	})
+	if err != nil || outcome == nil {
+		return held, err
+	}
+	if outcome.Cause == event.Nudged && ctx.Err() != nil {
+		return held, ctx.Err() // the hook has given up, so this nudge would reach no one
+	}
+	if err := d.ingest.Record(capture.Observation{Event: *outcome, Dir: caller.Dir}); err != nil || outcome.Cause != event.Nudged {
+		return held, err
+	}
+	// Only a nudge that the log kept is given. One that it dropped, as in an excluded
+	// project, would never count towards the cap, and some hosts have none of their own.
+	err = d.store.Read(func(v *store.View) error {
+		record, _ := v.Event(outcome.ID)
+		held.Nudge = record.Text
+		return nil
+	})
+	return held, err
+}

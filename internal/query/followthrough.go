@@ -1,0 +1,173 @@
+package query
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/mindlog/mindlog/compaction"
+	"github.com/mindlog/mindlog/followthrough"
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/store"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+const (
+	// promiseLength is the most characters of a sentence or a name in an answer.
+	promiseLength = 1000
+	// draftOpenPromises is how many open promises come with a draft's check.
+	draftOpenPromises = 10
+)
+
+// FollowThrough checks a draft answer by the stop hook's rule.
+func (q *Query) FollowThrough(arguments api.FollowThroughArgs) (result api.DraftCheck, err error) {
+	if result.SessionID, result.Notice, err = q.session(cmp.Or(arguments.SessionID, currentSession), ""); err != nil {
+		return result, err
+	}
+	if _, known := q.View.Session(result.SessionID); !known && result.SessionID != "" {
+		result.SessionID, result.Notice = "", fmt.Sprintf("Nothing is recorded of session %.80q.", result.SessionID)
+	}
+	reading := followthrough.Read(arguments.Quote)
+	result.Promise, result.Sentence = reading.Promise != "", clipPromise(reading.Promise)
+	result.Running = q.ledger(result.SessionID).Running()
+	result.Hold = result.Promise && len(result.Running) == 0
+	if claim, check, denied := q.deniedClaim(result.SessionID, reading.Claims); denied {
+		result.UnbackedClaim = &api.UnbackedClaim{Sentence: clipPromise(claim.Sentence), Run: check.ID, Command: check.Command, FailingTests: check.Failing}
+	}
+	if arguments.SessionID != "" {
+		result.OpenPromises = q.openPromises(result.SessionID)
+	} else if result.OpenPromises, err = q.projectOpenPromises(""); err != nil {
+		return result, err
+	}
+	if result.Truncated = len(result.OpenPromises) > draftOpenPromises; result.Truncated {
+		result.OpenPromises = result.OpenPromises[:draftOpenPromises]
+	}
+	for !api.Fits(result, q.Caller.Budget) && halveLists(&result) {
+		result.Truncated = true
+	}
+	return result, nil
+}
+
+// halveLists reports whether a check had anything left to cut.
+func halveLists(check *api.DraftCheck) bool {
+	left := len(check.Running) + len(check.OpenPromises)
+	check.Running, check.OpenPromises = check.Running[:len(check.Running)/2], check.OpenPromises[:len(check.OpenPromises)/2]
+	if claim := check.UnbackedClaim; claim != nil {
+		left += len(claim.FailingTests)
+		claim.FailingTests = claim.FailingTests[:len(claim.FailingTests)/2]
+	}
+	return left > 0
+}
+
+func clipPromise(sentence string) string {
+	sentence, _ = api.Shorten(sentence, promiseLength)
+	return sentence
+}
+
+// FollowThroughStatus gives the settings, and where a session stands.
+func (q *Query) FollowThroughStatus(arguments api.FollowThroughStatusArgs) (status api.FollowThroughStatus, err error) {
+	rule := q.Settings.FollowThrough
+	status = api.FollowThroughStatus{Enabled: rule.Enabled, MaxNudges: rule.MaxNudges, HoldUnbackedClaims: rule.HoldUnbackedClaims}
+	if status.SessionID, _, err = q.session(cmp.Or(arguments.SessionID, currentSession), arguments.Project); err != nil {
+		return status, err
+	}
+	if arguments.SessionID != "" {
+		if _, known := q.View.Session(status.SessionID); !known && arguments.SessionID != currentSession {
+			return status, api.WrongArgument("session", `nothing is recorded of %.80q; "mindlog sessions" lists the sessions`, arguments.SessionID)
+		}
+		status.OpenPromises = q.openPromises(status.SessionID)
+	} else {
+		project := arguments.Project
+		if status.SessionID == "" && project == "" {
+			// The switch is the user's, so it is asked about from anywhere.
+			project = allProjects
+			status.SessionID, _, _ = q.inferSession(project) // only a named folder can be wrong
+		}
+		if status.OpenPromises, err = q.projectOpenPromises(project); err != nil {
+			return status, err
+		}
+	}
+	ledger := q.ledger(status.SessionID)
+	status.Nudges, status.Running = ledger.Nudges(), ledger.Running()
+	for woke := range q.ownEvents(status.SessionID, store.Range{Kinds: []event.Kind{event.Woke}}) {
+		if woke.Cause == event.Nudged {
+			status.Held = append(status.Held, q.entry(&woke.Event, 0))
+		}
+	}
+	return status, nil
+}
+
+// ownEvents walks a range of a session's events, less any that a colleague
+// recorded: their text is never put to this user's agent as mindlog's own.
+func (q *Query) ownEvents(session string, r store.Range) iter.Seq[*store.Record] {
+	r.Lines = []store.Line{store.SessionLine(session)}
+	return func(yield func(*store.Record) bool) {
+		if session == "" {
+			return
+		}
+		for record := range q.View.Events(r) {
+			if record.Author == "" && !yield(&record) {
+				return
+			}
+		}
+	}
+}
+
+func (q *Query) ledger(session string) *followthrough.Ledger {
+	var ledger followthrough.Ledger
+	for record := range q.ownEvents(session, store.Range{Kinds: []event.Kind{event.Heard, event.Did, event.Woke, event.Marked}}) {
+		ledger.Add(&record.Event)
+	}
+	return &ledger
+}
+
+// openPromises lists a session's open promises, newest first.
+func (q *Query) openPromises(session string) (open []api.OpenPromise) {
+	for _, promise := range slices.Backward(q.ledger(session).Open()) {
+		open = append(open, api.OpenPromise{At: promise.At, Sentence: promise.Sentence, Reason: promise.Reason, SessionID: session})
+	}
+	return open
+}
+
+// projectOpenPromises lists those of a project's latest turns, newest first.
+func (q *Query) projectOpenPromises(project string) (open []api.OpenPromise, err error) {
+	ids, _, err := q.projects(project)
+	const newest = 2000
+	seen, sessions := 0, map[string]bool{}
+	for mark := range q.View.Events(store.Range{Lines: projectLines(ids), Kinds: []event.Kind{event.Marked}, Backward: true}) {
+		if mark.Cause == event.Promised && !sessions[mark.Session] {
+			sessions[mark.Session] = true
+			open = append(open, q.openPromises(mark.Session)...)
+		}
+		if seen++; seen == newest {
+			break
+		}
+	}
+	slices.SortStableFunc(open, func(a, b api.OpenPromise) int { return b.At.Compare(a.At) })
+	return open, err
+}
+
+// deniedClaim finds the first claim that the session's checks deny.
+func (q *Query) deniedClaim(session string, claims []followthrough.Claim) (followthrough.Claim, followthrough.Check, bool) {
+	checks := func(yield func(followthrough.Check) bool) {
+		for did := range q.ownEvents(session, store.Range{Kinds: []event.Kind{event.Did}, Backward: true}) {
+			if did.Run == nil || did.Run.Verdict == "" {
+				continue
+			}
+			check := followthrough.Check{ID: did.ID, Command: did.Text, Verdict: did.Run.Verdict}
+			if check.Verdict == event.Fail {
+				check.Failing = compaction.FailingTests(q.View.Text(did.Run.Output))
+			}
+			if !yield(check) {
+				return
+			}
+		}
+	}
+	for _, claim := range claims {
+		if check, denied := claim.DeniedBy(checks); denied {
+			return claim, check, true
+		}
+	}
+	return followthrough.Claim{}, followthrough.Check{}, false
+}

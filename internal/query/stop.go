@@ -1,0 +1,79 @@
+package query
+
+import (
+	"strings"
+	"time"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/followthrough"
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/store"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// JudgeStop makes the event that the end of the caller's turn calls for: a nudge,
+// with which to hold it, or the mark of a promise that is let through. It returns
+// nil if there is nothing to record.
+func (q *Query) JudgeStop(stop api.StopArgs) *event.Event {
+	rule, session := q.Settings.FollowThrough, q.Caller.Session
+	summary, known := q.View.Session(session)
+	if !known || q.isHeldAlready(stop) {
+		return nil
+	}
+	if stop.Answer == "" {
+		stop.Answer = q.finalAnswer(session)
+	}
+	reading, ledger := followthrough.Read(stop.Answer), q.ledger(session)
+
+	var nudges []string
+	if reading.Promise != "" && len(ledger.Running()) == 0 {
+		nudges = append(nudges, followthrough.PromiseNudge(q.Redactor.Text(reading.Promise)))
+	}
+	if rule.HoldUnbackedClaims {
+		if claim, check, denied := q.deniedClaim(session, reading.Claims); denied {
+			claim.Sentence = q.Redactor.Text(claim.Sentence)
+			nudges = append(nudges, followthrough.ClaimNudge(claim, check))
+		}
+	}
+
+	e := &event.Event{ID: event.NewID(stop.Delivery, "follow-through"), At: q.Now, Host: q.Caller.Host, Session: session}
+	// A nudge that sorted before its prompt would never be counted, so a host's
+	// clock that runs ahead must not put it there.
+	if summary.Last.After(e.At) {
+		e.At = summary.Last
+	}
+	switch {
+	case len(nudges) > 0 && ledger.Nudges() < rule.MaxNudges:
+		e.Kind, e.Cause, e.Text = event.Woke, event.Nudged, capture.Marker+" "+strings.Join(nudges, "\n")
+	case reading.Promise != "":
+		e.Kind, e.Cause, e.Text = event.Marked, event.Promised, clipPromise(q.Redactor.Text(reading.Promise))
+	default:
+		return nil
+	}
+	return e
+}
+
+// isHeldAlready reports whether another hook has held this same stop. The agent
+// cannot have stopped again before it was nudged.
+func (q *Query) isHeldAlready(stop api.StopArgs) bool {
+	r := store.Range{Kinds: []event.Kind{event.Woke}, Since: stop.Began.Truncate(time.Millisecond).Add(time.Millisecond), Until: q.Now}
+	for woke := range q.ownEvents(q.Caller.Session, r) {
+		if woke.Cause == event.Nudged {
+			return true
+		}
+	}
+	return false
+}
+
+// finalAnswer is what the main agent said last, unless it went on to other things.
+func (q *Query) finalAnswer(session string) string {
+	for e := range q.ownEvents(session, store.Range{Kinds: []event.Kind{event.Heard, event.Said, event.Did, event.Woke}, Backward: true}) {
+		if e.Agent == "" {
+			if e.Kind == event.Said {
+				return e.Text
+			}
+			break
+		}
+	}
+	return ""
+}
