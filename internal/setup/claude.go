@@ -40,7 +40,7 @@ func (m *Machine) claudeCode() host {
 			{"settings", settingsPath, userSettings},
 			{"servers", statePath, &settings{server: &serverEntry{m: m, table: "mcpServers", typed: true}, refuses: refuses}},
 		},
-		next:        "Start a new session. Claude Code asks before it first calls each of mindlog's tools.",
+		next:        "Start a new session. Allow mindlog's tools when it asks, or all at once with mcp__mindlog in /permissions.",
 		probe:       promptProbe,
 		noReasoning: "Headless runs (claude -p) also need --thinking-display summarized. Some models send none even so.",
 		gates: func(r *HostReport) {

@@ -19,7 +19,7 @@ func (m *Machine) codex() host {
 	hooksPath, configPath := filepath.Join(dir, "hooks.json"), filepath.Join(dir, "config.toml")
 	hooks := &settings{
 		hooks: &hookTable{
-			m: m, host: "codex", shell: m.nativeShell(),
+			m: m, host: "codex", shell: m.nativeShell(), trustsByPosition: true,
 			events: []string{
 				"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse",
 				"Stop", "SubagentStart", "SubagentStop", "Interrupt", "SessionEnd",

@@ -62,7 +62,7 @@ func (m *Machine) checkHook(ctx context.Context, h host, c command, r *HostRepor
 	case err != nil:
 		r.add(Problem, "hook", fmt.Sprintf("%s fails: %v", c.shown, err), "If mindlog has moved, `mindlog init --host "+h.name+"` points the hooks at it.")
 	case realPath(data) != realPath(string(m.Data)):
-		r.add(Problem, "hook", "records in "+m.Short(data)+", not in "+m.Short(string(m.Data)), "Set "+homeVariable+" to match. Or: "+initRemedy(h))
+		r.add(Problem, "hook", "records in "+m.Short(data)+", not in "+m.Short(string(m.Data)), homeRemedy(h))
 	default:
 		r.add(OK, "hook", "runs: "+c.shown, "")
 	}
@@ -74,13 +74,18 @@ func (m *Machine) checkServer(ctx context.Context, h host, c command, r *HostRep
 		r.add(Problem, "server", fmt.Sprintf("%s fails: %v", c.shown, err), "If mindlog has moved, `mindlog init --host "+h.name+"` points the host at it.")
 		return
 	}
-	for _, variable := range c.env {
-		if data, ok := strings.CutPrefix(variable, homeVariable+"="); ok && realPath(data) != realPath(string(m.Data)) {
-			r.add(Problem, "server", "reads "+m.Short(data)+", not "+m.Short(string(m.Data)), "Set "+homeVariable+" to match. Or: "+initRemedy(h))
-			return
-		}
+	switch {
+	case c.home != "" && realPath(c.home) != realPath(string(m.Data)):
+		r.add(Problem, "server", "reads "+m.Short(c.home)+", not "+m.Short(string(m.Data)), homeRemedy(h))
+	case c.home == "" && m.carriedHome() != "":
+		r.add(Warning, "server", "starts, but is not told that the data is in "+m.Short(string(m.Data)), initRemedy(h))
+	default:
+		r.add(OK, "server", "starts and lists "+count(tools, "tool"), "")
 	}
-	r.add(OK, "server", "starts and lists "+count(tools, "tool"), "")
+}
+
+func homeRemedy(h host) string {
+	return "Set " + homeVariable + " to that folder, or point the host at this one with `mindlog init --host " + h.name + "`."
 }
 
 func (m *Machine) checkActivity(h host, activity api.HostActivity, r *HostReport) {

@@ -35,7 +35,7 @@ func (m *Machine) eve() host {
 		noReasoning: "Give the agent a model that streams its reasoning.",
 	}
 	if agent == "" {
-		h.absent = errors.New("there is no eve agent in " + m.Dir + ": run init in the folder that holds agent/")
+		h.absent = errors.New("it is no eve project: run init in the folder that holds agent/")
 	}
 	return h
 }
@@ -153,7 +153,7 @@ func (t *module) inspect(content []byte, _ *receipt) (found wiring, err error) {
 			found.missing = []string{"this machine's paths in " + t.what}
 		}
 	}
-	c := command{args: append([]string{t.program}, t.args...), env: []string{homeVariable + "=" + string(t.m.Data)}}
+	c := command{args: append([]string{t.program}, t.args...), env: []string{homeVariable + "=" + string(t.m.Data)}, home: string(t.m.Data)}
 	if c.shown = strings.Join(c.args, " "); t.args != nil {
 		found.hooks = []command{c}
 	} else {

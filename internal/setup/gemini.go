@@ -8,7 +8,7 @@ import (
 	"github.com/mindlog/mindlog/internal/setup/conf"
 )
 
-const geminiTrustRemedy = "Gemini CLI runs hooks and servers only in folders that you trust: say yes when it asks, or type /permissions there."
+const geminiTrustRemedy = "Hooks and servers run only in folders that you trust: say yes when gemini asks, or type /permissions in it."
 
 func (m *Machine) gemini() host {
 	dir := filepath.Join(m.folder("GEMINI_CLI_HOME"), ".gemini")

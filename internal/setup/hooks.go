@@ -17,6 +17,8 @@ type hookTable struct {
 	shell  shell
 	events []string
 	flat   bool
+	// trustsByPosition means that the host asks again about a hook that has moved up its list.
+	trustsByPosition bool
 	// matchers limit events to some tools.
 	matchers map[string]string
 	// handler is the host's form for running a command.
@@ -142,6 +144,9 @@ func (t *hookTable) unwire(doc, before conf.Document, e *edit) {
 			continue
 		}
 		h.remove(doc)
+		if t.trustsByPosition && doc.Get(h.path...) != nil {
+			e.warnings = append(e.warnings, "a "+h.event+" hook of yours moves up its list, so the host needs you to trust it again")
+		}
 		prune(doc, before, "hooks", h.event)
 		removed++
 	}

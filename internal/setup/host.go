@@ -71,6 +71,8 @@ type command struct {
 	args, env []string
 	// shown is the command as the settings spell it.
 	shown string
+	// home is the data folder that env names, if any.
+	home string
 }
 
 func (m *Machine) hosts() []host {

@@ -98,6 +98,7 @@ func (s *serverEntry) command(doc conf.Document) command {
 	for name, value := range env {
 		c.env = append(c.env, fmt.Sprintf("%s=%v", name, value))
 	}
+	c.home, _ = env[homeVariable].(string)
 	c.shown = strings.Join(c.args, " ")
 	return c
 }

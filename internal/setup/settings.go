@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -85,10 +84,11 @@ func (s *settings) unwire(content []byte, r *receipt) (e edit, err error) {
 		old := before.Raw(s.reasoning.key)
 		if old == "" {
 			doc.Delete(s.reasoning.key)
+			e.step("remove %s", s.reasoning)
 		} else {
 			doc.Set(old, s.reasoning.key)
+			e.step("put %s back to %s", s.reasoning.key, old)
 		}
-		e.step("put %s back to %s", s.reasoning.key, cmp.Or(old, "unset"))
 	}
 	e.content, err = doc.Bytes()
 	e.empty = !slices.ContainsFunc(e.content, func(b byte) bool { return b > ' ' && b != '{' && b != '}' })

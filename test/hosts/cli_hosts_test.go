@@ -1,0 +1,139 @@
+//go:build hosts
+
+package hosts
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/mindlog/mindlog/capture"
+)
+
+const (
+	request   = "Add a discount for returning customers. Never touch the tax rate."
+	reasoning = "Ten percent matches the loyalty card."
+	line      = "DISCOUNT = 0.10"
+)
+
+func eachHost(t *testing.T, test func(*agent)) {
+	for name, wire := range map[string]func(*user) *agent{"claude-code": (*user).claudeCode, "codex": (*user).codex, "gemini": (*user).gemini} {
+		t.Run(name, func(t *testing.T) { test(wire(newUser(t))) })
+	}
+}
+
+func (a *agent) addDiscount() {
+	write := a.writeFile("discount.py", line)
+	write.think, write.say = reasoning, "Writing the file."
+	a.ask(request, write, reply{say: "The discount is in."})
+}
+
+// expectWhy asks, in a new conversation, why a file's first line exists.
+func (a *agent) expectWhy(path string, shown ...string) {
+	a.Helper()
+	requests := a.ask("Why is that line there?", a.callTool("why_line", object{"path": path, "line": 1}), reply{say: "Now I know."})
+	if len(requests) != 2 {
+		a.Fatalf("%d requests, want 2", len(requests))
+	}
+	for _, words := range shown {
+		if strings.Contains(requests[0], words) {
+			a.Errorf("the model had %q before it asked", words)
+		}
+	}
+	a.expectIn("what the model was shown", requests[1], shown...)
+}
+
+// expectOwnSession holds that "current" is the conversation that asks, and no earlier one.
+func (a *agent) expectOwnSession() {
+	a.Helper()
+	const prompt = "What did I just say?"
+	requests := a.ask(prompt, a.callTool("mindlog_read", object{"session_id": "current"}), reply{say: "That."})
+	last := requests[len(requests)-1]
+	if strings.Count(last, prompt) <= strings.Count(requests[0], prompt) || strings.Contains(last, request) {
+		a.Error("the model was not shown its own session alone")
+	}
+}
+
+func TestAnEditIsExplainedInTheNextConversation(t *testing.T) {
+	eachHost(t, func(a *agent) {
+		a.addDiscount()
+		a.expectLog("heard: "+request, "thought: "+reasoning, "said: Writing the file.", "did: ", "said: The discount is in.")
+		a.expectWhy("discount.py", request, reasoning)
+		a.expectOwnSession()
+		a.expectHealthy(a.name)
+	})
+}
+
+func TestAShellCommandsEditIsExplained(t *testing.T) {
+	eachHost(t, func(a *agent) {
+		rename := a.shell("sed -i s/Shop/Store/ README.md")
+		rename.think = reasoning
+		a.ask(request, rename, reply{say: "Renamed."})
+		a.expectIn("why", a.mindlog("why", "README.md:1", "--json"), `"agent"`, request, reasoning)
+	})
+}
+
+func TestCodexsEditIsExplainedToClaudeCode(t *testing.T) {
+	u := newUser(t)
+	u.codex().addDiscount()
+	u.claudeCode().expectWhy("discount.py", request, reasoning)
+}
+
+func TestAnEmptyPromiseIsHeldUntilTheCap(t *testing.T) {
+	eachHost(t, func(a *agent) {
+		promise := reply{say: "I'll run the tests now and report back."}
+		requests := a.ask(request, promise, a.shell("echo working"), promise, promise, reply{say: "One turn too many."})
+		if len(requests) != 4 {
+			a.Fatalf("%d requests, want the prompt, a hold, a tool's result and a second hold", len(requests))
+		}
+		before := strings.Count(requests[0], capture.Marker)
+		if held, heldAgain := strings.Count(requests[1], capture.Marker), strings.Count(requests[3], capture.Marker); held <= before || heldAgain <= held {
+			a.Errorf("the model saw mindlog's words %d, %d and %d times, want more at each hold", before, held, heldAgain)
+		}
+		if requests = a.goOn("Thank you.", reply{say: "You are welcome."}); len(requests) != 1 {
+			a.Errorf("an answer without a promise took %d requests", len(requests))
+		}
+	})
+}
+
+func TestTheBriefFollowsACompaction(t *testing.T) {
+	const failing, failure = `printf -- '--- FAIL: Test%s (0.00s)\nFAIL\n' Checkout; seq 3000`, "TestCheckout"
+	eachHost(t, func(a *agent) {
+		a.write(a.project+"/test.sh", failing+"\nexit 1\n")
+		a.ask(request, a.writeFile("discount.py", line), a.shell("sh test.sh"), reply{say: "One test fails."})
+		look := a.shell("ls")
+		if a.name == "claude-code" {
+			a.goOn("/compact")
+		} else {
+			look.fullContext = true
+		}
+		requests := a.goOn("Carry on.", look, a.shell("pwd"), reply{say: "Carrying on."})
+		last := requests[len(requests)-1]
+		a.expectIn("the request after the compaction", last, summary)
+		_, brief, _ := strings.Cut(last, capture.Marker)
+		a.expectIn("the brief", brief, "Never touch the tax rate", "discount.py", failure)
+	})
+}
+
+func TestDoctorSeesThatCodexSkipsUntrustedHooks(t *testing.T) {
+	a := newUser(t).untrustedCodex()
+	a.ask("Hello.", reply{say: "Hello."})
+	if report := a.doctor("codex"); *report.Trusted || !report.LastEvent.IsZero() {
+		t.Errorf("before the review: %+v", report)
+	}
+	a.reviewCodexHooks()
+	a.ask("Hello again.", reply{say: "Hello."})
+	if report := a.doctor("codex"); !*report.Trusted || report.LastEvent.IsZero() {
+		t.Errorf("after the review: %+v", report)
+	}
+}
+
+func TestAHostWorksUnrecordedAfterUninstall(t *testing.T) {
+	eachHost(t, func(a *agent) {
+		a.ask("Hello.", reply{say: "Good morning."})
+		a.mindlog("uninstall", "--yes")
+		if requests := a.ask("Hello again.", reply{say: "Good evening."}); len(requests) != 1 || strings.Contains(requests[0], "why_line") {
+			a.Error("the host did not make one request without mindlog's tools")
+		}
+		a.expectLog("heard: Hello.", "said: Good morning.")
+	})
+}
