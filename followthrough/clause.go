@@ -30,7 +30,7 @@ func (s *sentence) asserts(u mark) bool {
 	if s.begins(habit, start, end) {
 		return false
 	}
-	if u.role&(launch|begun|underway) != 0 {
+	if u.role&(started|underway) != 0 {
 		// What has begun does not depend on a condition that follows it.
 		return !s.begins(supposing|condition, s.clauseStart(u.start), u.start)
 	}
@@ -58,7 +58,7 @@ func (s *sentence) waits(u mark, start, end int) bool {
 
 // embeds reports whether a phrase is reported, or is part of another clause.
 func (s *sentence) embeds(u mark) bool {
-	if u.role == underway && s.begins(embedding, s.clauseStart(u.start), u.end-1) {
+	if (u.role == underway || u.role == launch && !s.has(speaker)) && s.begins(embedding, s.clauseStart(u.start), u.end-1) {
 		return true
 	}
 	return s.any(embedding, func(m mark) bool { return m.start < u.start && m.end >= u.start })
@@ -68,7 +68,7 @@ func (s *sentence) embeds(u mark) bool {
 // is out of the reach of a denial further back.
 func (s *sentence) denies(u mark) bool {
 	start := s.clauseStart(u.start)
-	if u.role&(launch|begun|underway) == 0 {
+	if u.role&(started|underway) == 0 {
 		start = max(start, u.start-1)
 	}
 	return s.begins(denial, start, u.end)
@@ -82,7 +82,7 @@ func (s *sentence) asks(u mark) bool {
 	}
 	_, end := s.statement(u)
 	apart := end < len(s.words) || slices.Contains(s.words[u.end:], wordDash)
-	return !apart || u.role&(launch|begun|underway|progress) == 0
+	return !apart || u.role&(started|underway|progress) == 0
 }
 
 // isVerbless tells "Running the tests now" from "Running the tests is slow", and
@@ -99,12 +99,18 @@ func (s *sentence) isVerbless(u mark) bool {
 			return false
 		}
 	}
-	for i := u.start + 1; i < len(s.words); i++ {
-		if word := s.words[i]; word == ";" || word == wordDash || s.begins(aside, i, i+1) {
-			break
-		}
-		if s.begins(finite, i, i+1) {
-			return false
+	// Each subordinate clause accounts for one finite verb.
+	clauses := 0
+	for i := u.start + 1; i < len(s.words) && s.words[i] != ";" && s.words[i] != wordDash; i++ {
+		switch {
+		case s.begins(aside, i, i+1):
+			if clauses++; s.isAnnounced(u) {
+				return true
+			}
+		case s.begins(finite, i, i+1) && !s.begins(finite, i-1, i):
+			if clauses--; clauses < 0 {
+				return false
+			}
 		}
 	}
 	return true
@@ -113,14 +119,15 @@ func (s *sentence) isVerbless(u mark) bool {
 // isSpeakers reports whether the subject that a phrase leaves out is the agent,
 // as it is not in "The job reads the file and will retry".
 func (s *sentence) isSpeakers(u mark) bool {
-	if s.begins(speaker, 0, u.start) {
-		return true
-	}
-	if s.layout == item && !s.has(deferred|immediate) {
-		return false
-	}
 	start := s.clauseStart(u.start)
-	return u.start-start <= 1 && (start <= interjectionLength || s.words[start-1] != ",")
+	switch {
+	case u.start-start > 1:
+		return s.begins(speaker, 0, u.start)
+	case s.has(deferred | immediate):
+		return start <= interjectionLength || s.words[start-1] != "," || s.has(speaker)
+	default:
+		return s.layout != item && (start == 0 || start <= interjectionLength && s.words[start-1] == ",")
+	}
 }
 
 // isAnnounced reports whether a fragment is set in the present moment.

@@ -56,6 +56,7 @@ const (
 	idiom
 
 	undertaking = future | elided | letMe | leadIn | progress | fragment | launch | begun | underway | report
+	started     = launch | begun
 	success     = testsPass | buildPasses | lintPasses | allPasses
 )
 
