@@ -50,7 +50,7 @@ func (d *decoder) Decode(delivery *capture.Delivery) ([]capture.Observation, err
 	case "SessionStart":
 		switch p.Source {
 		case "resume", "fork":
-			d.Resumed(event.NewID(key, "resume"))
+			d.Resumed(event.NewID(key, "resume"), p.Source == "fork")
 		case "compact":
 			d.compaction = event.NewID(key, "compaction")
 			d.Compacted(d.compaction, "")

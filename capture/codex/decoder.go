@@ -51,7 +51,7 @@ func (d *decoder) Decode(delivery *capture.Delivery) ([]capture.Observation, err
 	case "SessionStart":
 		switch p.Source {
 		case "resume", "fork":
-			d.Resumed(event.NewID(key, "resume"))
+			d.Resumed(event.NewID(key, "resume"), p.Source == "fork")
 		case "compact":
 			d.Compacted(event.NewID(key, "compaction"), "")
 		}

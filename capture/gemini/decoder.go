@@ -40,7 +40,7 @@ func (d *decoder) Decode(delivery *capture.Delivery) ([]capture.Observation, err
 	switch p.Event {
 	case "SessionStart":
 		if p.Source == "resume" {
-			d.Resumed(id)
+			d.Resumed(id, false)
 		}
 	case "BeforeAgent":
 		input(&d.Batch, id, p.Prompt)

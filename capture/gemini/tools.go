@@ -39,9 +39,7 @@ type result struct {
 // ran reports a finished call and its edit.
 func ran(b *adapt.Batch, call adapt.Call, args adapt.Object, r result) {
 	output, _, _ := strings.Cut(r.shown, "\n\n<hook_context>")
-	if inner, wrapped := strings.CutPrefix(output, "<untrusted_context>\n"); wrapped {
-		output = strings.TrimSuffix(inner, "\n</untrusted_context>")
-	}
+	output = strings.TrimSuffix(strings.TrimPrefix(output, "<untrusted_context>\n"), "\n</untrusted_context>")
 	var work *event.Work
 	if call.Name == "run_shell_command" && r.status == event.Completed {
 		if _, rest, found := strings.Cut(output[:min(len(output), 80)], "background (PID: "); found {

@@ -58,10 +58,14 @@ func (b *Batch) Compacted(id, summary string) *event.Event {
 	return e
 }
 
-// Resumed adds the return to an earlier session. It is a new process, in which
-// none of the earlier background work runs.
-func (b *Batch) Resumed(id string) {
-	b.Woke(event.Resumed, id, "The session was resumed.").Work = &event.Work{Complete: true}
+// Resumed adds the return to an earlier session, or a fork of one. None of the
+// earlier background work runs in it.
+func (b *Batch) Resumed(id string, fork bool) {
+	text := "The session was resumed."
+	if fork {
+		text = "The session was forked from an earlier one."
+	}
+	b.Woke(event.Resumed, id, text).Work = &event.Work{Complete: true}
 }
 
 // Mark adds a moment that has no words.

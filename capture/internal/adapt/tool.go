@@ -54,7 +54,7 @@ func FileOf(args Object) string {
 // that nothing but its name gives away.
 func subjectOf(args Object) string {
 	subject := args.Get("subject", "title", "description", "skill", "name", "task_name", "agent_name", "question", "dir_path",
-		"command", "prompt", "message", "q", "task_id", "taskId", "bash_id", "shell_id")
+		"command", "prompt", "message", "q", "task_id", "taskId", "bash_id", "shell_id", "")
 	if !subject.IsString() {
 		return ""
 	}
