@@ -24,20 +24,30 @@ func (s *session) input(id, text string, human bool) {
 		s.Compacted(id, text)
 	case s.Agent != "":
 		s.Woke(event.Delegated, id, text)
-	case tag == "command-name" || tag == "command-message":
-		// A skill that the model loads is announced in the same form.
-		if name := adapt.Element(text, "command-name"); name != "" && !strings.HasPrefix(adapt.Element(text, "command-message"), `The "`) {
-			s.heard(id, "/"+strings.TrimPrefix(name, "/")+" "+adapt.Element(text, "command-args"))
-		}
-	case tag == "bash-input":
-		s.heard(id, "!"+adapt.Element(text, tag))
-	case tag == "user-memory-input":
-		s.heard(id, "# "+adapt.Element(text, tag))
+	case commandIn(text) != "":
+		s.heard(id, commandIn(text))
+	case strings.HasPrefix(tag, "command-"):
 	case !human || isMessenger(tag):
 		s.Woke("", id, text)
 	default:
 		s.heard(id, text)
 	}
+}
+
+// commandIn returns a command as it was typed, if the text is the record of one.
+func commandIn(text string) string {
+	switch tag := adapt.Tag(text); tag {
+	case "command-name", "command-message":
+		// A skill that the model loads is announced in the same form.
+		if name := adapt.Element(text, "command-name"); name != "" && !strings.HasPrefix(adapt.Element(text, "command-message"), `The "`) {
+			return adapt.Join(" ", "/"+strings.TrimPrefix(name, "/"), adapt.Element(text, "command-args"))
+		}
+	case "bash-input":
+		return "!" + adapt.Element(text, tag)
+	case "user-memory-input":
+		return "# " + adapt.Element(text, tag)
+	}
+	return ""
 }
 
 const summaryOpening = "This session is being continued from a previous conversation"
@@ -71,6 +81,6 @@ func isMessenger(tag string) bool {
 func isHostText(text string) bool {
 	return adapt.HasAnyPrefix(text, "[Request interrupted", "Operation stopped by hook", "Caveat: The messages below",
 		"Base directory for this skill", "[Image: ", "[Image source: ", "Unknown slash command: ", "Unknown skill: ",
-		"<local-command-", "<bash-std", "<system-reminder", "<command-stdout", "<command-stderr", "<command-args", "<command-contents") ||
+		"<local-command-", "<bash-std", "<system-reminder") ||
 		text == "Tool loaded." || text == "(no content)"
 }

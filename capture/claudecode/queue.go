@@ -1,6 +1,7 @@
 package claudecode
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,12 +56,17 @@ func (q *queue) id(account, text string) string {
 	return event.NewID(key, strconv.Itoa(q.counts[account+key]))
 }
 
-// began notes a prompt that has a record of its own, and returns its ID: the one
-// given, unless the prompt was reported when it left the queue.
+// reported returns the ID of a prompt that has a record of its own: the one given,
+// unless the prompt was reported when it left the queue.
+func (q *queue) reported(id, text string) string {
+	defer delete(q.unanswered, text)
+	return cmp.Or(q.unanswered[text], id)
+}
+
+// began is reported, for a prompt that may begin a turn.
 func (q *queue) began(id, text string) string {
-	if reported, found := q.unanswered[text]; found {
-		delete(q.unanswered, text)
-		return reported
+	if earlier := q.reported(id, text); earlier != id {
+		return earlier
 	}
 	q.anchor = id
 	clear(q.counts)

@@ -88,7 +88,10 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 }
 
 func (r *reader) agentOf(rec *record) string {
-	if !rec.Sidechain || rec.Agent != "" {
+	switch {
+	case !rec.Sidechain:
+		return ""
+	case rec.Agent != "":
 		return rec.Agent
 	}
 	agent := cmp.Or(r.chains[rec.Parent], rec.UUID, "subagent")
@@ -100,7 +103,7 @@ func (r *reader) agentOf(rec *record) string {
 // session counts only where the uuid is no real one.
 func (r *reader) id(rec *record, index int, text string) string {
 	if adapt.Unique(rec.UUID) {
-		return event.NewID(rec.UUID, strconv.Itoa(index))
+		return event.NewID(rec.UUID, strconv.Itoa(index), text)
 	}
 	return event.NewID(r.Session, rec.UUID, rec.Timestamp, strconv.Itoa(index), text)
 }
@@ -136,7 +139,7 @@ func (r *reader) user(rec *record) {
 	case r.Agent != "":
 		r.input(id, text, false)
 	default:
-		r.input(r.queue.began(id, text), text, rec.Origin.human() && !rec.Meta)
+		r.input(r.queue.began(id, cmp.Or(commandIn(text), text)), text, rec.Origin.human() && !rec.Meta)
 	}
 }
 
@@ -206,8 +209,8 @@ func (r *reader) system(rec *record) {
 		r.boundary = id
 		r.Compacted(id, "")
 	case "local_command":
-		if strings.HasPrefix(string(rec.Content), "<command-") {
-			r.input(id, string(rec.Content), true)
+		if command := commandIn(string(rec.Content)); command != "" {
+			r.input(r.queue.reported(id, command), command, true)
 		}
 	}
 }

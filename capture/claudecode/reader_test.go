@@ -81,6 +81,8 @@ func TestOnlyPeopleAreHeard(t *testing.T) {
 			Records: queue("enqueue", "and a test") + queue("remove", "") + say("Working.") +
 				`{"type":"attachment","attachment":{"type":"queued_command","prompt":"and a test"}}`,
 			Want: "heard \"and a test\"\nsaid \"Working.\""},
+		{Name: "a command that left the queue and then ran",
+			Records: queue("enqueue", "/mcp") + queue("remove", "") + user("<command-name>/mcp</command-name>"), Want: `heard "/mcp"`},
 		{Name: "queued until the next turn", Records: queue("enqueue", "next") + queue("dequeue", "") + user("next"), Want: `heard "next"`},
 		{Name: "a compaction",
 			Records: `{"type":"system","subtype":"compact_boundary","uuid":"b"}` + "\n" + record("user", `"Tax is done."`, `,"isCompactSummary":true`),

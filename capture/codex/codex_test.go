@@ -57,6 +57,10 @@ func TestRollouts(t *testing.T) {
 				` + patched + `
 				said "Renamed."`},
 		{Name: "text that is recorded twice, and typed twice", Records: meta + typed("yes") + typed("yes"), Want: "heard \"yes\"\nheard \"yes\""},
+		{Name: "an image before the first event",
+			Records: meta + line("response_item", `{"type":"message","role":"user","content":[{"text":"<image name=[Image #1]>"},{"image_url":"x"},{"text":"</image>"},{"text":"Like this."}]}`) +
+				told("user_message", `"message":"Like this."`),
+			Want: `heard "Like this."`},
 		{Name: "an editor's context", Records: meta + typed("# Context from my IDE setup:\n\n## Open tabs:\n- a\n\n## My request for Codex:\nFix it."), Want: `heard "Fix it."`},
 		{Name: "a review's prompt is the host's",
 			Records: meta + told("entered_review_mode", `"user_facing_hint":"current changes"`) + typed("Review the code.") + told("exited_review_mode", `"x":1`) + typed("Fix them."),

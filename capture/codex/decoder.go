@@ -56,7 +56,7 @@ func (d *decoder) Decode(delivery *capture.Delivery) ([]capture.Observation, err
 			d.Compacted(event.NewID(key, "compaction"), "")
 		}
 	case "UserPromptSubmit":
-		input(&d.Batch, event.NewID(p.Session, cmp.Or(p.Turn, key), "prompt", p.Prompt), p.Prompt)
+		input(&d.Batch, event.NewID(p.Session, cmp.Or(p.Turn, key), "prompt", p.Prompt), typed(p.Prompt))
 	case "PreToolUse", "PostToolUse":
 		d.tool(&p, delivery)
 	case "SubagentStart":

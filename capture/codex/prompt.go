@@ -8,19 +8,25 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// input reports a message in the user's role, without the host's additions.
-func input(b *adapt.Batch, id, text string) {
+// typed is a message in the user's role without the host's additions, which may
+// be all that it has.
+func typed(text string) string {
 	text = adapt.Unwrap(text, isWrapper)
 	if _, request, found := strings.Cut(text, "## My request for Codex:"); found && adapt.HasAnyPrefix(text, "# ", "## ") {
 		text = strings.TrimSpace(request)
 	}
-	switch {
-	case text == "" || isWrapper(adapt.Tag(text)):
-	case adapt.HasAnyPrefix(text, capture.Marker, "# AGENTS.md instructions"):
-	case b.Agent != "":
-		b.Woke(event.Delegated, id, text)
-	default:
+	if isWrapper(adapt.Tag(text)) || adapt.HasAnyPrefix(text, capture.Marker, "# AGENTS.md instructions") {
+		return ""
+	}
+	return text
+}
+
+// input reports a person's prompt, or a subagent's task.
+func input(b *adapt.Batch, id, text string) {
+	if b.Agent == "" {
 		b.Words(event.Heard, id, text)
+	} else if text != "" {
+		b.Woke(event.Delegated, id, text)
 	}
 }
 

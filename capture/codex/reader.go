@@ -13,11 +13,15 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
+// replayGap is longer than any pause while a fork copies its parent's records.
+const replayGap = time.Second
+
 // reader reads all three generations of rollout: bare response items; response
 // items with events beside them ("legacy"); and with completed items ("paginated").
 type reader struct {
 	adapt.Batch
 	own       thread
+	began     time.Time
 	paginated bool
 	// ownFrom is the ordinal of the first record that is not a copy of the parent's.
 	ownFrom int
@@ -91,7 +95,8 @@ func (r *reader) meta(p adapt.Object) {
 	switch {
 	case t.id == "":
 		return
-	case r.own.id == "":
+	case r.own.id == "" || t.id != r.own.id && r.forkedAt.IsZero() && r.At.Sub(r.began) > replayGap:
+		r.began = r.At
 		r.own, r.paginated, r.ownFrom = t, p.Text("history_mode") == "paginated", p.Get("subagent_history_start_ordinal").Int()
 	case t.id != r.own.id:
 		r.forkedAt = r.At
@@ -107,7 +112,7 @@ func (r *reader) isOwn(rec *record) bool {
 		len(turn) > version && turn[version] == '7' && turn > r.own.id {
 		return true
 	}
-	over := r.At.Sub(r.forkedAt) > time.Second
+	over := r.At.Sub(r.forkedAt) > replayGap
 	r.forkedAt = r.At
 	return over
 }
@@ -129,6 +134,7 @@ func (r *reader) words(source string, kind event.Kind, text string) {
 	case kind != event.Heard:
 		r.Words(kind, r.id(source, string(kind), text), text)
 	case !r.reviewing: // the prompt of a review is the host's
+		text = typed(text)
 		input(&r.Batch, r.id(source, string(kind), text), text)
 	}
 }

@@ -71,7 +71,8 @@ func input(b *adapt.Batch, id, text string) {
 	text = adapt.Unwrap(text, func(tag string) bool { return tag == "hook_context" || tag == "session_context" })
 	command, isShell := strings.CutPrefix(text, "I ran the following shell command:\n```sh\n")
 	switch {
-	case text == "" || adapt.HasAnyPrefix(text, capture.Marker, "System: ", "<hook_context", "<session_context", "<state_snapshot", "This is the Gemini CLI. We are setting up"):
+	case text == "" || adapt.HasAnyPrefix(text, capture.Marker, "System: Please continue.", "System: Potential loop detected",
+		"<hook_context", "<session_context", "<state_snapshot", "This is the Gemini CLI. We are setting up"):
 	case b.Agent != "":
 		b.Woke(event.Delegated, id, text)
 	case isShell:

@@ -38,7 +38,7 @@ func TestSessionFiles(t *testing.T) {
 			Records: `{"id":"1","type":"user","content":[{"text":"Review the staged changes."}],"displayContent":[{"text":"/review"}]}
 				{"id":"2","type":"user","content":"I ran the following shell command:\n` + "```sh\\nls\\n```" + `\n\nThis produced the following result:"}
 				{"id":"3","type":"user","content":[{"text":"[mindlog] You promised."},{"text":"<hook_context>x</hook_context>"}]}`,
-			Want: "heard \"/review\"\nheard \"!ls\""},
+			Want: "heard \"/review\\n\\nReview the staged changes.\"\nheard \"!ls\""},
 		{Name: "an older command that failed",
 			Records: ran("run_shell_command", `{"command":"make"}`, "Command: make\nDirectory: (root)\nOutput: no rule\nError: (none)\nExit Code: 2\nSignal: 0\nBackground PIDs: (none)\nProcess Group PGID: 9"),
 			Want:    `did run_shell_command (failed) "make" -> "no rule"`},

@@ -93,11 +93,11 @@ func (r *reader) message(m *message) {
 	}
 }
 
-// prompt prefers what was typed to its expansion, which is what a hook is given.
+// prompt puts a command as it was typed before the prompt that it stands for.
 func (r *reader) prompt(id, expanded, typed string) {
 	before := len(r.Observations)
 	input(&r.Batch, id, expanded)
-	if typed = strings.TrimSpace(typed); len(r.Observations) > before && strings.HasPrefix(typed, "/") {
-		r.Observations[before].Text = typed
+	if typed = strings.TrimSpace(typed); len(r.Observations) > before && strings.HasPrefix(typed, "/") && !strings.Contains(expanded, typed) {
+		r.Observations[before].Text = typed + "\n\n" + r.Observations[before].Text
 	}
 }

@@ -137,16 +137,22 @@ func start(side, sign string) int {
 	return n
 }
 
-// PatchTool describes a call that applies a patch.
+// PatchTool describes a call that applies a patch. It runs in the hook, and so
+// reads only the headers.
 func PatchTool(name, patch, dir string) Tool {
 	tool := Tool{Name: name, Class: event.Editing, Input: patch}
 	var names []string
-	for _, edit := range Patch(patch, dir) {
-		if edit.From != "" {
-			tool.Paths = append(tool.Paths, edit.From)
+	for line := range strings.Lines(patch) {
+		verb, file, _ := strings.Cut(line, ":")
+		switch verb {
+		case "*** Move to":
+			names = names[:max(len(names)-1, 0)]
+		case "*** Add File", "*** Delete File", "*** Update File":
+		default:
+			continue
 		}
-		tool.Paths = append(tool.Paths, edit.Path)
-		names = append(names, Relative(dir, edit.Path))
+		file = Absolute(dir, strings.TrimSpace(file))
+		tool.Paths, names = append(tool.Paths, file), append(names, Relative(dir, file))
 	}
 	tool.Target = Short(strings.Join(names, ", "))
 	return tool
