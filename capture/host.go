@@ -71,6 +71,8 @@ type Signal struct {
 	Command string `json:"-"`
 	// Answer is the final answer of Stopping.
 	Answer string `json:"-"`
+	// Unheld means that the host says no hook has held this turn's end yet.
+	Unheld bool `json:"-"`
 }
 
 // Reply is what mindlog has to say to the agent. At most one field is set.
