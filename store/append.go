@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/mindlog/mindlog/internal/crashpoint"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -57,6 +58,7 @@ func (db *database) append(records []Record, state map[string][]byte, machine st
 		if err != nil || last {
 			return err
 		}
+		crashpoint.Here("between-batches")
 		records = records[count:]
 	}
 }
@@ -113,6 +115,7 @@ func (b *batch) commit(records []Record) error {
 	if err := b.db.read(func(before *View) error { return b.fill(before, records) }); err != nil {
 		return err
 	}
+	crashpoint.Here("batch-filled")
 	if err := b.txn.Commit(); err != nil {
 		return fmt.Errorf("commit to the store: %w", err)
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/mindlog/mindlog/internal/crashpoint"
 	"github.com/mindlog/mindlog/internal/disk"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -44,6 +45,7 @@ func (s *Store) Rewrite(keep func(*event.Event) bool) (damaged int, err error) {
 	if err := errors.Join(err, next.Close()); err != nil {
 		return 0, errors.Join(err, removeAll(s.dir, nextFolder))
 	}
+	crashpoint.Here("rewrite-copied")
 	return damaged, s.replaceDatabase()
 }
 
@@ -53,6 +55,7 @@ func (s *Store) replaceDatabase() error {
 	err := s.db.Close()
 	if err == nil {
 		err = os.Rename(s.db.dir, filepath.Join(s.dir, oldFolder))
+		crashpoint.Here("rewrite-old-moved")
 	}
 	if err := errors.Join(err, finishRewrite(s.dir)); err != nil {
 		return errors.Join(fmt.Errorf("replace the database: %w", err), s.reopen())
@@ -76,6 +79,7 @@ func finishRewrite(dir string) error {
 		if err := os.Rename(filepath.Join(dir, nextFolder), current); err != nil {
 			return err
 		}
+		crashpoint.Here("rewrite-new-moved")
 		if err := disk.SyncFolder(dir); err != nil {
 			return err
 		}

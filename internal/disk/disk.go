@@ -6,6 +6,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+
+	"github.com/mindlog/mindlog/internal/crashpoint"
 )
 
 // WriteFile writes a private file whole or not at all, and returns once it is
@@ -20,11 +22,14 @@ func WriteFile(path string, parts ...[]byte) error {
 			_, err = file.Write(part)
 		}
 	}
+	crashpoint.Here("file-written")
 	if err == nil {
 		err = syncFile(file)
 	}
 	if err = errors.Join(err, file.Close()); err == nil {
+		crashpoint.Here("file-synced")
 		err = os.Rename(file.Name(), path)
+		crashpoint.Here("file-renamed")
 	}
 	if err != nil {
 		_ = os.Remove(file.Name()) // the write's error is the one to report

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/hosts"
+	"github.com/mindlog/mindlog/internal/crashpoint"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -67,10 +68,12 @@ func (in *Ingester) drain() error {
 			done = append(done, in.sessions[keyOf(delivery)].finish(names[0])...)
 			in.follow(delivery, state)
 		}
+		crashpoint.Here("deliveries-read")
 		if err = in.commit(candidates, state); err != nil {
 			clear(in.sessions) // new decoders will see the same deliveries again
 			break
 		}
+		crashpoint.Here("deliveries-committed")
 		in.remove(done)
 	}
 	return err
@@ -97,6 +100,7 @@ func (in *Ingester) remove(names []string) {
 		if err := in.home.Spool().Remove(name); err != nil {
 			in.log.Warn().Err(err).Msg("remove a recorded delivery")
 		}
+		crashpoint.Here("delivery-removed")
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/hosts"
+	"github.com/mindlog/mindlog/internal/crashpoint"
 	"github.com/mindlog/mindlog/internal/jsonl"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
@@ -115,11 +116,13 @@ func (in *Ingester) readOn(t *tail) error {
 			}
 		}
 	}
+	crashpoint.Here("transcript-read")
 	next.Cursor = scanner.Cursor()
 	next.Seal = seal(file, next.Cursor.Offset)
 	if err := in.commit(in.takeLive(&next), next.save(map[string][]byte{})); err != nil {
 		return err
 	}
+	crashpoint.Here("transcript-committed")
 	*t = next
 	return nil
 }

@@ -35,9 +35,10 @@ func Main(m *testing.M) {
 	os.Exit(code)
 }
 
-// Build builds both programs into dir, passing flags to the linker.
+// Build builds both programs into dir, with their crash points, passing flags to
+// the linker.
 func Build(dir string, linkerFlags ...string) error {
-	args := []string{"build", "-o", dir + string(filepath.Separator), "-ldflags=-w " + strings.Join(linkerFlags, " ")}
+	args := []string{"build", "-tags=crashpoints", "-o", dir + string(filepath.Separator), "-ldflags=-w " + strings.Join(linkerFlags, " ")}
 	if raceEnabled {
 		args = append(args, "-race")
 	}

@@ -52,7 +52,8 @@ func (s Spool) Put(name string, head, body []byte) error {
 }
 
 func checksum(head, body []byte) uint32 {
-	return crc32.Update(crc32.ChecksumIEEE(head), crc32.IEEETable, body)
+	// The length of the head is covered too, or a change of it would go unnoticed.
+	return crc32.Update(crc32.ChecksumIEEE(head)+uint32(len(head)), crc32.IEEETable, body)
 }
 
 // List names the waiting messages, oldest first.
