@@ -1,0 +1,53 @@
+# Both programs live in a folder of their own, since "mcp-server" is a common
+# name. Only mindlog is linked onto the PATH.
+PREFIX ?= $(HOME)/.local
+LIBEXEC = $(PREFIX)/libexec/mindlog
+
+.PHONY: build demo install test test-hosts lint fuzz bench docs dist clean
+
+build:
+	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/...
+
+demo: build
+	@bin/mindlog demo
+
+install:
+	mkdir -p "$(DESTDIR)$(LIBEXEC)" "$(DESTDIR)$(PREFIX)/bin"
+	CGO_ENABLED=0 go build -trimpath -o "$(DESTDIR)$(LIBEXEC)/" ./cmd/...
+	ln -sf "$(LIBEXEC)/mindlog" "$(DESTDIR)$(PREFIX)/bin/mindlog"
+	@echo 'Installed $(PREFIX)/bin/mindlog. With that folder on your PATH, run: mindlog init'
+
+# The integration tests build the programs themselves, which Go's test cache cannot see.
+test:
+	go test -count=1 -timeout 40m $(TESTFLAGS) ./...
+
+# Runs the real agent hosts offline; docs/hosts.md says what that needs.
+test-hosts:
+	go test -count=1 -timeout 40m -tags hosts $(TESTFLAGS) ./test/hosts/...
+
+lint:
+	go vet -tags hosts,crashpoints ./...
+	golangci-lint run ./...
+
+FUZZTIME ?= 10s
+fuzz:
+	@for package in $$(git grep -l '^func Fuzz' -- '*_test.go' | xargs -n1 dirname | sort -u); do \
+		for target in $$(go test -list '^Fuzz' ./$$package | grep '^Fuzz'); do \
+			echo "$$package $$target"; \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s ./$$package || exit 1; \
+		done; \
+	done
+
+bench:
+	go test -run '^$$' -bench . -benchtime 1x -timeout 60m ./test/bench
+
+# Writes the tool reference and the schema snapshot from the code.
+docs:
+	go test -count=1 ./tools -update
+
+# VERSION=1.2.3 overrides the version in internal/version.
+dist:
+	go run ./internal/dist -version "$(VERSION)"
+
+clean:
+	rm -rf bin dist
