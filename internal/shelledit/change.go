@@ -11,6 +11,8 @@ type change struct {
 	path, from    string // absolute; from is set for a rename
 	before, after side
 	uncertain     bool
+	// makesWay means that another file has taken the path that this one left.
+	makesWay bool
 	// settled means that all of it is another's, although it has no text to show that.
 	settled bool
 }

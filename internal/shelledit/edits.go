@@ -52,8 +52,10 @@ func (w *watch) edits(ctx context.Context, toolWrites map[string][]*event.Blob) 
 	}()
 
 	changes, err := r.load()
-	var edits []event.Edit
-	for _, c := range r.pairRenames(changes) {
+	changes = r.pairRenames(changes)
+	slices.SortFunc(changes, func(a, b *change) int { return strings.Compare(a.path, b.path) })
+	var first, edits []event.Edit
+	for _, c := range changes {
 		if !r.keepOwn(c) {
 			continue
 		}
@@ -62,10 +64,13 @@ func (w *watch) edits(ctx context.Context, toolWrites map[string][]*event.Blob) 
 			err = cmp.Or(err, repo.objects.Err())
 			continue
 		}
-		edits = append(edits, r.edit(c))
+		if c.makesWay {
+			first = append(first, r.edit(c))
+		} else {
+			edits = append(edits, r.edit(c))
+		}
 	}
-	slices.SortFunc(edits, func(a, b event.Edit) int { return strings.Compare(a.Path, b.Path) })
-	return edits, err
+	return append(first, edits...), err
 }
 
 func (r *review) repoOf(path string) *gitWork {
@@ -175,6 +180,9 @@ func (r *review) edit(c *change) event.Edit {
 		edit.Op = event.Delete
 	case !c.before.exists:
 		edit.Op = event.Create
+		if text, copied := r.copiedText(c); copied {
+			c.before = textSide(text)
+		}
 	}
 	if edit.Omitted = c.after.Omitted; !c.after.exists {
 		edit.Omitted = c.before.Omitted
@@ -191,7 +199,7 @@ func (r *review) isDoubtful(c *change, edit event.Edit) bool {
 	switch {
 	case edit.Before == nil && edit.Omitted == "" && c.after.exists:
 		return true // its new lines cannot be told from its old ones
-	case edit.Op == event.Create && r.isOlder(c):
+	case edit.Op == event.Create && c.before.Text == "" && r.isOlder(c):
 		return true
 	case r.effects.Names(c.path):
 		return false

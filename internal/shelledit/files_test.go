@@ -22,7 +22,6 @@ var fileScenes = []scene{
 	{"binary", `printf 'a\0' > b`, `printf 'b\0' > b`, "modify b binary"},
 	{"binary touched", `printf 'a\0' > b`, "touch b", ""},
 	{"oversized", "", "yes | head -c 5000000 > big", "create big oversized"},
-	{"copy", "echo a > u", "cp u v", "create v +a"},
 	{"backup by sed", "echo a > u", "sed -i.bak s/a/b/ u; rm u.bak", "modify u -a +b"},
 	{"old files unpacked", "echo a > u; touch -d yesterday u; tar cf ../t u; rm u", "tar xf ../t", ""},
 
@@ -68,6 +67,15 @@ func TestWhatOnlyTheCommandTells(t *testing.T) {
 	play(t, typed, []scene{
 		{"undoing by hand", "sed -i s/two/2/ f", "sed -i s/2/two/ f", "modify f -2 +two"},
 		{"old file brought in", "echo a > ../u; touch -d yesterday ../u", "cp -p ../u u", "create u +a ?"},
+		{"copy", "", "cp f g", "create g"},
+		{"copy and sed", "mkdir d", "cp f d/ && sed -i s/two/2/ d/f", "create d/f -two +2"},
+		{"copy of its own file", "", "echo a > u; cp u v", "create u +a; create v +a"},
+		{"mv out of the way", "", "mv f z && echo new > f", "rename f>z; create f +new"},
+		{"mv in a chain", "echo a > a", "mv f z && mv a f", "rename f>z; rename a>f"},
+		{"mv as a backup", "", "mv f z && sed s/two/2/ z > f && rm z", "modify f -two +2"},
+		{"a script that it writes first", "echo true > s", "echo 'sed -i s/two/2/ f' > s; sh s", "modify f -two +2; modify s -true +sed -i s/two/2/ f"},
+		{"a script with a shebang", "printf '#!/bin/sh\\ncd $(dirname $0); echo a > g' > ../s; chmod +x ../s; mkdir d; mv ../s d", "d/s", "create d/g +a"},
+		{"a new worktree inside", "", "git worktree add -q .worktrees/w && cd .worktrees/w && sed -i s/two/2/ f", "modify .worktrees/w/f -two +2"},
 		{"mv and a rewrite", "echo a > u", "mv u v; sed -i s/a/b/ v", "rename u>v -a +b"},
 		{"another repository", "git clone -q . ../other", "cd ../other && perl -pi -e s/two/2/ f", "modify ../other/f -two +2"},
 		{"a nested repository", "git clone -q . inner", "sed -i s/two/2/ inner/f", "modify inner/f -two +2"},

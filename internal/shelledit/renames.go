@@ -69,11 +69,14 @@ func (r *review) pairRenames(changes []*change) []*change {
 		byPath[c.path] = c
 	}
 	for _, source := range deleted {
-		for _, path := range r.destinations(source.path) {
+		for _, path := range r.effects.Moves.Destinations(source.path) {
 			if target := byPath[path]; target != nil {
 				join(source, target)
 			}
 		}
+	}
+	for _, c := range created {
+		r.followDisplaced(c, byPath)
 	}
 	deleted = slices.DeleteFunc(deleted, func(c *change) bool { return joined[c] })
 	created = slices.DeleteFunc(created, func(c *change) bool { return c.from != "" })
@@ -87,16 +90,24 @@ func (r *review) pairRenames(changes []*change) []*change {
 	return slices.DeleteFunc(changes, func(c *change) bool { return joined[c] })
 }
 
-// destinations lists where the command's own mv would put a file.
-func (r *review) destinations(path string) []string {
-	var found []string
-	for _, move := range r.effects.Moves {
-		if below, ok := folder.Rel(move.From.Path, path); ok {
-			into := filepath.Join(move.To.Path, filepath.Base(move.From.Path))
-			found = append(found, filepath.Join(into, below), filepath.Join(move.To.Path, below))
+// followDisplaced makes a rename of a file that the command's mv put out of the
+// way of an unrelated one. If the two are alike, it was only a backup.
+func (r *review) followDisplaced(moved *change, byPath map[string]*change) {
+	for _, path := range r.effects.Moves.Sources(moved.path) {
+		successor := byPath[path]
+		if successor == nil || !successor.before.exists || !successor.after.exists || moved.from != "" {
+			continue
 		}
+		if successor.from == "" {
+			if !successor.before.same(moved.after) || shared(lineWeights(moved.after.Text), lineWeights(successor.after.Text)) >= minLikeness {
+				continue
+			}
+			successor.before = absent()
+		} else if !r.isOlder(moved) {
+			continue
+		}
+		moved.from, moved.before, moved.makesWay = path, moved.after, true
 	}
-	return found
 }
 
 // findMovedFromGit makes a rename of a created file if git brought it and the
@@ -105,21 +116,29 @@ func (r *review) findMovedFromGit(c *change, repo *gitWork) {
 	if c.before.exists {
 		return
 	}
-	for _, move := range r.effects.Moves {
-		for _, to := range []string{filepath.Join(move.To.Path, filepath.Base(move.From.Path)), move.To.Path} {
-			below, ok := folder.Rel(to, c.path)
-			if !ok {
-				continue
-			}
-			from := filepath.Join(move.From.Path, below)
-			for _, s := range repo.steps {
-				if brought := repo.at(s.to, from, c); brought.exists && !s.unproven {
-					c.from, c.before = from, brought
-					return
-				}
+	for _, from := range r.effects.Moves.Sources(c.path) {
+		for _, s := range repo.steps {
+			if brought := repo.at(s.to, from, c); brought.exists && !s.unproven {
+				c.from, c.before = from, brought
+				return
 			}
 		}
 	}
+}
+
+// copiedText returns what the file that cp made a new one from held before the
+// command. Those lines are not the command's.
+func (r *review) copiedText(c *change) (string, bool) {
+	for _, from := range r.effects.Copies.Sources(c.path) {
+		version := r.tree.Current(from)
+		if rel, _ := folder.Rel(r.site.root, from); r.claims[rel] != nil {
+			version = r.claims[rel].Old
+		}
+		if source := r.side(from, version); source.exists && source.Known() {
+			return source.Text, true
+		}
+	}
+	return "", false
 }
 
 type likePair struct {

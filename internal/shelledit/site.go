@@ -122,7 +122,9 @@ func (t *Tracker) siteAt(root string) *site {
 		s = newSite(root, func(path string) bool { return path != t.dataDir })
 		t.sites[root] = s
 	}
-	s.used = time.Now()
+	if s.weight > 0 { // one that was given up gets another try once it is released
+		s.used = time.Now()
+	}
 	return s
 }
 

@@ -101,10 +101,15 @@ func (t *Tracker) End(ctx context.Context, session, call string) ([]event.Edit, 
 	}()
 
 	var edits []event.Edit
+	seen := map[string]bool{}
 	var errs []error
 	for _, watch := range watches {
 		found, err := t.finish(ctx, watch)
-		edits = append(edits, found...)
+		// One site may lie within another.
+		edits = append(edits, slices.DeleteFunc(found, func(e event.Edit) bool { return seen[e.Path] })...)
+		for _, e := range edits {
+			seen[e.Path] = true
+		}
 		if err != nil {
 			errs = append(errs, fmt.Errorf("changes in %s were not all recorded: %w", watch.site.root, err))
 		}

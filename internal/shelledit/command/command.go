@@ -31,8 +31,8 @@ type Effects struct {
 	Reach Reach
 	// Targets are the files and folders that it writes, moves or removes.
 	Targets []Target
-	// Moves are the sources and destinations of mv and git mv.
-	Moves []Move
+	// Moves are those of mv and git mv, and Copies those of cp.
+	Moves, Copies Transfers
 	// Dirs are the folders in which it works, besides the one where it starts.
 	Dirs []string
 	Git  Git
@@ -50,8 +50,36 @@ type Target struct {
 	tail string
 }
 
-// Move is one operand of mv, with its last.
-type Move struct{ From, To Target }
+// Transfer is one operand of mv or cp with the last, both as real paths.
+type Transfer struct{ From, To string }
+
+// Transfers are in the order of the command.
+type Transfers []Transfer
+
+// Destinations lists where a file may have gone. That depends on whether the
+// last operand was a folder already.
+func (ts Transfers) Destinations(file string) []string {
+	var found []string
+	for _, t := range ts {
+		if below, ok := folder.Rel(t.From, file); ok {
+			found = append(found, filepath.Join(t.To, filepath.Base(t.From), below), filepath.Join(t.To, below))
+		}
+	}
+	return found
+}
+
+// Sources lists where a file may have come from.
+func (ts Transfers) Sources(file string) []string {
+	var found []string
+	for _, t := range ts {
+		for _, to := range []string{filepath.Join(t.To, filepath.Base(t.From)), t.To} {
+			if below, ok := folder.Rel(to, file); ok {
+				found = append(found, filepath.Join(t.From, below))
+			}
+		}
+	}
+	return found
+}
 
 // Writes reports whether the command can change any file.
 func (e *Effects) Writes() bool {

@@ -34,13 +34,15 @@ type reader struct {
 // Read finds the effects of a command that starts in the real folder dir.
 func Read(text, dir string) *Effects {
 	r := reader{Effects: &Effects{}, dir: dir}
-	r.script(text)
+	if r.script(text); text == "" { // the host has not said
+		r.opaque()
+	}
 	return r.Effects
 }
 
 func (r *reader) script(text string) {
 	openers := strings.Count(text, "(") + strings.Count(text, "{")
-	if strings.TrimSpace(text) == "" || len(text) > maxLength || openers > maxOpeners || r.nesting > maxNesting {
+	if len(text) > maxLength || openers > maxOpeners || r.nesting > maxNesting {
 		r.opaque(text)
 		return
 	}

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -81,14 +80,15 @@ func (r *reader) transfer(args []string, moves bool) {
 	}
 	sources, last := paths[:len(paths)-1], paths[len(paths)-1]
 	r.write(last)
-	if !moves {
-		return
+	transfers := &r.Copies
+	if moves {
+		transfers = &r.Moves
+		r.write(sources...)
 	}
-	r.write(sources...)
 	to, ok := r.resolve(last)
 	for _, source := range sources {
-		if from, known := r.resolve(source); ok && known && len(r.Moves) < maxTargets {
-			r.Moves = append(r.Moves, Move{from, to})
+		if from, known := r.resolve(source); ok && known && len(*transfers) < maxTargets {
+			*transfers = append(*transfers, Transfer{from.Path, to.Path})
 		}
 	}
 }
@@ -162,45 +162,6 @@ func (r *reader) wrapped(words []string) {
 	}
 }
 
-func (r *reader) shell(words []string) {
-	if len(words) != 3 || !hasOption(words[1:2], "c", "--command") || strings.Contains(words[2], unknown) {
-		r.opaque(words...)
-		if files := operands(words[1:]); len(files) > 0 {
-			r.scriptFile(files[0], false)
-		}
-		return
-	}
-	inner := *r
-	inner.nesting++
-	inner.script(words[2])
-}
-
-// scriptFile reads a shell script for what it asks of git, and where. The script
-// still may write anything, as it may change before it runs.
-func (r *reader) scriptFile(word string, needsShebang bool) {
-	file, ok := r.resolve(word)
-	if !ok || r.scripts >= maxScripts {
-		return
-	}
-	if info, err := os.Stat(file.Path); err != nil || !info.Mode().IsRegular() || info.Size() > maxScriptSize {
-		return
-	}
-	text, _ := os.ReadFile(file.Path)
-	first, _, _ := strings.Cut(string(text), "\n")
-	if needsShebang && (!strings.HasPrefix(first, "#!") || !strings.HasSuffix(strings.TrimSpace(first), "sh")) {
-		return
-	}
-	// Much of a script may never run, so what it names is no proof of writing.
-	targets := len(r.Targets)
-	inner := *r
-	r.scripts, inner.nesting = r.scripts+1, r.nesting+1
-	inner.script(string(text))
-	for _, target := range r.Targets[targets:] {
-		r.opaque(target.Path)
-	}
-	r.Targets = r.Targets[:targets]
-}
-
 func (r *reader) unfamiliar(words []string) {
 	line := strings.Join(words, " ") + " "
 	startsWith := func(prefixes ...string) bool {
@@ -215,10 +176,7 @@ func (r *reader) unfamiliar(words []string) {
 		"make test", "dotnet test", "mvn test", "./gradlew test", "mypy", "rspec", "bundle exec rspec") &&
 		!containsAny(words, " -u", "update", "fix", "write", "golden", "snapshot", "bless", "gen", "record"):
 		r.Reach = max(r.Reach, Incidental)
-	default:
+	case !strings.Contains(words[0], "/") || !r.scriptFile(words[0], true):
 		r.opaque(words...)
-		if strings.Contains(words[0], "/") {
-			r.scriptFile(words[0], true)
-		}
 	}
 }

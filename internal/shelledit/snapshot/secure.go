@@ -101,19 +101,25 @@ func (t *Tree) trimCopies() {
 // Keep copies a file that is about to be written, even if the tree had no room
 // for it. The path is absolute.
 func (t *Tree) Keep(abs string) {
+	if v := t.Current(abs); v != nil && v.copy == nil && !v.binary {
+		rel, _ := folder.Rel(t.root, abs)
+		t.copy(rel, v)
+	}
+}
+
+// Current returns the last seen version of the file at an absolute path, if any.
+func (t *Tree) Current(abs string) *Version {
 	rel, ok := folder.Rel(t.root, abs)
 	if !ok {
-		return
+		return nil
 	}
 	d := t.top
 	for i := range len(rel) {
 		if rel[i] == '/' {
 			if d = d.subdir(rel[:i]); d == nil {
-				return
+				return nil
 			}
 		}
 	}
-	if v := d.file(path.Base(rel)); v != nil && v.copy == nil && !v.binary {
-		t.copy(rel, v)
-	}
+	return d.file(path.Base(rel))
 }

@@ -24,10 +24,13 @@ const (
 	maxCopies = 8 << 20
 	// entryWeight is about how many bytes it takes to know of one file.
 	entryWeight = 200
+	// maxStalls is how often in a row time may run out without any progress. After
+	// that, trying again would only delay every command.
+	maxStalls = 3
 )
 
-// ErrTooLarge means that a tree has more than MaxEntries.
-var ErrTooLarge = fmt.Errorf("more than %d files that are not ignored", MaxEntries)
+// ErrTooLarge means that a tree has been given up.
+var ErrTooLarge = fmt.Errorf("it has more than %d files that are not ignored, or its disk is too slow", MaxEntries)
 
 // ErrReplaced means that the root was moved, removed or replaced. The next
 // Refresh starts anew.
@@ -68,6 +71,7 @@ type Tree struct {
 
 	unread   []Change // versions whose content has not been secured yet
 	copies   int      // bytes, at most
+	stalls   int
 	tooLarge bool
 }
 
@@ -103,10 +107,14 @@ func (t *Tree) Refresh(ctx context.Context) (Difference, error) {
 	w := walk{Tree: t, ctx: ctx, began: time.Now()}
 	t.loadOuterRules(ctx)
 	w.markStale()
+	known := t.entries
 	err := w.visit(t.top, t.outer)
-	if errors.Is(err, ErrTooLarge) {
+	if t.stalls++; !errors.Is(err, context.DeadlineExceeded) || t.entries > known {
+		t.stalls = 0
+	}
+	if errors.Is(err, ErrTooLarge) || t.stalls >= maxStalls {
 		*t = Tree{root: t.root, tooLarge: true, top: &dir{}}
-		return Difference{}, err
+		return Difference{}, ErrTooLarge
 	}
 	if err == nil {
 		t.secure(ctx)
