@@ -1,0 +1,279 @@
+package provenance
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// maxSuspects is how many other files are examined as the source of one thing.
+const maxSuspects = 8
+
+// continueAs goes on with the edits that the file had under an earlier name.
+func (w *walk) continueAs(name string, edits []event.Event) {
+	w.name, w.queue, w.names = name, edits, append(w.names, name)
+}
+
+// earlier returns the edits before e, leaving out those of e's own tool call.
+func earlier(edits []event.Event, e *event.Event) []event.Event {
+	end := len(edits)
+	for end > 0 && (!precedes(&edits[end-1], e) || sameCall(&edits[end-1], e)) {
+		end--
+	}
+	return edits[:end]
+}
+
+func precedes(a, b *event.Event) bool {
+	return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Order, b.Order)) < 0
+}
+
+func sameCall(a, b *event.Event) bool {
+	return a.Call != "" && a.Call == b.Call && a.Session == b.Session
+}
+
+// inferRename looks, when a file's edits have run out, for a path that has
+// vanished and held like content, and goes on with that path's edits.
+func (w *walk) inferRename() bool {
+	var best []event.Event
+	var bestName string
+	var bestScore float64
+	tied := false
+	for _, name := range w.suspects(w.doc) {
+		edits := w.editsOf(name)
+		if len(w.edits) > 0 {
+			edits = earlier(edits, w.edits[len(w.edits)-1])
+		}
+		edits, score := w.vanishedLife(name, edits)
+		if score == 0 {
+			continue
+		}
+		if path.Base(name) == path.Base(w.name) {
+			score += 0.1
+		}
+		if score > bestScore {
+			best, bestName, bestScore, tied = edits, name, score, false
+		} else if score == bestScore {
+			tied = true
+		}
+	}
+	if best == nil {
+		return false
+	}
+	if tied {
+		w.rivalled = min(w.rivalled, len(w.edits))
+	}
+	w.continueAs(bestName, best)
+	return true
+}
+
+// vanishedLife returns the edits of the file that was at a path, and how much it
+// resembled doc, unless it is still there or doc is as old as it.
+func (w *walk) vanishedLife(name string, edits []event.Event) ([]event.Event, float64) {
+	if len(edits) == 0 || removes(edits[len(edits)-1].Edit, name) {
+		return nil, 0
+	}
+	if text, exists := w.record.Current(name); exists && w.keeps(text) {
+		return nil, 0
+	}
+	score := w.resemblance(w.doc, edits)
+	for end := len(edits) - 1; score == 0 && end > 0; end-- {
+		// Another file may have been created in its place.
+		if edits[end].Edit.Op == event.Create && !removes(edits[end-1].Edit, name) {
+			edits = edits[:end]
+			score = w.resemblance(w.doc, edits)
+		}
+	}
+	for i := len(edits) - 1; i >= 0 && score > 0; i-- {
+		if edits[i].Edit.Op == event.Rename {
+			continue
+		}
+		if text, ok := w.heldBefore(w.name, &edits[i]); ok && w.keeps(text) {
+			return nil, 0
+		}
+		break
+	}
+	return edits, score
+}
+
+// keeps reports whether a text still resembles doc.
+func (w *walk) keeps(text string) bool { return likeness(w.side(Lines(text)), w.doc) > 0 }
+
+// inferRewrite sees a rename in a file that an agent created while it deleted a
+// like one in the same turn. It returns the deleted content.
+func (w *walk) inferRewrite(created *event.Event) (event.Blob, bool) {
+	var best []event.Event
+	var bestName string
+	var bestScore float64
+	for _, name := range w.suspects(w.doc) {
+		edits := w.editsOf(name)
+		end := len(earlier(edits, created))
+		if end > 0 && edits[end-1].Edit.Op == event.Delete {
+			end--
+		}
+		if end == len(edits) || edits[end].Edit.Op != event.Delete || !w.sameTurn(&edits[end], created) {
+			continue
+		}
+		if score := w.resemblance(w.doc, edits[:end+1]); score > bestScore {
+			best, bestName, bestScore = edits[:end+1], name, score
+		}
+	}
+	lines, ok := w.lastVersion(best)
+	if !ok {
+		return event.Blob{}, false
+	}
+	w.continueAs(bestName, best[:len(best)-1])
+	return *blobOf(lines), true
+}
+
+// suspects lists other paths whose edits showed these lines, likeliest first.
+func (t *trail) suspects(lines []*line) []string {
+	// A line that many files share says little about any of them.
+	const common = 4 * maxSuspects
+	t.findSharers(lines)
+	scores := map[string]float64{}
+	for _, l := range lines {
+		if paths := t.sharers[l.key]; len(paths) <= common {
+			for _, name := range paths {
+				if name != t.path {
+					scores[name] += float64(l.weight) / float64(len(paths))
+				}
+			}
+		}
+	}
+	names := slices.SortedFunc(maps.Keys(scores), func(a, b string) int {
+		return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b))
+	})
+	return names[:min(len(names), maxSuspects)]
+}
+
+// findSharers asks the record about all of the trail's lines at once, if any of
+// those given is new to it.
+func (t *trail) findSharers(lines []*line) {
+	unknown := func(l *line) bool {
+		_, known := t.sharers[l.key]
+		return !known && l.weight >= wordWeight
+	}
+	if !slices.ContainsFunc(lines, unknown) {
+		return
+	}
+	var asked side
+	for _, l := range slices.Concat(t.lines, lines) {
+		if unknown(l) {
+			t.sharers[l.key], asked.keys, asked.texts = nil, append(asked.keys, l.key), append(asked.texts, l.text)
+		}
+	}
+	found, err := t.record.Sharing(asked.texts)
+	t.fail(err)
+	for i, paths := range found {
+		t.sharers[asked.keys[i]] = paths
+	}
+}
+
+// resemblance says how much a version is like what some edits left, from 0, which
+// is not enough to be the same file, to 1.
+func (w *walk) resemblance(version []*line, edits []event.Event) float64 {
+	if lines, ok := w.lastVersion(edits); ok {
+		return likeness(w.side(lines), version)
+	}
+	// Hunks show a sample of the file, so only what it shares with the version counts.
+	shown := map[uint64]int{}
+	for _, e := range edits {
+		for _, hunk := range e.Edit.Hunks {
+			p := w.patchOf(hunk)
+			for i, key := range p.keys {
+				if p.signs[i] == '-' {
+					delete(shown, key)
+				} else {
+					shown[key] = weightOf(p.texts[i])
+				}
+			}
+		}
+	}
+	total, shared := 0, 0
+	for _, weight := range shown {
+		total += weight
+	}
+	for _, l := range version {
+		shared += shown[l.key]
+		delete(shown, l.key)
+	}
+	if shared < 2*blockWeight || 3*shared < 2*total {
+		return 0
+	}
+	return float64(shared) / float64(total)
+}
+
+// likeness is the share of two versions that they have in common. It is 0 below
+// one half, unless the newer holds most of the older and has only grown.
+func likeness(older side, newer []*line) float64 {
+	spare := map[uint64]int{}
+	for _, key := range older.keys {
+		spare[key]++
+	}
+	olderWeight, newerWeight, shared := older.weight(0, len(older.keys)), 0, 0
+	for _, l := range newer {
+		newerWeight += l.weight
+		if spare[l.key] > 0 {
+			spare[l.key]--
+			shared += l.weight
+		}
+	}
+	grown := shared >= 2*blockWeight && 4*shared >= 3*olderWeight
+	if shared == 0 || 4*shared < olderWeight+newerWeight && !grown {
+		return 0
+	}
+	return float64(2*shared) / float64(olderWeight+newerWeight)
+}
+
+// lastVersion is the content that a path's edits left, or that the last of them
+// removed, if it is known whole.
+func (tr *tracer) lastVersion(edits []event.Event) ([]string, bool) {
+	for start := len(edits) - 1; start >= 0; start-- {
+		edit := edits[start].Edit
+		before, content := tr.contents(edit)
+		if edit.Op == event.Delete {
+			content = before
+		}
+		if content == nil {
+			continue
+		}
+		lines, ok := Lines(tr.text(*content)), true
+		for _, e := range edits[start+1:] {
+			switch {
+			case e.Edit.Op == event.Delete:
+			case len(e.Edit.Hunks) == 0 && e.Edit.Op != event.Rename:
+				return nil, false
+			default:
+				if lines, ok = replay(lines, e.Edit.Hunks); !ok {
+					return nil, false
+				}
+			}
+		}
+		return lines, true
+	}
+	return nil, false
+}
+
+// heldBefore returns what a path is known to have held before an edit's turn.
+func (tr *tracer) heldBefore(name string, e *event.Event) (string, bool) {
+	return tr.record.Earlier(name, tr.turnStart(e))
+}
+
+func (tr *tracer) sameTurn(a, b *event.Event) bool {
+	return a.Session == b.Session && (sameCall(a, b) || tr.turnStart(a).Equal(tr.turnStart(b)))
+}
+
+func (tr *tracer) turnStart(e *event.Event) time.Time {
+	start, known := tr.turns[e.ID]
+	if !known {
+		var err error
+		start, err = tr.record.TurnStart(e)
+		tr.turns[e.ID] = start
+		tr.fail(err)
+	}
+	return start
+}
