@@ -1,5 +1,129 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
 
-func (a *app) provenanceCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/mindlog/mindlog/internal/api"
+)
+
+// How many characters of each text fill a screen, unless --full or --json asks for all.
+const (
+	whyWords, whyDiff         = 1200, 1500
+	historyWords, historyDiff = 400, 600
+)
+
+func (a *app) provenanceCommands() []*cobra.Command {
+	return []*cobra.Command{a.whyCommand(), a.blameCommand(), a.historyCommand()}
+}
+
+func (a *app) whyCommand() *cobra.Command {
+	var arguments api.WhyArgs
+	command := &cobra.Command{
+		Use:   "why FILE:LINE[-END]",
+		Short: "Show the edit that wrote a line, and the words that led to it",
+		Example: `  mindlog why cart.go:12
+  mindlog why cart.go:10-20
+  mindlog why cart.go --text "rounded :="    also finds lines that were deleted`,
+		Args: needs(1, 1),
+	}
+	flags := command.Flags()
+	flags.StringVar(&arguments.Text, "text", "", "find the lines by their `text`")
+	flags.IntVar(&arguments.Line, "line", 0, "the line's `number`, if FILE has none")
+	flags.IntVar(&arguments.EndLine, "end-line", 0, "the `number` of the last line")
+	full := fullFlag(command)
+	command.RunE = func(command *cobra.Command, args []string) (err error) {
+		if arguments.Path = args[0]; arguments.Text == "" && arguments.Line == 0 {
+			if arguments.Path, arguments.Line, arguments.EndLine, err = parsePlace(args[0]); err != nil {
+				return err
+			}
+		}
+		arguments.Path = fromHere(arguments.Path)
+		answer, err := api.WhyLine.Call(command.Context(), a.client, arguments)
+		if !a.json && !*full {
+			answer = answer.Abridged(whyWords, whyDiff)
+		}
+		return a.show(answer, err)
+	}
+	return a.withJSON(command)
+}
+
+func (a *app) blameCommand() *cobra.Command {
+	return a.withJSON(&cobra.Command{
+		Use:     "blame FILE",
+		Short:   "Show the origin of every line of a file",
+		Example: "  mindlog blame cart.go",
+		Args:    needs(1, 1),
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.show(api.BlameFile.Call(command.Context(), a.client, api.BlameArgs{Path: fromHere(args[0])}))
+		},
+	})
+}
+
+func (a *app) historyCommand() *cobra.Command {
+	var arguments api.HistoryArgs
+	command := &cobra.Command{
+		Use:   "history FILE",
+		Short: "List a file's edits, newest first and across renames",
+		Example: `  mindlog history cart.go
+  mindlog history cart.go --limit 0 --full`,
+		Args: needs(1, 1),
+	}
+	command.Flags().IntVarP(&arguments.Limit, "limit", "n", 20, "how many edits; 0 means all")
+	command.Flags().StringVar(&arguments.Cursor, "cursor", "", "go on from an earlier page's `cursor`")
+	full := fullFlag(command)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		arguments.Path = fromHere(args[0])
+		answer, err := api.FileHistory.Call(command.Context(), a.client, arguments)
+		if !a.json && !*full {
+			answer = answer.Abridged(historyWords, historyDiff)
+		}
+		return a.show(answer, err)
+	}
+	return a.withJSON(command)
+}
+
+func fullFlag(command *cobra.Command) *bool {
+	return command.Flags().Bool("full", false, "show long texts and diffs whole")
+}
+
+// fromHere marks a relative path as starting from the working directory.
+func fromHere(path string) string {
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return "./" + path
+}
+
+// parsePlace reads FILE:LINE and FILE:LINE-END. It also takes FILE:LINE:COLUMN
+// and a closing colon, as compilers and grep print them.
+func parsePlace(place string) (path string, line, end int, err error) {
+	path, numbers := cutLast(strings.TrimSuffix(place, ":"))
+	if file, before := cutLast(path); file != "" && before != "" && strings.Trim(before, "0123456789") == "" {
+		path, numbers = file, before
+	}
+	first, last, isRange := strings.Cut(numbers, "-")
+	line, err = strconv.Atoi(first)
+	if isRange {
+		var endErr error
+		end, endErr = strconv.Atoi(last)
+		err = errors.Join(err, endErr)
+	}
+	if err != nil || path == "" || line < 1 || isRange && end < 1 {
+		return "", 0, 0, fmt.Errorf("%q names no line; write %s:12 or %[2]s:12-20, counting from 1, or give --text", place, cmp.Or(path, "FILE"))
+	}
+	return path, line, end, nil
+}
+
+func cutLast(text string) (before, after string) {
+	if at := strings.LastIndexByte(text, ':'); at >= 0 {
+		return text[:at], text[at+1:]
+	}
+	return text, ""
+}

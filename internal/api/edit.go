@@ -1,0 +1,121 @@
+package api
+
+import (
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Edit is one change of one file, with the words recorded in its turn.
+type Edit struct {
+	ID   string    `json:"id"`
+	At   time.Time `json:"at"`
+	Path string    `json:"path"`
+	Op   event.Op  `json:"op,omitzero"`
+	// RenamedFrom is the path before a rename.
+	RenamedFrom string `json:"renamed_from,omitzero"`
+
+	SessionID string `json:"session_id,omitzero"`
+	Host      string `json:"host,omitzero"`
+	Model     string `json:"model,omitzero"`
+	// Author is the colleague whose agent it was.
+	Author     string `json:"author,omitzero"`
+	ToolCallID string `json:"tool_call_id,omitzero"`
+	ToolName   string `json:"tool_name,omitzero"`
+	// Command is the start of the shell command that made the edit.
+	Command string `json:"command,omitzero"`
+
+	UserRequest string `json:"user_request,omitzero"`
+	// RequestID is the entry that holds the request whole.
+	RequestID      string `json:"request_id,omitzero"`
+	EarlierRequest string `json:"earlier_request,omitzero"`
+	Proposal       string `json:"proposal,omitzero"`
+	// SubagentTask is what the subagent that made the edit was told.
+	SubagentTask  string `json:"subagent_task,omitzero"`
+	Thinking      string `json:"thinking,omitzero"`
+	AssistantText string `json:"assistant_text,omitzero"`
+
+	Diff      string `json:"diff,omitzero"`
+	Added     int    `json:"added,omitzero"`
+	Removed   int    `json:"removed,omitzero"`
+	NextCheck *Entry `json:"next_check,omitzero"`
+
+	// Notice says what the record lacks, such as any reasoning.
+	Notice string `json:"notice,omitzero"`
+	// Truncated means that a text was cut, where it has an ellipsis.
+	Truncated bool `json:"truncated,omitzero"`
+}
+
+// Abridged cuts each of the edit's words to wordLimit characters, keeping those
+// nearest the edit, and its diff to diffLimit, keeping the part around the line
+// focus. A limit of 0 cuts nothing.
+func (e Edit) Abridged(wordLimit, diffLimit int, focus string) Edit {
+	whole := e
+	if wordLimit > 0 {
+		for _, request := range []*string{&e.UserRequest, &e.EarlierRequest, &e.SubagentTask} {
+			*request = bothEnds(*request, wordLimit)
+		}
+		for _, words := range []*string{&e.Proposal, &e.Thinking, &e.AssistantText} {
+			if kept := tail(*words, wordLimit); kept != *words {
+				*words = "…" + kept
+			}
+		}
+	}
+	if diffLimit > 0 {
+		e.Diff = diffAround(e.Diff, focus, diffLimit)
+	}
+	e.Truncated = e.Truncated || e != whole
+	return e
+}
+
+// tail is the last n characters of text.
+func tail(text string, n int) string {
+	at := len(text)
+	for ; n > 0 && at > 0; n-- {
+		_, size := utf8.DecodeLastRuneInString(text[:at])
+		at -= size
+	}
+	return text[at:]
+}
+
+// bothEnds keeps the opening of a request too, since that often states its aim.
+func bothEnds(text string, n int) string {
+	if Head(text, n) == text {
+		return text
+	}
+	return Head(text, n/2) + " […] " + tail(text, n/2)
+}
+
+// diffAround keeps whole lines of a diff, from a little before the first that adds
+// or removes focus.
+func diffAround(diff, focus string, limit int) string {
+	if Head(diff, limit) == diff {
+		return diff
+	}
+	const lead = 4
+	lines := strings.SplitAfter(diff, "\n")
+	focus = strings.Join(strings.Fields(focus), "")
+	start := 0
+	for i, line := range lines {
+		if focus != "" && strings.IndexAny(line, "+-") == 0 && strings.Join(strings.Fields(line[1:]), "") == focus {
+			for start = i; start > 0 && i-start < lead && len(strings.Join(lines[start-1:i], "")) < limit/2; {
+				start--
+			}
+			break
+		}
+	}
+	rest := strings.Join(lines[start:], "")
+	kept := Head(rest, limit)
+	if kept != rest {
+		if end := strings.LastIndexByte(kept, '\n'); end > len(kept)/2 {
+			kept = kept[:end+1]
+		}
+		kept += "…\n"
+	}
+	if start > 0 {
+		kept = "…\n" + kept
+	}
+	return kept
+}

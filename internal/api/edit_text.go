@@ -1,0 +1,97 @@
+package api
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Render writes the edit under a heading: the words that led to it, how the next
+// check ended, and its diff.
+func (e Edit) Render(p *Page) {
+	e.renderHeading(p)
+	field(p, "earlier", Cyan, e.EarlierRequest)
+	field(p, "proposal", Green, e.Proposal)
+	field(p, "request", Cyan, e.UserRequest)
+	field(p, "subtask", Yellow, e.SubagentTask)
+	field(p, "thinking", Magenta, e.Thinking)
+	field(p, "said", Green, e.AssistantText)
+	field(p, "command", Blue, e.Command)
+	if check := e.NextCheck; check != nil {
+		text := check.Text + " → " + string(check.Verdict)
+		if p.ForAgent {
+			text += " [" + check.ID + "]"
+		}
+		field(p, "then", check.Ink(), text)
+	} else {
+		field(p, "then", Dim, "No test or build result followed in this session.")
+	}
+	field(p, "note", Dim, e.Notice)
+	for line := range strings.Lines(e.Diff) {
+		ink := map[byte]Ink{'+': Green, '-': Red, '@': Dim}[line[0]]
+		p.Line("  ", ink.On(strings.TrimSuffix(line, "\n")))
+	}
+}
+
+// renderBriefly is for an edit that did not write the lines asked about.
+func (e Edit) renderBriefly(p *Page) {
+	e.renderHeading(p)
+	field(p, "earlier", Cyan, e.EarlierRequest)
+	field(p, "request", Cyan, e.UserRequest)
+}
+
+func (e Edit) renderHeading(p *Page) {
+	p.Line(Yellow.On("edit "+e.ID), "  ", Bold.On(e.action()))
+	session := e.SessionID
+	if !p.ForAgent {
+		session = ShortSession(session)
+	}
+	parts := []string{e.At.Local().Format("Mon 2 Jan 2006 15:04")}
+	for _, part := range []string{e.Author, e.Host, e.Model, e.ToolName} {
+		if part != "" {
+			parts = append(parts, part)
+		}
+	}
+	if session != "" {
+		parts = append(parts, "session "+session)
+	}
+	p.Line("  ", Dim.On(strings.Join(parts, " · ")))
+}
+
+// action says what the edit did: "changed cart.go (+6 -1)".
+func (e Edit) action() string {
+	verb := map[event.Op]string{event.Create: "created", event.Delete: "deleted", event.Rename: "renamed " + e.RenamedFrom + " to"}[e.Op]
+	action := cmp.Or(verb, "changed") + " " + e.Path
+	if e.Added+e.Removed > 0 {
+		action += fmt.Sprintf(" (+%d -%d)", e.Added, e.Removed)
+	}
+	return action
+}
+
+// Purpose is one line that says what the edit was for, in the person's words.
+func (e Edit) Purpose() string {
+	return strings.Join(strings.Fields(cmp.Or(e.EarlierRequest, e.UserRequest, e.SubagentTask, e.Command)), " ")
+}
+
+func field(p *Page, name string, ink Ink, text string) {
+	if text != "" {
+		p.Hang(Plain.On(text), "  ", ink.On(fmt.Sprintf("%-8s", name)), "  ")
+	}
+}
+
+// renderCutHint says, once for all edits, how to fetch what was cut.
+func renderCutHint(p *Page, edits []Edit) {
+	for _, e := range edits {
+		if !e.Truncated {
+			continue
+		}
+		if p.Line(); p.ForAgent {
+			p.Line("… marks a cut. mindlog_read with id=<edit id> gives the whole diff, and with around=<edit id> the conversation.")
+		} else {
+			p.Line(Dim.On("… marks a cut; --full shows everything."))
+		}
+		return
+	}
+}

@@ -1,0 +1,174 @@
+package api
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Abridged cuts the answer's texts as Edit.Abridged does. Edits that neither wrote
+// nor removed the lines are cut harder.
+func (w Why) Abridged(wordLimit, diffLimit int) Why {
+	const aside = 240
+	w.Spans, w.Edits = slices.Clone(w.Spans), slices.Clone(w.Edits)
+	for i, e := range w.Edits {
+		if focus, ok := w.focus(e.ID); ok {
+			w.Edits[i] = e.Abridged(wordLimit, diffLimit, focus)
+		} else {
+			w.Edits[i] = e.Abridged(min(wordLimit, aside), min(diffLimit, aside), "")
+		}
+	}
+	for i := range w.Spans {
+		if diffLimit > 0 {
+			w.Spans[i].Text = diffAround(w.Spans[i].Text, "", diffLimit)
+		}
+	}
+	return w
+}
+
+// focus is a line that an edit wrote or removed, or may have written.
+func (w Why) focus(id string) (line string, ok bool) {
+	for _, s := range w.Spans {
+		if id == s.Edit || id == s.RemovedBy || id == s.Candidate {
+			if line, _, _ = strings.Cut(strings.TrimSpace(s.Text), "\n"); line != "" {
+				return line, true
+			}
+			ok = true
+		}
+	}
+	return "", ok
+}
+
+// Render writes each span's lines under its verdict, and then the edits.
+func (w Why) Render(p *Page) {
+	if w.Notice != "" {
+		p.Line(w.Notice)
+	}
+	for _, s := range w.Spans {
+		p.Line(Bold.On(s.place(w.Path)), "  ", s.verdict())
+		n := s.StartLine
+		for line := range strings.Lines(s.Text) {
+			number := ""
+			if n > 0 && line != "…\n" {
+				number, n = strconv.Itoa(n), n+1
+			}
+			p.Line(Dim.On(fmt.Sprintf("%6s │ ", number)), strings.TrimSuffix(line, "\n"))
+		}
+	}
+	var whole []Edit
+	for _, e := range w.Edits {
+		p.Line()
+		if _, central := w.focus(e.ID); central {
+			e.Render(p)
+			whole = append(whole, e)
+		} else {
+			e.renderBriefly(p)
+		}
+	}
+	renderCutHint(p, whole)
+	renderCursor(p, w.NextCursor)
+}
+
+func (s Span) place(path string) string {
+	switch {
+	case s.StartLine == 0:
+		return path + " (from history)"
+	case s.StartLine == s.EndLine:
+		return fmt.Sprintf("%s:%d", path, s.StartLine)
+	}
+	return fmt.Sprintf("%s:%d-%d", path, s.StartLine, s.EndLine)
+}
+
+func (s Span) verdict() string {
+	verdict := map[string]string{
+		OriginAgent:     "written by edit " + s.Edit,
+		OriginOutside:   "outside: no recorded agent edit wrote this",
+		OriginUncertain: "uncertain: the record allows more than one answer",
+	}[s.Origin]
+	for _, part := range [...]struct{ words, id string }{
+		{"; perhaps edit ", s.Candidate},
+		{"; it was already there at edit ", s.SeenIn},
+		{"; cut by edit ", s.CutBy},
+		{"; moved by edit ", s.MovedBy},
+		{"; removed by edit ", s.RemovedBy},
+	} {
+		if part.id != "" {
+			verdict += part.words + part.id
+		}
+	}
+	return verdict
+}
+
+func renderCursor(p *Page, cursor string) {
+	switch {
+	case cursor == "":
+	case p.ForAgent:
+		p.Linef("More: repeat the call with cursor=%q", cursor)
+	default:
+		p.Line(Dim.On("Earlier edits: --cursor " + cursor))
+	}
+}
+
+// Abridged cuts each edit as Edit.Abridged does.
+func (h History) Abridged(wordLimit, diffLimit int) History {
+	h.Edits = slices.Clone(h.Edits)
+	for i, e := range h.Edits {
+		h.Edits[i] = e.Abridged(wordLimit, diffLimit, "")
+	}
+	return h
+}
+
+// Render writes the edits, newest first.
+func (h History) Render(p *Page) {
+	if h.Notice != "" {
+		p.Line(h.Notice)
+	}
+	for i, e := range h.Edits {
+		if i > 0 || h.Notice != "" {
+			p.Line()
+		}
+		e.Render(p)
+	}
+	renderCutHint(p, h.Edits)
+	renderCursor(p, h.NextCursor)
+}
+
+// Render writes the file with each line's origin in the margin, and under it what
+// each edit was asked for.
+func (b Blame) Render(p *Page) {
+	if b.Notice != "" {
+		p.Line(b.Notice)
+	}
+	const labelWidth = 8
+	edits, lines := map[string]Edit{}, map[string]int{}
+	for _, e := range b.Edits {
+		edits[e.ID] = e
+	}
+	digits := len(strconv.Itoa(len(b.Lines)))
+	for _, s := range b.Spans {
+		label, ink := s.Origin, map[string]Ink{OriginAgent: Yellow, OriginOutside: Dim, OriginUncertain: Magenta}[s.Origin]
+		if s.Edit != "" {
+			label = Head(s.Edit, labelWidth) + " " + edits[s.Edit].At.Local().Format(time.DateOnly)
+		}
+		for n := s.StartLine; n <= min(s.EndLine, len(b.Lines)); n++ {
+			p.Line(ink.On(fmt.Sprintf("%-*s", labelWidth+1+len(time.DateOnly), label)), Dim.On(fmt.Sprintf(" %*d │ ", digits, n)), b.Lines[n-1])
+			lines[cmp.Or(s.Edit, s.Origin)]++
+		}
+	}
+	if len(b.Lines) == 0 {
+		return
+	}
+	p.Line()
+	for _, e := range b.Edits {
+		if lines[e.ID] > 0 {
+			purpose, _ := Shorten(e.Purpose(), 100)
+			who := strings.TrimSpace(e.Author + " " + e.Host)
+			p.Line(Yellow.On(e.ID), Dim.On(fmt.Sprintf("  %9s  %s  ", Count(lines[e.ID], "line", "lines"), who)), purpose)
+		}
+	}
+	outside, uncertain := lines[OriginOutside], lines[OriginUncertain]
+	p.Line(Dim.On(fmt.Sprintf("%s: %d by agents, %d outside, %d uncertain", Count(len(b.Lines), "line", "lines"), len(b.Lines)-outside-uncertain, outside, uncertain)))
+}

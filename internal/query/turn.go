@@ -1,0 +1,120 @@
+package query
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/store"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// before walks back through some kinds of a session's events.
+func (t *teller) before(session string, key store.Key, kinds ...event.Kind) iter.Seq2[store.Key, event.Kind] {
+	return t.View.Keys(store.Range{Lines: []store.Line{store.SessionLine(session)}, Kinds: kinds, Backward: true, Past: key})
+}
+
+// tellTurn adds to an edit the words that were recorded before it in its turn.
+func (t *teller) tellTurn(edit *api.Edit, e *event.Event, key store.Key) {
+	asked := key
+	var task store.Key
+	if e.Agent != "" {
+		// A subagent works for the request that started it, whatever was typed since.
+		for at := range t.before(e.Session, key, event.Woke) {
+			if woke := t.recordAt(at.Position()); woke.Cause == event.Delegated && woke.Agent == e.Agent {
+				edit.SubagentTask, task, asked = woke.Text, at, at
+				break
+			}
+		}
+	}
+	request := t.requestBefore(e.Session, asked)
+	start := task
+	if request != nil {
+		edit.UserRequest, edit.RequestID = request.Text, request.ID
+		edit.Proposal, edit.EarlierRequest = t.behindGoAhead(request)
+		start = cmp.Or(task, request.Key())
+	}
+	t.tellWords(edit, e, key, start)
+}
+
+func (t *teller) requestBefore(session string, key store.Key) *store.Record {
+	for at := range t.before(session, key, event.Heard) {
+		return t.recordAt(at.Position())
+	}
+	return nil
+}
+
+// tellWords adds what the edit's own agent thought and said between two keys.
+func (t *teller) tellWords(edit *api.Edit, e *event.Event, key, start store.Key) {
+	blocks, sizes := map[event.Kind][]string{}, map[event.Kind]int{}
+	held := false // the turn's end was held, so it went on
+	for at, kind := range t.before(e.Session, key, event.Heard, event.Thought, event.Said, event.Woke, event.Marked) {
+		if at.Compare(start) <= 0 {
+			break
+		}
+		if t.enough > 0 && sizes[kind] > t.enough {
+			edit.Truncated = true
+			continue
+		}
+		r := t.recordAt(at.Position())
+		if r.Agent != e.Agent {
+			continue
+		}
+		if kind == event.Thought || kind == event.Said {
+			blocks[kind], sizes[kind] = append(blocks[kind], r.Text), sizes[kind]+utf8.RuneCountInString(r.Text)
+			edit.Model = cmp.Or(edit.Model, r.Model)
+		}
+		anotherTurn := r.Cause == event.TaskFinished && r.Turn != "" && r.Turn == e.Turn && t.beginsTurn(r)
+		if r.Cause == event.TurnEnded && !held || r.Cause == event.Resumed || anotherTurn {
+			break
+		}
+		held = r.Cause == event.Nudged || r.Cause == event.HookFeedback || held && r.Cause != event.TurnEnded
+	}
+	for kind, words := range map[event.Kind]*string{event.Thought: &edit.Thinking, event.Said: &edit.AssistantText} {
+		slices.Reverse(blocks[kind])
+		*words = strings.Join(blocks[kind], "\n\n")
+	}
+}
+
+// beginsTurn reports whether the host gave a wake-up a turn of its own.
+func (t *teller) beginsTurn(woke *store.Record) bool {
+	for at := range t.before(woke.Session, woke.Key(), event.Heard, event.Did) {
+		if r := t.recordAt(at.Position()); r.Agent == woke.Agent {
+			return r.Turn != "" && r.Turn != woke.Turn
+		}
+	}
+	return true
+}
+
+// behindGoAhead gives, for a request that is a bare go-ahead, what the agent had
+// just said and the last request with substance.
+func (t *teller) behindGoAhead(request *store.Record) (proposal, earlier string) {
+	if !isShort(request.Text) {
+		return "", ""
+	}
+	if proposal = t.answerBefore(request); !isGoAhead(request.Text, proposal) {
+		return "", ""
+	}
+	for request = t.requestBefore(request.Session, request.Key()); request != nil; request = t.requestBefore(request.Session, request.Key()) {
+		if isHousekeeping(request.Text) {
+			continue
+		}
+		if !isShort(request.Text) || !isGoAhead(request.Text, t.answerBefore(request)) {
+			return proposal, request.Text
+		}
+	}
+	return proposal, ""
+}
+
+// answerBefore is the last thing that the main agent said before a request.
+func (t *teller) answerBefore(request *store.Record) string {
+	for at := range t.before(request.Session, request.Key(), event.Said) {
+		if said := t.recordAt(at.Position()); said.Agent == "" {
+			return said.Text
+		}
+	}
+	return ""
+}
