@@ -26,11 +26,13 @@ type textIndex struct {
 	backlog    atomic.Int64
 	following  atomic.Bool
 	background sync.WaitGroup
+	recent     recentBatches
 }
 
 // index notes that a batch is on its way into the log.
 func (t *textIndex) index(b *batch) error {
 	t.db.Store(b.db)
+	t.recent.put(b)
 	if t.backlog.Add(int64(b.size)) >= maxBacklog && t.following.CompareAndSwap(false, true) {
 		t.background.Go(func() {
 			t.mu.Lock()
@@ -51,6 +53,7 @@ func (t *textIndex) rest() {
 		_ = t.open.Flush()
 	}
 	t.open = nil
+	t.recent.clear()
 }
 
 // Close closes the database, after its text index.
@@ -74,9 +77,18 @@ func (db *database) catchUp() (err error) {
 		// With a full disk the index stays in memory, and still answers.
 		writable := true
 		for item := range v.scan([]byte{recordPagePrefix}, numberKey(recordPagePrefix, t.open.Covered()+1)) {
-			page, _ := readPage(item)
-			for _, f := range frames(page) {
-				t.open.Add(v.document(f))
+			last := number(item.Key()[1:])
+			if t.open.Covered() < last { // this page proves that the next batch was committed
+				for _, document := range t.recent.take(t.open.Covered()) {
+					t.open.Add(document)
+				}
+			}
+			if t.open.Covered() < last {
+				page, _ := readPage(item)
+				for _, f := range frames(page) {
+					record, _ := decodeRecord(f)
+					t.open.Add(v.document(&record, f.replaces))
+				}
 			}
 			if writable && t.open.NeedsFlush() {
 				writable = t.open.Flush() == nil
@@ -87,15 +99,10 @@ func (db *database) catchUp() (err error) {
 	})
 }
 
-func (v *View) document(f frame) search.Document {
-	record, err := decodeRecord(f)
-	if err != nil {
-		return search.Document{Position: f.position}
-	}
+func (v *View) document(r *Record, replaces uint64) search.Document {
 	return search.Document{
-		Position: f.position, Replaces: f.replaces,
-		Kind: record.Kind, At: record.At, Project: record.Project, Session: record.Session,
-		Texts: v.searchable(&record.Event),
+		Position: r.Position, Replaces: replaces,
+		Kind: r.Kind, At: r.At, Project: r.Project, Session: r.Session, Texts: v.searchable(&r.Event),
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 
 // hitTextLimit spares a model's context: the snippet shows the match, and an
 // entry that is worth more can be read by its id.
-const hitTextLimit = 600
+const hitTextLimit = 400
 
 // Search answers mindlog_search.
 func (q *Query) Search(ctx context.Context, arguments api.SearchArgs) (api.Found, error) {

@@ -16,10 +16,12 @@ type matcher struct {
 	worth []float32
 	// wanted is the worth of the terms that an ideal passage has.
 	wanted float32
-	// openings marks the first two bytes of every token that can have one of the terms.
-	openings  [1 << 10]bool
-	tokens    map[string]int
-	tokenizer tokenizer
+	// beginnings are those of all tokens that can have one of the terms, and
+	// openings marks their first two bytes. They spare most tokens the stemmer.
+	beginnings []string
+	openings   [1 << 10]bool
+	tokens     map[string]int
+	tokenizer  tokenizer
 }
 
 func opening[T string | []byte](text T) int {
@@ -36,20 +38,29 @@ func newMatcher(q query, sources []source, rarity []float32) *matcher {
 			if _, known := m.terms[term]; known || len(s.postings) == 0 {
 				continue
 			}
-			m.terms[term], m.openings[opening(term)] = len(m.worth), true
+			m.terms[term] = len(m.worth)
 			m.worth = append(m.worth, rarity[i]/float32(len(s.terms)))
 			m.wanted += rarity[i] / float32(len(s.terms))
-			if len(term) > 1 && term[1] == 'i' { // "dying" has the term "die"
-				m.openings[opening(term[:1]+"y")] = true
+			// The stemmer may add or change a last letter, and turns "dying" into "die".
+			m.expect(term[:max(len(term)-1, min(len(term), 2))])
+			if root, ok := strings.CutSuffix(term, "ie"); ok {
+				m.expect(root + "y")
+			}
+			if root, ok := strings.CutSuffix(term, "ble"); ok { // -bility becomes -ble
+				m.expect(root + "bil")
 			}
 		}
 	}
 	for form, term := range irregularTerms() {
 		if _, searched := m.terms[term]; searched {
-			m.openings[opening(form)] = true
+			m.expect(form)
 		}
 	}
 	return m
+}
+
+func (m *matcher) expect(beginning string) {
+	m.beginnings, m.openings[opening(beginning)] = append(m.beginnings, beginning), true
 }
 
 // An occurrence is a place in a text that has one of the terms.
@@ -141,26 +152,19 @@ func (m *matcher) bestIn(text string) passage {
 	return best
 }
 
+// termOf gives the number of a token's term, or -1.
 func (m *matcher) termOf(folded []byte) int {
+	if !slices.ContainsFunc(m.beginnings, func(beginning string) bool {
+		return len(folded) >= len(beginning) && string(folded[:len(beginning)]) == beginning
+	}) {
+		return -1
+	}
 	term, known := m.tokens[string(folded)]
 	if !known {
-		token := string(folded)
-		if term = -1; m.mayStem(token) {
-			if number, searched := m.terms[stem(token)]; searched {
-				term = number
-			}
+		if term, known = m.terms[stem(string(folded))]; !known {
+			term = -1
 		}
-		m.tokens[token] = term
+		m.tokens[string(folded)] = term
 	}
 	return term
-}
-
-// mayStem spares most tokens the stemmer, which changes no more than a stem's last two letters.
-func (m *matcher) mayStem(token string) bool {
-	for term := range m.terms {
-		if strings.HasPrefix(token, term[:max(len(term)-2, 0)]) {
-			return true
-		}
-	}
-	return irregular()[token] != ""
 }

@@ -30,7 +30,7 @@ const (
 var kindShares = [len(kinds)]float32{1, 1, 1, 0.8, 1, 1, 0.8}
 
 // batchSize is how many candidates at a time get help from their neighbours.
-const batchSize = 200
+const batchSize = 100
 
 type candidate struct {
 	doc   uint32

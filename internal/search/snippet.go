@@ -14,6 +14,8 @@ const (
 	maxMatchSize = 400
 	// wordReach is how far a cut moves to fall between words.
 	wordReach = 20
+
+	ellipsis = "…"
 )
 
 // A Snippet is one line of plain text around a match.
@@ -32,7 +34,7 @@ func (p passage) snippet() Snippet {
 
 	var line snippetWriter
 	if strings.TrimSpace(p.text[:start]) != "" {
-		line.text = append(line.text, "…"...)
+		line = snippetWriter{[]byte(ellipsis), len(ellipsis)}
 	}
 	slices.SortFunc(p.words, func(a, b occurrence) int { return a.start - b.start })
 	var marks [][2]int
@@ -52,12 +54,14 @@ func (p passage) snippet() Snippet {
 		}
 	}
 	line.write(p.text[start:end])
-	if strings.TrimSpace(p.text[end:]) != "" {
-		line.text = append(line.text, "…"...)
-	} else if len(marks) == 0 || marks[len(marks)-1][1] < len(line.text) {
-		return Snippet{strings.TrimSuffix(string(line.text), " "), marks}
+	text := string(line.text)
+	if len(marks) == 0 || marks[len(marks)-1][1] < len(text) {
+		text = strings.TrimSuffix(text, " ")
 	}
-	return Snippet{string(line.text), marks}
+	if strings.TrimSpace(p.text[end:]) != "" {
+		text += ellipsis
+	}
+	return Snippet{text, marks}
 }
 
 // cutBefore moves a snippet's start on to the start of a word, but not past limit.
@@ -90,7 +94,10 @@ func cutAfter(text string, end, limit int) int {
 }
 
 // A snippetWriter reduces white space and control codes to single spaces.
-type snippetWriter struct{ text []byte }
+type snippetWriter struct {
+	text  []byte
+	start int // where the words begin, after any ellipsis
+}
 
 func (w *snippetWriter) write(text string) {
 	for len(text) > 0 {
@@ -100,7 +107,7 @@ func (w *snippetWriter) write(text string) {
 			size += code
 		case !unicode.IsSpace(r) && !unicode.IsControl(r):
 			w.text = utf8.AppendRune(w.text, r)
-		case len(w.text) > 0 && w.text[len(w.text)-1] != ' ':
+		case len(w.text) > w.start && w.text[len(w.text)-1] != ' ':
 			w.text = append(w.text, ' ')
 		}
 		text = text[size:]
