@@ -62,7 +62,7 @@ func (c *corpus) reopen() {
 	}
 }
 
-func (c *corpus) add(d Document) uint64 {
+func (c *corpus) add(d Document) {
 	d.Position = uint64(len(c.log) + 1)
 	if d.Kind == "" {
 		d.Kind = event.Said
@@ -72,7 +72,6 @@ func (c *corpus) add(d Document) uint64 {
 	}
 	c.log = append(c.log, d)
 	c.index.Add(d)
-	return d.Position
 }
 
 func (c *corpus) say(session string, texts ...string) {
