@@ -18,7 +18,6 @@ type payload struct {
 	Response    adapt.Object `json:"tool_response"`
 	Error       adapt.Value  `json:"error"`
 	Interrupted bool         `json:"is_interrupt"`
-	Again       bool         `json:"stop_hook_active"`
 	Tasks       adapt.Value  `json:"background_tasks"`
 	Crons       adapt.Value  `json:"session_crons"`
 	Summary     string       `json:"compact_summary"`
@@ -62,13 +61,13 @@ func (d *decoder) Decode(delivery *capture.Delivery) ([]capture.Observation, err
 			d.Compacted(d.compaction, cmp.Or(adapt.Element(p.Summary, "summary"), p.Summary))
 		}
 	case "UserPromptSubmit":
-		d.input(event.NewID(p.Session, cmp.Or(p.Turn, key), "prompt", p.Prompt), p.Prompt, true)
+		d.input(event.NewID(p.Session, cmp.Or(p.Turn, key), "prompt", p.Prompt), p.Prompt, p.Source == "" || p.Source == "user" || p.Source == "sdk")
 	case "PreToolUse", "PostToolUse", "PostToolUseFailure":
 		d.tool(&p, delivery)
 	case "Stop", "SubagentStop":
-		d.Words(event.Said, event.NewID(p.Session, p.Agent, cmp.Or(p.Turn, key), strconv.FormatBool(p.Again), p.Answer), p.Answer)
+		d.Words(event.Said, event.NewID(p.Session, p.Agent, cmp.Or(p.Turn, key), strconv.FormatBool(p.Held != nil && *p.Held), p.Answer), p.Answer)
 		if p.Event == "Stop" {
-			d.Mark(event.TurnEnded, event.NewID(key, "stop")).Work = p.work()
+			d.Mark(event.TurnEnded, event.NewID(key, "stop")).Work = d.work(&p)
 		}
 	case "SessionEnd":
 		d.Mark(event.SessionEnded, event.NewID(key, "end"))
@@ -96,7 +95,7 @@ func (d *decoder) tool(p *payload, delivery *capture.Delivery) {
 }
 
 // work is the host's own list of what runs. Older versions give none.
-func (p *payload) work() *event.Work {
+func (d *decoder) work(p *payload) *event.Work {
 	if p.Tasks.IsNull() {
 		return nil
 	}
@@ -109,6 +108,7 @@ func (p *payload) work() *event.Work {
 	}
 	for _, item := range p.Crons.List() {
 		cron := item.Object()
+		d.schedule(cron.Text("prompt"))
 		work.Started = append(work.Started, event.Task{ID: cron.Text("id"), Type: "schedule", Description: adapt.Short(cron.Text("prompt", "schedule", "cron"))})
 	}
 	return work

@@ -21,6 +21,10 @@ func TestHooks(t *testing.T) {
 		{Name: "a stop lists tasks and schedules",
 			Records: hook("Stop", `"last_assistant_message":"Waiting.","background_tasks":[{"id":"b1","status":"running"},{"id":"b2","status":"completed"}],"session_crons":[{"id":"c1"}]`),
 			Want:    "said \"Waiting.\"\nmark stop +b1 +c1 all"},
+		{Name: "timers are not people",
+			Records: hook("Stop", `"background_tasks":[],"session_crons":[{"id":"c1","prompt":"Check CI."}]`) + hook("UserPromptSubmit", `"prompt":"Check CI."`) +
+				hook("UserPromptSubmit", `"prompt":"Go on.","source":"system"`),
+			Want: "mark stop +c1 all\nwoke \"Check CI.\" -wakeup\nwoke \"Go on.\""},
 		{Name: "a compaction is one event",
 			Records: hook("PreCompact", `"trigger":"auto"`) + hook("SubagentStop", `"agent_id":"a","agent_type":"","last_assistant_message":"<summary>"`) +
 				hook("SessionStart", `"source":"compact"`) + hook("PostCompact", `"compact_summary":"<analysis>a</analysis><summary>Tax is done.</summary>"`),

@@ -33,6 +33,7 @@ type header struct {
 	Call            string       `json:"tool_use_id"`
 	Input           adapt.Object `json:"tool_input"`
 	Answer          string       `json:"last_assistant_message"`
+	Held            *bool        `json:"stop_hook_active"`
 	Cursor          string       `json:"cursor_version"`
 }
 
@@ -70,6 +71,7 @@ func (Host) Inspect(payload []byte) (capture.Signal, error) {
 	switch class := classOf(h.Tool); {
 	case h.Event == "Stop":
 		signal.Phase, signal.Answer = capture.Stopping, h.Answer
+		signal.Unheld = h.Held != nil && !*h.Held
 	case h.Event == "SessionStart" && h.Agent == "":
 		signal.Brief = capture.BriefIfWanted
 		if h.Source == "compact" {

@@ -1,6 +1,8 @@
 package claudecode
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/mindlog/mindlog/capture"
@@ -24,6 +26,8 @@ func (s *session) input(id, text string, human bool) {
 		s.Compacted(id, text)
 	case s.Agent != "":
 		s.Woke(event.Delegated, id, text)
+	case slices.Contains(s.scheduled, cmp.Or(commandIn(text), text)):
+		s.Woke("", id, cmp.Or(commandIn(text), text)).Work = adapt.Ended(wakeup)
 	case commandIn(text) != "":
 		s.heard(id, commandIn(text))
 	case strings.HasPrefix(tag, "command-"):

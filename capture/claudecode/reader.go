@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -135,7 +136,7 @@ func (r *reader) user(rec *record) {
 		r.boundary = ""
 	case r.Agent != "" && text == "Warmup":
 		r.idle[r.Agent] = true
-	case rec.Meta && rec.Origin.human() && !adapt.HasAnyPrefix(text, "Stop hook feedback", "<task-notification"):
+	case rec.Meta && rec.Origin.human() && !adapt.HasAnyPrefix(text, "Stop hook feedback", "<task-notification") && !slices.Contains(r.scheduled, text):
 	case r.Agent != "":
 		r.input(id, text, false)
 	default:

@@ -66,6 +66,10 @@ func TestOnlyPeopleAreHeard(t *testing.T) {
 			Records: record("user", `"Check the build."`, `,"origin":{"kind":"scheduled"}`) + record("user", `"Stop hook feedback:\nLint first."`, `,"isMeta":true`),
 			Want: `woke "Check the build."
 				woke hook "Stop hook feedback:\nLint first."`},
+		{Name: "the agent's own timer",
+			Records: use("1", "ScheduleWakeup", `{"prompt":"Check CI."}`) + result("1", "", `{}`) + record("user", `"Check CI."`, `,"isMeta":true`),
+			Want: `did ScheduleWakeup (completed) "Check CI." +wakeup
+				woke "Check CI." -wakeup`},
 		{Name: "words beside a rejection",
 			Records: use("1", "Bash", `{"command":"git push"}`) + failure("1", "The user doesn't want to proceed. To tell you how to proceed, the user said:\nbranch first"),
 			Want: `did Bash (interrupted) "git push" -> "The user doesn't want to proceed. To tell you how to proceed, the user said:\nbranch first"

@@ -17,6 +17,8 @@ type session struct {
 	transcript string
 	// launched holds the calls that went on in the background, by task.
 	launched map[string]launch
+	// scheduled holds the prompts that the agent set a timer to send. They come back unmarked.
+	scheduled []string
 }
 
 type launch struct {

@@ -2,6 +2,7 @@ package claudecode
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/mindlog/mindlog/capture/internal/adapt"
@@ -44,13 +45,21 @@ func (s *session) workOf(c call, r result) *event.Work {
 		return nil
 	}
 	task.Description = cmp.Or(task.Description, c.Target)
-	if task.Type != "schedule" {
+	if task.Type == "schedule" {
+		s.schedule(c.args.Text("prompt"))
+	} else {
 		if s.launched == nil {
 			s.launched = map[string]launch{}
 		}
 		s.launched[task.ID] = launch{adapt.Call{ID: c.ID, HostID: c.HostID, Echo: c.Echo}, s.Agent}
 	}
 	return &event.Work{Started: []event.Task{task}}
+}
+
+func (s *session) schedule(prompt string) {
+	if prompt = strings.TrimSpace(prompt); prompt != "" && !slices.Contains(s.scheduled, prompt) {
+		s.scheduled = append(s.scheduled, prompt)
+	}
 }
 
 // end gives the call that launched a task its final status.

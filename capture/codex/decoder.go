@@ -19,7 +19,6 @@ type payload struct {
 	AgentType string      `json:"agent_type"`
 	Prompt    string      `json:"prompt"`
 	Response  adapt.Value `json:"tool_response"`
-	Again     bool        `json:"stop_hook_active"`
 }
 
 type decoder struct {
@@ -63,7 +62,7 @@ func (d *decoder) Decode(delivery *capture.Delivery) ([]capture.Observation, err
 		d.Agent = ""
 		d.Work(event.NewID(key, "work"), adapt.Started(p.Agent, "subagent", p.AgentType))
 	case "Stop", "SubagentStop":
-		d.Words(event.Said, event.NewID(p.Session, p.Agent, cmp.Or(p.Turn, key), strconv.FormatBool(p.Again), p.Answer), p.Answer)
+		d.Words(event.Said, event.NewID(p.Session, p.Agent, cmp.Or(p.Turn, key), strconv.FormatBool(p.Held != nil && *p.Held), p.Answer), p.Answer)
 		d.abandon(p.Agent)
 		if d.Agent = ""; p.Event == "Stop" {
 			d.Mark(event.TurnEnded, event.NewID(key, "stop"))

@@ -30,6 +30,7 @@ type header struct {
 	Call            string       `json:"tool_use_id"`
 	Input           adapt.Object `json:"tool_input"`
 	Answer          string       `json:"last_assistant_message"`
+	Held            *bool        `json:"stop_hook_active"`
 }
 
 // Inspect implements [capture.Host].
@@ -47,6 +48,7 @@ func (Host) Inspect(payload []byte) (capture.Signal, error) {
 		}
 	case "Stop":
 		signal.Phase, signal.Answer = capture.Stopping, h.Answer
+		signal.Unheld = h.Held != nil && !*h.Held
 	case "PreToolUse", "PostToolUse":
 		h.inspectTool(&signal)
 	case "UserPromptSubmit", "SubagentStart", "SubagentStop", "Interrupt", "SessionEnd":

@@ -21,21 +21,28 @@ func typed(text string) string {
 	return text
 }
 
-// input reports a person's prompt, or a subagent's task.
+// input reports a prompt: a person's, a timer's or another agent's.
 func input(b *adapt.Batch, id, text string) {
-	if b.Agent == "" {
-		b.Words(event.Heard, id, text)
-	} else if text != "" {
+	switch tag := adapt.Tag(text); {
+	case text == "":
+	case b.Agent != "" || tag == "codex_delegation":
 		b.Woke(event.Delegated, id, text)
+	case tag == "heartbeat":
+		b.Woke("", id, text)
+	default:
+		b.Words(event.Heard, id, text)
 	}
 }
 
+// isWrapper recognises the elements in which the host gives the model context.
 func isWrapper(tag string) bool {
 	switch tag {
-	case "environment_context", "user_instructions", "hook_prompt", "user_shell_command", "user_action", "turn_aborted",
-		"subagent_notification", "recommended_plugins", "skill", "image", "in-app-browser-context", "system_instruction":
+	case "hook_prompt", "user_shell_command", "user_action", "turn_aborted", "subagent_notification", "recommended_plugins",
+		"skill", "image", "uploaded_files", "permissions", "collaboration_mode", "system_instruction":
+		return true
+	case "environment_context", "goal_context", "codex_internal_context", "app-context", "in-app-browser-context", "user_instructions":
 		return true
 	default:
-		return false
+		return strings.HasPrefix(tag, "external_codex_")
 	}
 }

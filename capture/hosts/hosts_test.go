@@ -98,6 +98,24 @@ func TestCallersAreIdentified(t *testing.T) {
 	}
 }
 
+func TestOnlyATrustworthyFlagSaysThatATurnWasNotHeld(t *testing.T) {
+	for _, c := range []struct {
+		host, fields string
+		want         bool
+	}{
+		{"claude-code", `"Stop","stop_hook_active":false`, true},
+		{"claude-code", `"Stop","stop_hook_active":true`, false},
+		{"claude-code", `"Stop"`, false},
+		{"codex", `"Stop","stop_hook_active":false`, true},
+		{"gemini", `"AfterAgent","stop_hook_active":false`, false},
+	} {
+		host, _ := hosts.Named(c.host)
+		if signal, err := host.Inspect([]byte(`{"session_id":"s","hook_event_name":` + c.fields + `}`)); err != nil || signal.Unheld != c.want {
+			t.Errorf("%+v: got %+v, %v", c, signal, err)
+		}
+	}
+}
+
 // seed adds runs of a few lines, since a result means little without its call.
 func seed(f *testing.F, hooks bool) {
 	const run = 4
