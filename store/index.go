@@ -106,6 +106,7 @@ func (b *batch) index(w *written) {
 	b.setOnce(nameKey(projectPrefix, w.Project))
 	if w.Edit != nil {
 		b.setOnce(pathKey(w.Project, w.Edit.Path))
+		b.indexPrints(w)
 	}
 	if w.Session != "" {
 		b.session(w.Session).include(&w.Event)
