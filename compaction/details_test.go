@@ -11,6 +11,7 @@ func TestDetails(t *testing.T) {
 	for text, want := range map[string][]string{
 		"See src/cart.go:12, and README.md.":                          {"path src/cart.go", "path README.md"},
 		"\x1b[35mdocs/città.md\x1b[0m and /etc/shop/rates":            {"path docs/città.md", "path /etc/shop/rates"},
+		"src/cart.go-12-func Total() in 2025-01-02-notes.md":          {"path src/cart.go", "path 2025-01-02-notes.md"},
 		`open src\win\cart.cs`:                                        {`path src\win\cart.cs`},
 		"https://example.com/a/b.html and/or 3/4, v1.2.3, res.json()": nil,
 		"a.c:1:2: error: no":                                          {"error a.c:1:2: error: no", "path a.c"},

@@ -19,12 +19,29 @@ func pathSpans(text string) iter.Seq[span] {
 				at = skipSeparator(text, at)
 				continue
 			}
-			word := strings.TrimRight(text[start:at], ".-")
+			word := strings.TrimRight(withoutContextNumber(text[start:at]), ".-")
 			isAddress := start > 0 && text[start-1] == ':' && strings.HasPrefix(word, "//")
 			isCall := at < len(text) && text[at] == '(' && !strings.Contains(word, "/")
 			if !isAddress && !isCall && isPath(word) && !yield(span{start, start + len(word)}) {
 				return
 			}
+		}
+	}
+}
+
+// withoutContextNumber cuts "cart.go-12-func", a context line of grep, at its number.
+func withoutContextNumber(word string) string {
+	for at := 0; ; {
+		i := strings.IndexByte(word[at:], '-')
+		if at += i + 1; i < 0 {
+			return word
+		}
+		name, rest := word[:at-1], strings.TrimLeft(word[at:], "0123456789")
+		if dot := strings.LastIndexByte(name, '.'); dot > 0 && len(rest) < len(word[at:]) && strings.HasPrefix(rest, "-") && isSourceExtension(name[dot+1:]) {
+			return name
+		}
+		if at > longestPath {
+			return word
 		}
 	}
 }

@@ -15,7 +15,9 @@ const (
 	chanceRead     = 0.5
 	chanceCheck    = 0.25
 	chanceTest     = 0.12
-	chanceViewed   = 0.05
+	chanceViewed   = 0.1
+	chanceGit      = 0.1
+	chanceTouched  = 0.05
 	chanceCommand  = 0.06
 	chanceLookup   = 0.02
 	chanceRepeated = 0.5
@@ -82,7 +84,7 @@ func (s Session) uses() ([]*use, []shellRun) {
 			chance := chanceEdited
 			if !e.Edit.Since.IsZero() {
 				// A formatter or generator changes many files that the agent never opens.
-				chance = chanceViewed
+				chance = chanceTouched
 			}
 			u.note(e, sectionEdited, s.relative(cmp.Or(e.Edit.RealPath, e.Edit.Path)), chance)
 		case e.Run != nil:
@@ -101,6 +103,7 @@ func (s Session) uses() ([]*use, []shellRun) {
 		often := 1 + 0.15*float64(min(item.count, 8))
 		return item.chance * often / (1 + float64(u.calls-item.last)/halfLife) / float64(length(item.text)+1)
 	}
+	u.uses = slices.DeleteFunc(u.uses, func(item *use) bool { return item.chance == 0 })
 	slices.SortStableFunc(u.uses, func(a, b *use) int { return cmp.Compare(value(b), value(a)) })
 	return u.uses, runs
 }
@@ -141,11 +144,18 @@ func (s Session) noteShell(u *usage, r shellRun) {
 // chance is that of a command being typed again, letter for letter, after one use.
 func (r shellRun) chance() float64 {
 	switch {
-	case len(r.purpose.Checks) > 0, containsAny(r.command, "fmt", "format"):
+	case len(r.purpose.Checks) > 0:
 		return chanceCheck
-	case containsAny(r.command, "git commit", "git add "):
+	case strings.Contains(r.command, "git commit -m"), strings.Contains(r.command, "sed -n") && len(r.purpose.Viewed) > 0 && !r.purpose.Opaque:
+		// Neither a commit's message nor a range of lines is of use twice.
+		return 0
+	case strings.Contains(r.command, "git add "):
 		return chanceLookup
-	case r.purpose.Opaque, strings.HasPrefix(r.command, "git "), strings.HasPrefix(r.command, "gh "):
+	case r.purpose.Opaque && containsAny(r.command, "fmt", "format", "prettier"):
+		return chanceCheck
+	case strings.HasPrefix(r.command, "git "), strings.HasPrefix(r.command, "gh "):
+		return chanceGit
+	case r.purpose.Opaque:
 		return chanceCommand
 	default:
 		return chanceLookup

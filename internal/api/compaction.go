@@ -10,7 +10,7 @@ import (
 
 // The questions about compaction.
 const (
-	PreviewCompaction Method[PreviewQuestion, Preview]       = "compaction-preview"
+	PreviewCompaction Method[PreviewQuestion, Preview]   = "compaction-preview"
 	GetBrief          Method[BriefArgs, string]          = "brief"
 	ReadMessages      Method[MessagesArgs, []Transcript] = "messages"
 )

@@ -17,7 +17,9 @@ func (r Preview) Render(p *Page) {
 		p.Line("Nothing recorded.")
 		return
 	}
-	p.Hang(Plain.On(fmt.Sprintf("%d → %d with %s at %d characters (tokens are %s)", r.TokensBefore, r.TokensAfter, r.Strategy, r.MaxChars, r.TokenMethod)), Dim.On("tokens   "))
+	tokens := fmt.Sprintf("%d → %d (%s) after %s of %s at %d characters",
+		r.TokensBefore, r.TokensAfter, r.TokenMethod, Count(len(r.Rounds), "round", "rounds"), r.Strategy, r.MaxChars)
+	p.Hang(Plain.On(tokens), Dim.On("tokens   "))
 	if r.RoundsLeft != nil {
 		p.Hang(Plain.On(fmt.Sprintf("%d left before a summary is needed, in a window of %d tokens", *r.RoundsLeft, r.Window)), Dim.On("rounds   "))
 	}
