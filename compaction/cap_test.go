@@ -129,3 +129,15 @@ func TestSalientKeepsDistinctPathsAndUsesItsBudget(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkCap(b *testing.B) {
+	text := passingLines(100_000)
+	for _, strategy := range compaction.Strategies() {
+		b.Run(string(strategy), func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				compaction.Cap(text, strategy, 64_000)
+			}
+		})
+	}
+}

@@ -78,7 +78,7 @@ func TestBriefFollowsEveryCompactionAndNothingElse(t *testing.T) {
 
 func TestBriefOnEveryStartIfWanted(t *testing.T) {
 	box, repo, s := redShop(t)
-	box.WriteFile(filepath.Join(string(box.Data), "settings.toml"), "[brief]\non_every_start = true\n")
+	box.WriteFile(filepath.Join(box.Data, "settings.toml"), "[brief]\non_every_start = true\n")
 	wantAllIn(t, s.Hook("SessionStart", testbox.Object{"source": "resume"}), "this session", "Make the cart add tax.")
 	wantAllIn(t, box.Session(repo).Hook("SessionStart", testbox.Object{"source": "startup"}), "the last session", "Make the cart add tax.", s.ID)
 	if got := box.Session(box.Repo("other", nil)).Hook("SessionStart", testbox.Object{"source": "startup"}); got != "" {
@@ -134,7 +134,7 @@ func TestPreviewOfASession(t *testing.T) {
 		t.Errorf("salient hides %+v", p.HiddenFailures)
 	}
 
-	s.Hook("PreCompact", testbox.Object{"trigger": "auto"})
+	s.Compact()
 	s.Hook("PostCompact", testbox.Object{"trigger": "auto", "compact_summary": "Edited cart.go. The tests pass."})
 	p = testbox.Call[api.Preview](client, "compaction_preview", testbox.Object{"session_id": s.ID})
 	if len(p.Summaries) != 1 || p.Summaries[0].Details.Kept != 1 || p.Summaries[0].Dropped[0].Text != "--- FAIL: TestTotal (0.00s)" {

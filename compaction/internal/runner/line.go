@@ -52,25 +52,38 @@ type Line struct {
 // as it does on a terminal that shows progress.
 func Lines(output string) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
-		start := 0
-		for row := range strings.SplitSeq(output, "\n") {
-			for raw := range strings.SplitSeq(row, "\r") {
-				if raw != "" {
-					text := withoutColour(raw)
-					if !yield(Line{Reading: read(text), Start: start, End: start + len(raw), Text: text}) {
-						return
-					}
-				}
-				start += len(raw) + 1
+		for start, rowEnd := 0, -1; start < len(output); start++ {
+			if output[start] == '\n' || output[start] == '\r' {
+				continue
 			}
+			if start > rowEnd {
+				rowEnd = endAt(output, start, '\n')
+			}
+			end := endAt(output[:rowEnd], start, '\r')
+			text := withoutColour(output[start:end])
+			if !yield(Line{Reading: read(text), Start: start, End: end, Text: text}) {
+				return
+			}
+			start = end
 		}
 	}
+}
+
+// endAt is the offset of the next separator, or the end of the text.
+func endAt(text string, from int, separator byte) int {
+	if i := strings.IndexByte(text[from:], separator); i >= 0 {
+		return from + i
+	}
+	return len(text)
 }
 
 // longestLine is how much of a line is looked at. Runners say what matters first.
 const longestLine = 1000
 
 func read(text string) Reading {
+	if len(text) < len("OK") {
+		return Reading{}
+	}
 	text = strings.TrimPrefix(text[:min(len(text), longestLine)], "\uFEFF")
 	if rest, ok := withoutLabel(text); ok {
 		text = rest
