@@ -12,7 +12,7 @@ func decisionsIn(line string) []string {
 		end := sentenceEnd(line)
 		sentence := strings.TrimLeft(strings.TrimSpace(line[:end]), "-*#/> ")
 		if statesChoice(sentence) && !strings.HasSuffix(sentence, "?") && strings.Count(sentence, " ") >= 3 {
-			decisions = append(decisions, opening(sentence, longestDetail))
+			decisions = append(decisions, opening(sentence))
 		}
 		line = line[end:]
 	}

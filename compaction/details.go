@@ -64,7 +64,7 @@ func Details(text string) []Detail {
 	for line := range runner.Lines(text) {
 		raw := text[line.Start:line.End]
 		if line.Kind >= runner.Error {
-			add(Error, opening(strings.TrimSpace(raw), longestDetail), line.Start)
+			add(Error, opening(strings.TrimSpace(raw)), line.Start)
 			continue
 		}
 		for _, command := range commandsIn(raw) {
@@ -93,11 +93,12 @@ type detailKey struct {
 
 func (d Detail) key() detailKey { return detailKey{d.Type, d.Text} }
 
-func opening(text string, n int) string { return text[:forward(text, 0, n)] }
+// opening is as much of a text as a detail holds.
+func opening(text string) string { return text[:forward(text, 0, longestDetail)] }
 
 // isQuotable reports whether a command is short enough to be typed again as it was.
 func isQuotable(command string) bool {
-	return command != "" && !strings.Contains(command, "\n") && opening(command, longestDetail) == command
+	return command != "" && !strings.Contains(command, "\n") && opening(command) == command
 }
 
 // commandsIn finds a command after a prompt, alone on its line, or in backticks.

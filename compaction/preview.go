@@ -67,11 +67,11 @@ func removedFailures(text, kept string) []HiddenFailure {
 		if !line.Kind.Fails() {
 			continue
 		}
-		failure := HiddenFailure{Text: opening(strings.TrimSpace(line.Text), longestDetail), LooksPassed: looksPassed}
+		failure := HiddenFailure{Text: opening(strings.TrimSpace(line.Text)), LooksPassed: looksPassed}
 		if line.Test != "" {
 			failure.Tests = []string{line.Test}
 		}
-		if seen.add(failure.Text) && !showsFailure(kept, opening(strings.TrimSpace(text[line.Start:line.End]), longestDetail), line.Test) {
+		if seen.add(failure.Text) && !showsFailure(kept, opening(strings.TrimSpace(text[line.Start:line.End])), line.Test) {
 			removed = append(removed, failure)
 		}
 	}

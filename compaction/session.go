@@ -115,7 +115,7 @@ func (m message) command() string {
 
 // survivors are the message's details that are still there once its output is kept.
 func (m message) survivors(kept string) []Detail {
-	if len(kept) == len(m.output) && kept == m.output {
+	if kept == m.output {
 		return m.details
 	}
 	var left []Detail

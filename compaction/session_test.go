@@ -32,8 +32,8 @@ func (s *script) shell(command, output string) *event.Event {
 	}})
 }
 
-func (s *script) file(class event.Class, path string) *event.Event {
-	return s.add(event.Event{Kind: event.Did, Run: &event.Run{Class: class, Status: event.Completed, Paths: []string{path}}})
+func (s *script) file(class event.Class, path string) {
+	s.add(event.Event{Kind: event.Did, Run: &event.Run{Class: class, Status: event.Completed, Paths: []string{path}}})
 }
 
 func (s *script) compact(summary string) {

@@ -71,8 +71,10 @@ func (q *Query) briefOf(id string, session compaction.Session, earlier bool) str
 			ledger.Add(e)
 		}
 	}
-	for _, promise := range slices.Backward(ledger.Open()) {
-		options.Promises = append(options.Promises, promise.Sentence)
+	for _, promise := range slices.Backward(append(ledger.Open(), ledger.Waiting()...)) {
+		if !slices.Contains(options.Promises, promise.Sentence) {
+			options.Promises = append(options.Promises, promise.Sentence)
+		}
 	}
 	if summary, ok := q.View.Session(id); ok && summary.Author == "" {
 		session.Events = slices.Concat(session.Events, q.looseNotes(summary))

@@ -76,6 +76,17 @@ func TestBriefFollowsEveryCompactionAndNothingElse(t *testing.T) {
 	}
 }
 
+func TestBriefRecallsAPromiseWhileItsWorkRuns(t *testing.T) {
+	_, _, s := redShop(t)
+	const promise = "I'll report back when the build finishes."
+	s.Stop(promise, testbox.Object{"id": "b1", "type": "shell", "status": "running", "description": "build"})
+	wantAllIn(t, s.Compact(), "## Open promises\n"+promise)
+	s.Stop("The build is done.")
+	if brief := s.Compact(); strings.Contains(brief, promise) {
+		t.Errorf("a kept promise is still open:\n%s", brief)
+	}
+}
+
 func TestBriefOnEveryStartIfWanted(t *testing.T) {
 	box, repo, s := redShop(t)
 	box.WriteFile(filepath.Join(box.Data, "settings.toml"), "[brief]\non_every_start = true\n")
