@@ -150,12 +150,6 @@ func TestExcludes(t *testing.T) {
 		if s.Excludes(&event.Event{Edit: &event.Edit{Path: file}}, shop) != want {
 			t.Errorf("edit of %s: want %v", file, want)
 		}
-		for _, run := range []event.Run{{Class: event.Reading, Paths: []string{file}}, {Class: event.Shell, Input: event.Blob{Text: "cat '" + file + "'"}}} {
-			run.Output.Text = "content"
-			if dropped := s.Excludes(&event.Event{Run: &run}, shop); dropped || (run.Output.Text != "content") != want {
-				t.Errorf("%s of %s: output %q", run.Class, file, run.Output.Text)
-			}
-		}
 	}
 	if s.ExcludesPath("main.go", home+"/secrets/shop") {
 		t.Error("a relative pattern matched above the project's root")

@@ -12,27 +12,21 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/mindlog/mindlog/internal/withhold"
 	"github.com/mindlog/mindlog/store/event"
 )
 
 // Excludes reports whether an event must not be recorded at all: any event of an
-// excluded project, and an edit of an excluded path. An event that stays loses,
-// in place, whatever its tool run shows of an excluded file.
+// excluded project, and an edit of an excluded path.
 func (s Settings) Excludes(e *event.Event, projectRoot string) bool {
-	if len(s.Exclude.Projects)+len(s.Exclude.Paths) == 0 {
-		return false
-	}
 	if s.ExcludesProject(projectRoot) {
 		return true
 	}
 	excluded := func(file string) bool { return s.ExcludesPath(file, projectRoot) }
-	if e.Edit != nil {
-		return excluded(e.Edit.Path) || excluded(e.Edit.From) || excluded(e.Edit.RealPath)
-	}
-	withhold.Run(e, excluded, "[excluded]")
-	return false
+	return e.Edit != nil && (excluded(e.Edit.Path) || excluded(e.Edit.From) || excluded(e.Edit.RealPath))
 }
+
+// Empty reports whether nothing is excluded.
+func (x Exclude) Empty() bool { return len(x.Projects)+len(x.Paths) == 0 }
 
 // ExcludesProject reports whether a folder is, or lies in, an excluded project.
 func (s Settings) ExcludesProject(dir string) bool {
@@ -42,7 +36,7 @@ func (s Settings) ExcludesProject(dir string) bool {
 // ExcludesPath reports whether the content of a file, absolute or relative to
 // the project's root, stays out of the log.
 func (s Settings) ExcludesPath(file, projectRoot string) bool {
-	if file == "" {
+	if file == "" || s.Exclude.Empty() {
 		return false
 	}
 	file, root := slashed(expandHome(file)), slashed(projectRoot)

@@ -55,6 +55,8 @@ type daemon struct {
 	lastActive  atomic.Int64
 	// lastFailure keeps a lasting failure, such as a full disk, to one line of the log.
 	lastFailure string
+	// nextErasure is when to look for events that are due to be erased.
+	nextErasure time.Time
 }
 
 // Run serves until ctx ends, the daemon is told to stop, or it has been idle. If

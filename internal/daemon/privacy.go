@@ -1,5 +1,123 @@
 package daemon
 
-func (d *daemon) privacyRoutes() {}
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
 
-func (d *daemon) applyRetention() {}
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/backup"
+	"github.com/mindlog/mindlog/internal/ingest"
+	"github.com/mindlog/mindlog/internal/query"
+	"github.com/mindlog/mindlog/internal/version"
+	"github.com/mindlog/mindlog/store"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+func (d *daemon) privacyRoutes() {
+	question(d, api.PreviewForget, d.previewForget)
+	handle(d, api.Forget, d.forget)
+	stream(d, api.Export, d.export)
+	// Before the first question, which must not be answered from what was forgotten.
+	d.applyRetention()
+}
+
+// applyRetention erases what is due: old events, and those of an interrupted
+// "mindlog forget".
+func (d *daemon) applyRetention() {
+	if time.Now().Before(d.nextErasure) {
+		return
+	}
+	d.nextErasure = time.Now().Add(time.Minute)
+	if err := errors.Join(d.ingest.FinishErasing(), d.ingest.ApplyRetention()); err != nil {
+		d.log.Error().Err(err).Msg("cannot erase")
+		d.nextErasure = time.Now().Add(time.Hour)
+	}
+}
+
+func (d *daemon) previewForget(q *query.Query, arguments api.ForgetArgs) (api.Forgotten, error) {
+	what, exact, err := q.ForgetSelector(arguments)
+	if err != nil {
+		return api.Forgotten{}, err
+	}
+	preview := q.DescribePlan(ingest.PlanToForget(q.View, what), exact)
+	if preview.Empty() && what.Session != "" && !d.ingest.WasForgotten(what.Session) {
+		return preview, fmt.Errorf("no session %.80q is recorded; \"mindlog sessions --project all\" lists them", what.Session)
+	}
+	return preview, nil
+}
+
+func (d *daemon) forget(_ context.Context, caller api.Caller, arguments api.ForgetArgs) (result api.Forgotten, err error) {
+	var what event.Forget
+	err = d.ask(caller, func(q *query.Query) (err error) {
+		what, arguments, err = q.ForgetSelector(arguments)
+		return err
+	})
+	if err != nil {
+		return result, err
+	}
+	plan, err := d.ingest.Forget(what)
+	if err != nil {
+		return result, err
+	}
+	d.queries.Rest()
+	err = d.ask(caller, func(q *query.Query) error {
+		result = q.DescribePlan(plan, arguments)
+		return nil
+	})
+	result.Erased = true
+	return result, err
+}
+
+// export reads the log a stretch at a time, so that a slow reader holds nothing
+// up. An event that grows meanwhile comes twice, which a restore merges.
+func (d *daemon) export(_ context.Context, _ api.Caller, _ api.None, send func([]jsontext.Value) error) (api.None, error) {
+	if err := d.ingest.CatchUp(); errors.Is(err, store.ErrDiskFull) {
+		d.log.Warn().Msg("exporting without what waits in the spool, since the disk is full")
+	} else if err != nil {
+		return api.None{}, err
+	}
+	sendOne := func(value any) error {
+		line, err := api.Marshal(value)
+		if err != nil {
+			return err
+		}
+		return send([]jsontext.Value{line})
+	}
+	err := sendOne(backup.Header{Format: backup.Format, Version: version.Version, At: time.Now().UTC().Truncate(time.Second)})
+	var trailer backup.Trailer
+	for position := uint64(0); err == nil; {
+		var lines []jsontext.Value
+		if lines, position, err = d.exportAfter(position); err != nil {
+			break
+		}
+		if len(lines) == 0 {
+			return api.None{}, sendOne(trailer)
+		}
+		trailer.Events += len(lines)
+		err = send(lines)
+	}
+	return api.None{}, err
+}
+
+func (d *daemon) exportAfter(position uint64) (lines []jsontext.Value, last uint64, err error) {
+	const stretch = 1 << 20
+	err = d.store.Read(func(v *store.View) error {
+		size := 0
+		for record := range v.Log(position) {
+			v.Load(&record.Event)
+			line, err := api.Marshal(&record.Event)
+			if err != nil {
+				return err
+			}
+			if lines, last, size = append(lines, line), record.Position, size+len(line); size >= stretch {
+				break
+			}
+		}
+		return nil
+	})
+	return lines, last, err
+}

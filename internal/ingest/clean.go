@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/compaction"
+	"github.com/mindlog/mindlog/internal/withhold"
 	"github.com/mindlog/mindlog/provenance"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -22,7 +23,7 @@ const (
 // event twice changes nothing.
 func (p *Policy) clean(c *candidate) bool {
 	e := &c.Event
-	if !makeValid(e) {
+	if !makeValid(e) || p.hasExpired(e) {
 		return false
 	}
 	if run := e.Run; run != nil {
@@ -38,6 +39,9 @@ func (p *Policy) clean(c *candidate) bool {
 	}
 	if p.Settings.Excludes(e, c.root) {
 		return false
+	}
+	if !p.Settings.Exclude.Empty() {
+		withhold.Run(e, func(file string) bool { return p.Settings.ExcludesPath(file, c.root) }, "[excluded]")
 	}
 	p.Redactor.Event(e)
 

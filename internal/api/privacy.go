@@ -1,0 +1,74 @@
+package api
+
+import (
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// The questions that erase the log or copy it.
+const (
+	// PreviewForget says what Forget would erase.
+	PreviewForget Method[ForgetArgs, Forgotten] = "preview_forget"
+	Forget        Method[ForgetArgs, Forgotten] = "forget"
+	// Export sends the lines of a backup, some at a time.
+	Export Stream[None, []jsontext.Value, None] = "export"
+)
+
+// ForgetArgs hold exactly one selector.
+type ForgetArgs struct {
+	Session string `json:"session,omitzero"`
+	Project string `json:"project,omitzero"`
+	Before  string `json:"before,omitzero"`
+}
+
+// Forgotten is what was erased, or would be.
+type Forgotten struct {
+	// ForgetArgs select the same events when they are given again a little later.
+	ForgetArgs
+	Erased  bool      `json:"erased"`
+	Entries int       `json:"entries"`
+	Edits   int       `json:"edits"`
+	First   time.Time `json:"first,omitzero"`
+	Last    time.Time `json:"last,omitzero"`
+	// Sessions count only what they lose, the most recently active first.
+	Sessions []Session `json:"sessions,omitempty"`
+}
+
+// Empty reports whether no event is selected.
+func (f Forgotten) Empty() bool { return f.Last.IsZero() }
+
+// Render writes the preview, or the outcome.
+func (f Forgotten) Render(p *Page) {
+	const minute, shown = "2006-01-02 15:04", 10
+	var which string
+	switch {
+	case f.Session != "":
+		which = "of session " + f.Session
+	case f.Project == "all":
+		which = "of any project"
+	case f.Project != "":
+		which = "of the project " + f.Project
+	default:
+		before, _ := time.Parse(time.RFC3339, f.Before) // the daemon wrote it
+		which = "from before " + before.Local().Format(minute)
+	}
+	amount := Count(f.Entries, "entry", "entries") + " and " + Count(f.Edits, "edit", "edits")
+	switch {
+	case f.Empty():
+		p.Line("Nothing ", which, " is in the log.")
+		return
+	case f.Erased:
+		p.Line("Erased ", amount, ". An import will not bring them back.")
+		p.Line(Dim.On("The agent's own transcripts, and any export, are untouched."))
+		return
+	}
+	p.Line("This erases ", amount, " ", which, ", for good:")
+	for _, s := range f.Sessions[:min(len(f.Sessions), shown)] {
+		p.Line("  ", Dim.On(s.Last.Local().Format(minute)), "  ", Head(s.ID, 8), "  ", Count(s.Entries, "entry", "entries"), ", ",
+			Count(s.Edits, "edit", "edits"), "  ", Dim.On(s.Title))
+	}
+	if more := len(f.Sessions) - shown; more > 0 {
+		p.Line("  and ", Count(more, "more session", "more sessions"), ", back to ", f.First.Local().Format(minute))
+	}
+}

@@ -1,0 +1,115 @@
+package forget
+
+import (
+	"iter"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// A Plan is what one request would erase.
+type Plan struct {
+	// Records are the deletion records that erase it, and keep it out afterwards.
+	Records []event.Event
+	// Sessions holds what each session loses, by id. Sightings, and some notes,
+	// are under the empty id.
+	Sessions map[string]*Loss
+}
+
+// Loss is the erased part of a session.
+type Loss struct {
+	Entries, Edits int
+	First, Last    time.Time
+	// Whole means that nothing of the session stays.
+	Whole bool
+
+	ids []string
+}
+
+// NewPlan works out what a selector takes from a log, which it walks twice.
+func NewPlan(what event.Forget, log iter.Seq[*event.Event], now time.Time) Plan {
+	plan := Plan{Sessions: map[string]*Loss{}}
+	// A call in one project may have written a file in another, and holds its text.
+	calls := map[string]bool{}
+	if len(what.Projects) > 0 {
+		for e := range log {
+			if e.Edit != nil && e.Edit.Did != "" && selects(what, e) {
+				calls[e.Edit.Did] = true
+			}
+		}
+	}
+	survives := map[string]bool{}
+	for e := range log {
+		switch {
+		case e.Kind == event.Forgot:
+		case selects(what, e) || calls[e.ID] || calls[e.Alias]:
+			plan.take(what, e)
+		default:
+			survives[e.Session] = true
+		}
+	}
+	for id, loss := range plan.Sessions {
+		loss.Whole = id != "" && !survives[id]
+	}
+	if len(plan.Sessions) > 0 {
+		plan.write(what, now)
+	}
+	return plan
+}
+
+func selects(what event.Forget, e *event.Event) bool {
+	return what.Session != "" && e.Session == what.Session || slices.Contains(what.Projects, e.Project) || Predates(e, what.Before)
+}
+
+func (p *Plan) take(what event.Forget, e *event.Event) {
+	loss := p.Sessions[e.Session]
+	if loss == nil {
+		loss = &Loss{First: e.At}
+		p.Sessions[e.Session] = loss
+	}
+	if e.Kind == event.Edited {
+		loss.Edits++
+	} else if e.Kind.IsEntry() && (e.Run == nil || e.Run.Tool != "") {
+		loss.Entries++
+	}
+	if e.At.Before(loss.First) {
+		loss.First = e.At
+	}
+	loss.Last = later(loss.Last, e.At)
+	// A date covers events by itself, but for those so close to it that their other
+	// view, or their result, may fall on the far side. A sighting's id comes again
+	// with new work in the same folder.
+	if e.At.After(what.Before.Add(-time.Hour)) && e.Kind != event.Located {
+		loss.ids = append(loss.ids, e.ID)
+		if e.Alias != "" {
+			loss.ids = append(loss.ids, e.Alias)
+		}
+	}
+}
+
+// write makes the records. They list ids because a selector alone lets copies in:
+// a fork repeats its parent's events under another session, and a project whose
+// folder is gone gets another identity when its transcripts are imported.
+func (p *Plan) write(what event.Forget, now time.Time) {
+	record := func(selector event.Forget, ids []string) {
+		const maxIDs = 2000
+		for first := true; first || len(ids) > 0; first = false {
+			part := selector
+			part.IDs, ids = ids[:min(len(ids), maxIDs)], ids[min(len(ids), maxIDs):]
+			id := event.NewID("forget", strconv.FormatInt(now.UnixNano(), 10), strconv.Itoa(len(p.Records)))
+			p.Records = append(p.Records, event.Event{ID: id, Kind: event.Forgot, At: now.UTC().Truncate(time.Millisecond), Forget: &part})
+		}
+	}
+	var rest []string
+	for _, id := range slices.Sorted(maps.Keys(p.Sessions)) {
+		if loss := p.Sessions[id]; loss.Whole && len(what.Projects) > 0 {
+			record(event.Forget{Session: id}, loss.ids)
+		} else {
+			rest = append(rest, loss.ids...)
+		}
+	}
+	record(what, rest)
+}
