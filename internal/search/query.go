@@ -7,8 +7,11 @@ import (
 	"unicode"
 )
 
-// maxClauses bounds the work for a pasted page of text.
-const maxClauses = 256
+// These bound the work for a pasted page of text. The rest of it is ignored.
+const (
+	maxClauses = 256
+	maxPhrases = 32
+)
 
 // A clause is one way for an entry to earn a score: it holds all of the terms.
 type clause struct {
@@ -39,7 +42,7 @@ func parseQuery(text string, now time.Time) query {
 	loose, quoted := splitQuoted(text)
 	q := query{period: periodIn(loose, now)}
 	q.addWords(loose)
-	for _, phrase := range quoted {
+	for _, phrase := range quoted[:min(len(quoted), maxPhrases)] {
 		q.addPhrase(phrase)
 	}
 	q.dropStopWords()

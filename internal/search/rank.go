@@ -10,6 +10,9 @@ import (
 const (
 	entryK1, entryB     = 1.0, 0.6
 	sessionK1, sessionB = 1.5, 0.75
+	// Sessions differ in length a thousandfold. Past this ratio to the mean it
+	// no longer counts, or a long one would bury even its best entry.
+	maxLengthRatio = 2.0
 )
 
 // An entry's own score and its session's are each scaled so that the best is 1.
@@ -106,7 +109,8 @@ func (r *ranking) score(s source, counts []uint32) {
 	}
 	worth = s.weight * rarity(len(threads), r.threads)
 	for _, thread := range threads {
-		r.session[thread] += worth * saturation(counts[thread], float32(r.table.threads[thread].length)/r.threadMean, sessionK1, sessionB)
+		length := min(max(float32(r.table.threads[thread].length)/r.threadMean, 1/maxLengthRatio), maxLengthRatio)
+		r.session[thread] += worth * saturation(counts[thread], length, sessionK1, sessionB)
 		counts[thread] = 0
 	}
 }

@@ -231,3 +231,26 @@ func TestSnippets(t *testing.T) {
 		}
 	}
 }
+
+func TestALongSessionDoesNotBuryItsBestEntry(t *testing.T) {
+	c := newCorpus(t)
+	c.say("long", "We found the rounding of each invoice to be wrong.")
+	c.say("long", slices.Repeat([]string{"Other work goes on here."}, 2000)...)
+	for n := range 30 {
+		c.say(fmt.Sprint(n), "Other work goes on here.")
+	}
+	c.say("short", "Sent the invoice.")
+	if got := c.firstSession("invoice rounding"); got != "long" {
+		t.Errorf("the first hit is in %q", got)
+	}
+}
+
+func TestAHugeQueryIsBounded(t *testing.T) {
+	var text strings.Builder
+	for n := range 50_000 {
+		fmt.Fprintf(&text, `w%d "p%d" `, n, n)
+	}
+	if q := parseQuery(text.String(), epoch); len(q.clauses) > 3*maxClauses || len(q.phrases) > maxPhrases {
+		t.Errorf("%d clauses and %d phrases", len(q.clauses), len(q.phrases))
+	}
+}
