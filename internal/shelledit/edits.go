@@ -52,18 +52,23 @@ func (w *watch) edits(ctx context.Context, toolWrites map[string][]*event.Blob) 
 	}()
 
 	changes, err := r.load()
-	changes = r.pairRenames(changes)
-	slices.SortFunc(changes, func(a, b *change) int { return strings.Compare(a.path, b.path) })
-	var first, edits []event.Edit
-	for _, c := range changes {
+	changes = slices.DeleteFunc(r.pairRenames(changes), func(c *change) bool {
 		if !r.keepOwn(c) {
-			continue
+			return true
 		}
 		// Git's part can only be taken out if git could be asked in full.
 		if repo := r.repoOf(c.path); len(repo.steps) > 0 && repo.objects.Err() != nil {
 			err = cmp.Or(err, repo.objects.Err())
-			continue
+			return true
 		}
+		return false
+	})
+	if err == nil && w.writesItself() {
+		changes = append(changes, r.findPutAway(changes)...)
+	}
+	slices.SortFunc(changes, func(a, b *change) int { return strings.Compare(a.path, b.path) })
+	var first, edits []event.Edit
+	for _, c := range changes {
 		if c.makesWay {
 			first = append(first, r.edit(c))
 		} else {
@@ -130,6 +135,15 @@ func (r *review) side(path string, v *snapshot.Version) side {
 	}
 	rel, _ := folder.Rel(r.site.root, path)
 	return side{r.tree.Content(rel, v, r.repos[0].objects), true}
+}
+
+// atBegin returns a file as it was before the command.
+func (r *review) atBegin(path string) side {
+	rel, _ := folder.Rel(r.site.root, path)
+	if version, changed := r.firstSeen[rel]; changed {
+		return r.side(path, version)
+	}
+	return r.side(path, r.tree.Current(path))
 }
 
 // keepOwn moves a change's before past all that others did, and reports whether

@@ -35,11 +35,10 @@ const (
 	mergeNote  = "MERGE_MSG"
 )
 
-// readGitState runs git only for a command that names revisions.
-func readGitState(ctx context.Context, root string, sources []command.Source) (gitState, error) {
+func currentGitState(root string) gitState {
 	gitDir := git.Dir(root)
 	if gitDir == "" {
-		return gitState{}, nil
+		return gitState{}
 	}
 	state := gitState{files: map[string]fs.FileInfo{}, commits: map[string]string{}}
 	for _, name := range []string{reflogFile, indexFile, mergeHead, pickHead, rebaseHead, revertHead, origHead, mergeNote} {
@@ -50,7 +49,13 @@ func readGitState(ctx context.Context, root string, sources []command.Source) (g
 	for _, entry := range readReflog(filepath.Join(git.CommonDir(gitDir), "logs", "refs", "stash"), 0) {
 		state.stashes = append(state.stashes, entry.to)
 	}
-	if len(sources) == 0 {
+	return state
+}
+
+// readGitState adds to the current state the revisions that a command names.
+func readGitState(ctx context.Context, root string, sources []command.Source) (gitState, error) {
+	state := currentGitState(root)
+	if len(sources) == 0 || state.commits == nil {
 		return state, nil
 	}
 	objects := git.NewObjects(ctx, root)

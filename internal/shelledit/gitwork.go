@@ -46,6 +46,7 @@ type gitWork struct {
 	objects      *git.Objects
 	since        time.Time
 	steps        []step
+	putAway      []step
 	// indexIsGits means that the command staged nothing itself.
 	indexIsGits bool
 	// untraceable means that git may have run, in a repository without a reflog.
@@ -57,9 +58,10 @@ func (w *watch) gitWork(ctx context.Context, root string, before gitState) *gitW
 	if g.gitDir == "" {
 		return g
 	}
-	after, _ := readGitState(ctx, root, nil) // without revisions it cannot fail
+	after := currentGitState(root)
 	moves := after.movesSince(before, g.gitDir, w.since)
 	g.addMoves(moves, before.files[mergeHead] == nil)
+	g.putAway = putAway(moves, w.window, before.stashes, after.stashes)
 	g.addUnfinished(before, after)
 	g.addStashes(before.stashes, after.stashes)
 

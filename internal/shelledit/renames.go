@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mindlog/mindlog/internal/folder"
 	"github.com/mindlog/mindlog/internal/shelledit/snapshot"
 )
 
@@ -130,11 +129,7 @@ func (r *review) findMovedFromGit(c *change, repo *gitWork) {
 // command. Those lines are not the command's.
 func (r *review) copiedText(c *change) (string, bool) {
 	for _, from := range r.effects.Copies.Sources(c.path) {
-		version := r.tree.Current(from)
-		if rel, _ := folder.Rel(r.site.root, from); r.claims[rel] != nil {
-			version = r.claims[rel].Old
-		}
-		if source := r.side(from, version); source.exists && source.Known() {
+		if source := r.atBegin(from); source.exists && source.Known() {
 			return source.Text, true
 		}
 	}

@@ -34,9 +34,11 @@ type watch struct {
 	// Guarded by the site's turn.
 	claims    map[string]*claim
 	checkouts []string
+	// firstSeen has the version at Begin of each file that anyone has changed since.
+	firstSeen map[string]*snapshot.Version
 
-	// doubtful means that a command ran unwatched meanwhile. Guarded by Tracker.mu.
-	doubtful bool
+	// Whether other commands ran meanwhile, watched or not. Guarded by Tracker.mu.
+	shared, doubtful bool
 }
 
 // claim is a file that changed while a command could have changed it.
@@ -76,11 +78,14 @@ func (t *Tracker) watch(ctx context.Context, w *window, s *site) error {
 		t.castDoubt(s)
 		return err
 	}
-	opened := &watch{window: w, site: s, git: before, claims: map[string]*claim{}}
+	opened := &watch{window: w, site: s, git: before, claims: map[string]*claim{}, firstSeen: map[string]*snapshot.Version{}}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, open := range t.windows {
 		if open == w { // it has not been closed meanwhile
+			for _, other := range s.watches {
+				other.shared, opened.shared = true, opened.shared || !other.abandoned
+			}
 			w.watches, s.watches = append(w.watches, opened), append(s.watches, opened)
 		}
 	}
@@ -104,8 +109,10 @@ func (t *Tracker) finish(ctx context.Context, w *watch) ([]event.Edit, error) {
 	switch {
 	case errors.Is(err, snapshot.ErrReplaced):
 		return nil, nil // moving or removing a whole project edits none of its files
-	case err != nil || !watched || len(w.claims) == 0:
+	case err != nil || !watched:
 		return nil, err
+	case len(w.claims) == 0 && (!w.writesItself() || !w.gitMoved()):
+		return nil, nil
 	}
 	if err := t.catchUp(w.since); err != nil {
 		return nil, err
@@ -152,9 +159,12 @@ func (t *Tracker) refresh(ctx context.Context, s *site, ending *watch) error {
 	if i := slices.Index(watches, ending); i > 0 {
 		watches[0], watches[i] = watches[i], watches[0]
 	}
+	all := slices.Concat(watches, abandoned)
 	for _, change := range found.Changes {
-		if len(watches)+len(abandoned) == 0 {
-			break
+		for _, w := range all {
+			if _, seen := w.firstSeen[change.Path]; !seen {
+				w.firstSeen[change.Path] = change.Old
+			}
 		}
 		path := s.tree.Abs(change.Path)
 		owner, contested := likeliest(watches, path)
@@ -190,6 +200,11 @@ func (w *window) likelihood(path string) int {
 	default:
 		return cannot
 	}
+}
+
+// writesItself reports whether the command does more to files than git or a test would.
+func (w *window) writesItself() bool {
+	return len(w.effects.Targets) > 0 || w.effects.Reach == command.Anything
 }
 
 // likeliest chooses who gets a change, so that it is never recorded twice.
