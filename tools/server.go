@@ -59,6 +59,8 @@ func NewServer(options Options) *Server {
 	for _, t := range slices.Concat([]definition{readTool(), appendTool()}, searchTools(), provenanceTools(), followThroughTools(), compactionTools()) {
 		s.mcp.AddTools(t.bind(s))
 	}
+	s.addResources()
+	s.addPrompts()
 	return s
 }
 

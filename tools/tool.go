@@ -49,6 +49,8 @@ func (t tool[A, R]) bind(s *Server) server.ServerTool {
 			return mcp.NewToolResultError(api.Head(err.Error(), budget)), nil
 		}
 		structured, err := api.Marshal(answer)
-		return mcp.NewToolResultStructured(json.RawMessage(structured), api.Text(answer, api.Style{ForAgent: true})), err
+		return mcp.NewToolResultStructured(json.RawMessage(structured), textOf(answer)), err
 	}}
 }
+
+func textOf(answer api.Answer) string { return api.Text(answer, api.Style{ForAgent: true}) }

@@ -186,3 +186,27 @@ func TestAClientWithoutAProjectReadsAllAndWritesNotes(t *testing.T) {
 		t.Errorf("the entries' projects are %q, want %q", got, want)
 	}
 }
+
+func TestResourcesAndPromptsCarryTheRecord(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	repo := box.Repo("shop", nil)
+	s := box.Session(repo).Prompt("Add a greeting.")
+	s.Write("my docs/hello.txt", "hello, world\n")
+	client := box.MCP(repo)
+
+	for _, request := range []struct {
+		method string
+		params testbox.Object
+	}{
+		{"resources/read", testbox.Object{"uri": "mindlog://recent"}},
+		{"resources/read", testbox.Object{"uri": "mindlog://session/" + s.ID}},
+		{"resources/read", testbox.Object{"uri": "mindlog://history/my%20docs/hello.txt"}},
+		{"prompts/get", testbox.Object{"name": "why_is_this_line_here", "arguments": testbox.Object{"path": "my docs/hello.txt", "line": "1"}}},
+		{"prompts/get", testbox.Object{"name": "catch_me_up", "arguments": testbox.Object{"since": "1h"}}},
+	} {
+		if result := string(client.Request(request.method, request.params)); !strings.Contains(result, "Add a greeting.") {
+			t.Errorf("%s %v gave %s", request.method, request.params, result)
+		}
+	}
+}
