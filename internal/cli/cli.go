@@ -67,7 +67,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}{
 		{"Ask:", slices.Concat(a.provenanceCommands(), []*cobra.Command{a.logCommand()}, a.searchCommands(),
 			[]*cobra.Command{a.sessionsCommand(), a.noteCommand()}, a.viewerCommands(), a.compactionCommands())},
-		{"Set up:", slices.Concat(a.setupCommands(), a.followThroughCommands(), a.teamCommands(), []*cobra.Command{a.hookCommand()})},
+		{"Set up:", slices.Concat([]*cobra.Command{a.demoCommand()}, a.setupCommands(), a.followThroughCommands(), a.teamCommands(), []*cobra.Command{a.hookCommand()})},
 		{"Look after the log:", slices.Concat([]*cobra.Command{a.importCommand()}, a.privacyCommands(),
 			[]*cobra.Command{a.statusCommand(), a.verifyCommand(), a.stopCommand()})},
 	} {
