@@ -85,7 +85,7 @@ func (Host) Inspect(data []byte) (capture.Signal, error) {
 	case "stop":
 		// The payload has no answer: that came with afterAgentResponse.
 		if cmp.Or(p.Text("status"), "completed") == "completed" {
-			signal.Phase = capture.Stopping
+			signal.Phase, signal.Unheld = capture.Stopping, p.Text("loop_count") == "0"
 		}
 	case "preToolUse":
 		inspectTool(&signal, p.tool(), capture.ShellStarting)
