@@ -52,9 +52,9 @@ func arguments(tokens []token, constants map[string]string) (args adapt.Object, 
 	depth := 0
 	for i, t := range tokens {
 		switch {
-		case !t.quoted && strings.Contains("([{", t.text):
+		case !t.quoted && strings.ContainsAny(t.text, "([{"):
 			depth++
-		case !t.quoted && strings.Contains(")]}", t.text):
+		case !t.quoted && strings.ContainsAny(t.text, ")]}"):
 			if depth--; depth < 0 {
 				return args, i
 			}

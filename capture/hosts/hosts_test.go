@@ -142,7 +142,7 @@ func wellFormed(t *testing.T, host string, observe func() []capture.Observation)
 		}
 		for _, hunk := range cmp.Or(o.Edit, &event.Edit{}).Hunks {
 			for _, line := range hunk.Lines {
-				if line == "" || !strings.Contains(" +-", line[:1]) {
+				if line == "" || !strings.ContainsAny(line[:1], " +-") {
 					t.Errorf("%s: malformed hunk %q", host, hunk.Lines)
 				}
 			}
