@@ -22,6 +22,8 @@ type StopArgs struct {
 	// Delivery names the hook call, and Began is when it started.
 	Delivery string    `json:"delivery"`
 	Began    time.Time `json:"began"`
+	// Unheld is that of capture.Signal.
+	Unheld bool `json:"unheld,omitzero"`
 	// Answer is empty if the log must tell.
 	Answer string `json:"answer,omitzero"`
 }

@@ -22,7 +22,7 @@ func (c *call) hold(ctx context.Context) (string, error) {
 			return "", nil
 		}
 	}
-	held, err := api.JudgeStop.Call(ctx, c.client, api.StopArgs{Delivery: d.ID, Began: d.At, Answer: d.Signal.Answer})
+	held, err := api.JudgeStop.Call(ctx, c.client, api.StopArgs{Delivery: d.ID, Began: d.At, Unheld: d.Signal.Unheld, Answer: d.Signal.Answer})
 	if err != nil {
 		return "", fmt.Errorf("an answer was let through unchecked: %w", err)
 	}

@@ -2,7 +2,6 @@ package query
 
 import (
 	"strings"
-	"time"
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/followthrough"
@@ -10,6 +9,9 @@ import (
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
+
+// turnKinds are the events that show a turn going on.
+var turnKinds = []event.Kind{event.Heard, event.Said, event.Did, event.Woke}
 
 // JudgeStop makes the event that the end of the caller's turn calls for: a nudge,
 // with which to hold it, or the mark of a promise that is let through. It returns
@@ -54,12 +56,16 @@ func (q *Query) JudgeStop(stop api.StopArgs) *event.Event {
 }
 
 // isHeldAlready reports whether another hook has held this same stop. The agent
-// cannot have stopped again before it was nudged.
+// cannot have stopped again before it was nudged, nor without its host knowing of the hold.
 func (q *Query) isHeldAlready(stop api.StopArgs) bool {
-	r := store.Range{Kinds: []event.Kind{event.Woke}, Since: stop.Began.Truncate(time.Millisecond).Add(time.Millisecond), Until: q.Now}
-	for woke := range q.ownEvents(q.Caller.Session, r) {
-		if woke.Cause == event.Nudged {
+	newest := true
+	for e := range q.ownEvents(q.Caller.Session, store.Range{Kinds: turnKinds, Backward: true}) {
+		overlaps := e.At.After(stop.Began)
+		if e.Cause == event.Nudged && (overlaps && !e.At.After(q.Now) || newest && stop.Unheld) {
 			return true
+		}
+		if newest = false; !overlaps {
+			break
 		}
 	}
 	return false
@@ -67,7 +73,7 @@ func (q *Query) isHeldAlready(stop api.StopArgs) bool {
 
 // finalAnswer is what the main agent said last, unless it went on to other things.
 func (q *Query) finalAnswer(session string) string {
-	for e := range q.ownEvents(session, store.Range{Kinds: []event.Kind{event.Heard, event.Said, event.Did, event.Woke}, Backward: true}) {
+	for e := range q.ownEvents(session, store.Range{Kinds: turnKinds, Backward: true}) {
 		if e.Agent == "" {
 			if e.Kind == event.Said {
 				return e.Text

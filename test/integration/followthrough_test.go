@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"unicode/utf8"
 
@@ -73,6 +74,23 @@ func TestAnEmptyPromiseIsHeldUpToTheCap(t *testing.T) {
 	}
 	if s.Prompt("And the competitors?").Stop(emptyPromise) == "" {
 		t.Error("a prompt did not reset the count")
+	}
+}
+
+func TestOneStopThatReachesTwoHooksIsHeldOnce(t *testing.T) {
+	box, s := promiseSession(t, "")
+	nudges := make([]string, 3)
+	var together sync.WaitGroup
+	for i := range 2 {
+		together.Go(func() { nudges[i] = promiseStop(s, false, emptyPromise) })
+	}
+	together.Wait()
+	nudges[2] = promiseStop(s, false, emptyPromise)
+	if got := strings.Count(strings.Join(nudges, ""), "[mindlog]"); got != 1 || promiseStatus(box, s.Dir).Nudges != 1 {
+		t.Errorf("the hooks gave %q", nudges)
+	}
+	if promiseStop(s, true, emptyPromise) == "" {
+		t.Error("the copies used up the cap")
 	}
 }
 
