@@ -96,7 +96,7 @@ func (a answer) isPlaced(i int, u mark) bool {
 		return s.has(duration) || !last && a[i+1].passage == s.passage && a[i+1].has(duration)
 	case fragment:
 		if s.layout == heading || s.layout == item {
-			return s.layout == item && s.isAnnounced(u) && s.has(immediate|pending)
+			return s.layout == item && s.isAnnounced(u) && (s.has(immediate|pending) || s.stop == '…')
 		}
 		return s.isAnnounced(u) || last || s.stop != 0 && a[i+1].has(pending|deferred)
 	default:

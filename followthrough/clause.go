@@ -30,6 +30,9 @@ func (s *sentence) asserts(u mark) bool {
 	if s.begins(habit, start, end) {
 		return false
 	}
+	if u.role == underway && s.begins(elsewhere, start, end) {
+		return false
+	}
 	if u.role&(started|underway) != 0 {
 		// What has begun does not depend on a condition that follows it.
 		return !s.begins(supposing|condition, s.clauseStart(u.start), u.start)

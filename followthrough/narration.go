@@ -10,6 +10,8 @@ const (
 	lookahead = 24
 	// openingLength is how many sentences an answer's opening narration may have.
 	openingLength = 3
+	// preambleLength is how many words may come before that narration.
+	preambleLength = 14
 	// findingsLength is the number of words that make a finding, and bodyLength
 	// the number that make the body of an answer.
 	findingsLength = 6
@@ -81,7 +83,10 @@ func (a answer) words() (count int) {
 // isOpening reports whether a sentence is part of the narration with which an
 // answer begins.
 func (a answer) isOpening(i int) bool {
-	return i < openingLength && a[i].block == a[0].block && a[0].layout == paragraph
+	if i >= openingLength || a[i].block != a[0].block || a[0].layout != paragraph {
+		return false
+	}
+	return a[0].has(undertaking) || a[:i].words() <= preambleLength
 }
 
 // isClosedBy looks for an outright "done". In a list or under another heading it

@@ -25,6 +25,7 @@ const (
 	supposing // if, before the undertaking
 	request   // *send me* the log and I'll
 	habit     // from now on
+	elsewhere // is running *on your side*
 	speaker   // *I* fixed it and will run
 	finite    // Running it *is* slow
 	aside     // Checking *whether* it is slow: what follows is another clause
@@ -63,7 +64,7 @@ const (
 // roleNames are the section names of a language's file, in the order of the roles.
 var roleNames = [...]string{
 	"future", "elided", "let-me", "lead-in", "progress", "fragment", "launch", "begun", "underway", "report",
-	"idle", "embedding", "denial", "condition", "supposing", "request", "habit", "speaker", "finite", "aside",
+	"idle", "embedding", "denial", "condition", "supposing", "request", "habit", "elsewhere", "speaker", "finite", "aside",
 	"immediate", "regardless", "deferred", "examining", "labour", "approval", "courtesy", "draft", "done", "result", "narrative", "duration", "pending",
 	"tests-pass", "build-passes", "lint-passes", "all-passes", "hedge", "admission",
 	"idiom",
