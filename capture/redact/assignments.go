@@ -4,7 +4,7 @@ import "strings"
 
 const (
 	longestName  = 80
-	longestValue = 4 << 10
+	longestValue = 2 << 10
 )
 
 // assignments finds secrets by the name that they are given, in any language:
@@ -27,6 +27,9 @@ func (s *scan) assignments() {
 }
 
 func (s *scan) assignment(operator int) {
+	if s.isTaken(operator) {
+		return
+	}
 	name := s.nameBefore(operator)
 	switch s.text[name.start:name.end] {
 	case "str", "string", "String", "SecretStr":
@@ -57,7 +60,7 @@ func (s *scan) assignment(operator int) {
 		s.cookies(at, value)
 	case isQuoted:
 		if r.isSecret(value) && !s.namesItself(name, value) && !s.isInString(name, operator, at-1) {
-			s.add(at, at+len(value))
+			s.add(at, skip(s.text, at+len(value), base64Char))
 		}
 	case sign == "=" || sign == ":":
 		s.bareValue(r, name, sign, at, value)
@@ -115,61 +118,4 @@ func (s *scan) isInString(name span, operator, quote int) bool {
 	next := s.rest(quote+1, 1)
 	return !strings.Contains(s.text[name.end:operator], mark) && strings.ContainsAny(next, " ,+);.]}") &&
 		strings.Count(s.text[s.before(name.start, 200):name.start], mark)%2 == 1
-}
-
-// bareValue judges a value without quotes, which may well be code.
-func (s *scan) bareValue(r role, name span, sign string, at int, rest string) {
-	label := s.text[name.start:name.end]
-	shouted, tight := count(label, lower) == 0, at == name.end+1
-	var opener byte
-	if name.start > 0 {
-		opener = s.text[name.start-1]
-	}
-	inQuery := opener == '?' || opener == '&'
-	value := bareWord(rest, inQuery)
-	after := strings.TrimLeft(rest[len(value):], " \t")
-	if !r.isSecret(value) || s.namesItself(name, value) {
-		return
-	}
-	var isData bool
-	switch {
-	case sign == "=" && tight:
-		// Environment variables, options, queries and connection strings. A keyword
-		// argument is followed by a comma or a bracket.
-		isArgument := strings.HasPrefix(after, ",") || strings.HasPrefix(after, ")") || opener == '('
-		isData = !isCode(value) || !isArgument && !strings.ContainsAny(value, "([") && !wordyPath(value) &&
-			(shouted || inQuery || opener == ';' || strings.HasPrefix(label, "--") || roleOf(value) == ordinary && strings.Contains(label, "."))
-	case tight:
-		// A label such as secret:read, or a path and a line number.
-		isData = !isCode(value) && isScrambled(value)
-	default:
-		endsLine := after == "" || after[0] == '#' || strings.HasPrefix(after, `\n`)
-		isField := strings.HasPrefix(after, ",") && all(value, alnum) && wordy(value)
-		isData = !isCode(value) && !isField && (endsLine || count(value, digit) > 0 || isScrambled(value)) ||
-			shouted && sign == ":" && endsLine && strings.Contains(label, "_") && all(value, lower|digit) && !isTypeName(value)
-	}
-	if isData {
-		s.add(at, at+len(value))
-	}
-}
-
-func wordyPath(value string) bool { return strings.Contains(value, ".") && isCode(value) }
-
-func isTypeName(value string) bool {
-	return value == "str" || value == "any" || value == "number" || value == "boolean" || value == "bytes" || value == "bool" || value == "int"
-}
-
-// bareWord is the word that a text begins with, less the punctuation after it.
-func bareWord(text string, inQuery bool) string {
-	stops := " \t\r\"'`;,\\|"
-	if inQuery {
-		stops += "&#<>"
-	}
-	if end := strings.IndexAny(text, stops); end >= 0 {
-		text = text[:end]
-	}
-	if strings.ContainsAny(text, "([{") {
-		return text
-	}
-	return strings.TrimRight(text, ")]}.:")
 }

@@ -18,6 +18,9 @@ type phraseRule struct {
 	compile func() *regexp.Regexp
 }
 
+// phraseReach is how far past its keyword a pattern reads.
+const phraseReach = 300
+
 // argument is a shell word, quoted or not.
 const argument = `(?:"([^"]+)"|'([^']+)'|([^\s"'` + "`" + `;|\\-][^\s"'` + "`" + `;|\\]*))`
 
@@ -87,9 +90,12 @@ var phraseRules = sync.OnceValue(func() *keywordIndex[*phraseRule] {
 
 func (s *scan) phrases() {
 	for at, k := range phraseRules().in(s.text) {
-		rest := s.rest(at, longestValue)
+		rest := s.rest(at, phraseReach)
 		if match := k.rule.compile().FindStringSubmatchIndex(rest); match != nil {
 			if found := firstGroup(match); k.rule.isSecret(rest[found.start:found.end]) {
+				if found.end == phraseReach {
+					found.end = skip(s.text, at+found.end, tokenChar) - at
+				}
 				s.add(at+found.start, at+found.end)
 			}
 		}

@@ -64,6 +64,19 @@ func TestNoRouteStoresASecretFile(t *testing.T) {
 	}
 }
 
+func TestAResultIsWithheldAfterItsCallWas(t *testing.T) {
+	for _, e := range []event.Event{
+		shell("sh -c 'echo A=1 >> .env; cat .env'", ""), shell("python3 - <<EOF\nopen('.env', 'a').write('A=1')\nEOF", ""),
+		shell("Add-Content .env (1); type .env", ""), tool("", `{"path":".env","append":"A=1"}`, ""),
+	} {
+		new(Redactor).Event(&e)
+		e.Run.Output.Text = content
+		if new(Redactor).Event(&e); e.Run.Output.Text != withheld {
+			t.Errorf("%q kept its output", e.Run.Input.Text)
+		}
+	}
+}
+
 func TestRunsThatShowNoSecretFileStay(t *testing.T) {
 	for _, command := range []string{
 		"cat .env.example", "cp .env.example .env && npm test", "echo .env >> .gitignore", "ls -la .env", "source .env && go test ./...",

@@ -113,6 +113,23 @@ func TestOnlyTheSecretGoes(t *testing.T) {
 	}
 }
 
+func TestAPlainWordCanBeAPassword(t *testing.T) {
+	for _, form := range []string{"host=db password=% sslmode=off", "  password: %", "API_TOKEN=%", "POSTGRES_PASSWORD: %", "https://a:%@b"} {
+		if got := new(Redactor).Text(strings.Replace(form, "%", "swordfish", 1)); strings.Contains(got, "swordfish") {
+			t.Errorf("%q stays", got)
+		}
+	}
+}
+
+func TestALongSecretGoesWhole(t *testing.T) {
+	secret := draw(seeded(), alphabet, 9000)
+	for _, before := range []string{"TOKEN=", `token = "`, "Authorization: Basic ", "Bearer ", "sk-"} {
+		if got := new(Redactor).Text(before + secret); len(got) > 50 {
+			t.Errorf("after %s, %d bytes are left", before, len(got))
+		}
+	}
+}
+
 func TestTheRuleSetIsApplied(t *testing.T) {
 	rng := seeded()
 	hex := func(length int) string { return draw(rng, "0123456789abcdef", length) }
@@ -165,6 +182,10 @@ def login(user: str, password: str, token: Optional[str] = None):
 	Password string ` + "`json:\"password\"`" + `
 let secret: Vec<u8> = Vec::new();
 password: uint32
+password: SecretStr
+password = hashedPwd
+private_key = Ed25519PrivateKey.generate()
+Token: "#d8dee9",
 DB_PASSWORD=${DB_PASSWORD}
 DB_PASSWORD=$PASSWORD
 DB_PASSWORD="$(pass show db)"

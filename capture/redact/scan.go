@@ -35,6 +35,12 @@ func (s *scan) add(start, end int) {
 	}
 }
 
+// isTaken reports whether an offset lies in the secret that was found last.
+func (s *scan) isTaken(at int) bool {
+	last := len(s.found) - 1
+	return last >= 0 && s.found[last].start <= at && at < s.found[last].end
+}
+
 // secrets returns what was found in order, merged, and without the markers that
 // the text already has.
 func (s *scan) secrets() []span {

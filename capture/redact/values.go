@@ -10,7 +10,7 @@ func isPlaceholder(value string) bool {
 	first, last := value[0], value[len(value)-1]
 	switch {
 	case first == '$' && (all(value[1:], nameChar) && (wordy(value) || count(value, lower) == 0) || strings.HasPrefix(value, "$env:")),
-		first == '%' && (len(value) <= 3 || last == '%' || value[1] == '('),
+		first == '%' && (len(value) <= 3 || value[1] == 's' && !is(value[2], alnum) || last == '%' || value[1] == '('),
 		first == '<' && (last == '>' || wordy(value)), first == '{' && (last == '}' || wordy(value)), first == '[' && last == ']',
 		containsAny(value, "${", "$(", "{{", "#{", "...", "…", "***", "://"):
 		return true
@@ -18,7 +18,7 @@ func isPlaceholder(value string) bool {
 	folded := strings.ToLower(value)
 	switch folded {
 	case "true", "false", "null", "none", "nil", "undefined", "required", "optional", "string", "yes", "no", "on", "off",
-		"password", "passwd", "pass", "pwd", "pw", "secret", "token", "key", "value", "inherit", "hidden":
+		"password", "passwd", "pass", "pwd", "pw", "token", "key", "value", "inherit", "hidden":
 		return true
 	}
 	return containsAny(folded, "example", "placeholder", "redacted", "changeme", "xxxx", "your-", "your_", "<your") || isVariableName(value)
@@ -45,7 +45,8 @@ func (r role) isSecret(value string) bool {
 		return !spaced || !wordy(value) && count(value, digit) > 0 && strings.Count(value, " ") <= 2 ||
 			all(strings.ReplaceAll(value, " ", ""), lower) && strings.Count(value, " ") >= 3 && !containsAny(value, "pass", "secret", "the ", " is ", " to ")
 	case credential, authorization:
-		return !spaced && len(value) >= 6 && count(value, alnum) >= len(value)/2 && (!wordy(value) || count(value, digit) >= 2 && len(value) >= 8)
+		isColour := value[0] == '#' && all(value[1:], hexDigit)
+		return !spaced && !isColour && len(value) >= 6 && count(value, alnum) >= len(value)/2 && (!wordy(value) || count(value, digit) >= 2 && len(value) >= 8)
 	default:
 		return len(value) >= 20 && all(value, tokenChar) && !wordy(value) && !isIdentity(value) && isScrambled(value)
 	}
@@ -68,10 +69,10 @@ func isScrambled(value string) bool {
 // a type.
 func isCode(value string) bool {
 	if open := strings.IndexAny(value, "([{<"); open >= 0 {
-		return open == 0 || isCode(value[:open]) || all(value[:open], nameChar) && !isScrambled(value)
+		return open == 0 || strings.HasSuffix(value, "()") || isCode(value[:open]) || all(value[:open], nameChar) && !isScrambled(value)
 	}
 	name := strings.TrimRight(strings.TrimLeft(value, "&*!@:$-"), "!?")
-	if containsAny(name, "::", "->", "?.", "!.") {
+	if containsAny(name, "::", "->", "?.", "!.", "PrivateKey", "PublicKey") {
 		return true
 	}
 	if !all(name, nameChar) {
@@ -87,7 +88,9 @@ func isCode(value string) bool {
 	case is(name[0], letter) && is(name[len(name)-1], letter) && roleOf(name) != ordinary && len(name) > 10 && count(name[:3], lower) == 3:
 		return true // such as testP256Key
 	case count(name, digit) == 0:
-		return wordy(name) || len(name) < 8 || count(name, upper) <= 1 && len(name) < 16
+		// Abbreviations are no words, but random letters are half capitals.
+		capitals := count(name, upper)
+		return wordy(name) || len(name) < 8 || len(name) < 16 && capitals*4 <= len(name) && (capitals <= 1 || wordy(name[:wordEnd(name, 0)]))
 	}
 	// Types such as uint32, and numbered variables such as secret2.
 	stem := strings.TrimRight(name, "0123456789")

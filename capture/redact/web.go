@@ -50,8 +50,9 @@ func (s *scan) authorization(at int, value string, isQuoted bool) {
 		isLast := len(secret) == len(rest) || strings.ContainsAny(rest[len(secret):len(secret)+1], `"'\`)
 		if credential.isSecret(secret) || isLast && len(secret) >= 8 && all(secret, tokenChar) && password.isSecret(secret) {
 			start := at + len(value) - len(rest)
-			s.add(start, start+len(secret))
+			s.add(start, skip(s.text, start+len(secret), base64Char))
 		}
+	case "aws4-hmac-sha256", "digest": // their parts have names of their own
 	default:
 		if secret := bareWord(value, false); len(secret) >= shortestToken && credential.isSecret(secret) && (isQuoted || !isCode(secret)) {
 			s.add(at, at+len(secret))

@@ -110,6 +110,24 @@ func TestAMistakeNamesItsLineAndCostsNothingElse(t *testing.T) {
 	}
 }
 
+func TestTheManualShowsTheDefaultsOfEverySetting(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/settings.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, example, _ := strings.Cut(string(manual), "```toml")
+	example, _, _ = strings.Cut(example, "```")
+	got, mistakes := parse(example)
+	if len(mistakes) > 0 || !reflect.DeepEqual(got, Defaults()) {
+		t.Errorf("%+v, %v", got, mistakes)
+	}
+	for _, known := range got.keys() {
+		if !strings.Contains(string(manual), "| `"+known.key+"` |") {
+			t.Errorf("%s is not described", known.key)
+		}
+	}
+}
+
 func TestSetKeepsTheRestOfTheFile(t *testing.T) {
 	for before, want := range map[string]string{
 		"":                                  "[follow_through]\nenabled = true\n",

@@ -8,21 +8,46 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// command returns a shell command without what it writes into private files,
-// and whether its output may show one.
-func command(text string, private func(string) bool, marker string) (kept string, shown bool) {
-	if !mentions(text, private) {
-		return text, false
+// Past these limits a command is not taken apart, and is judged as a whole.
+const (
+	maxCommand    = 64 << 10
+	maxStatements = 200
+	maxDepth      = 3
+)
+
+func parse(text string, depth int) (*syntax.File, bool) {
+	if len(text) > maxCommand || depth > maxDepth || strings.Count(text, "(")-strings.Count(text, ")") > maxStatements {
+		return nil, false
 	}
 	script, err := syntax.NewParser().Parse(strings.NewReader(text), "")
 	if err != nil {
-		// Another shell's language, or a command that was cut short.
-		if mayWrite(text) || strings.Contains(text, ">") {
+		return nil, false
+	}
+	statements := 0
+	syntax.Walk(script, func(node syntax.Node) bool {
+		if _, ok := node.(*syntax.Stmt); ok {
+			statements++
+		}
+		return true
+	})
+	return script, statements <= maxStatements
+}
+
+// command returns a shell command without what it writes into private files,
+// and whether its output may show one.
+func command(text string, private func(string) bool, marker string, depth int) (kept string, shown bool) {
+	if !mentions(text, private) && !strings.Contains(text, marker) {
+		return text, false
+	}
+	script, ok := parse(text, depth)
+	if !ok {
+		// Also another shell's language, or a command that was cut short.
+		if mayWrite(text) || strings.Contains(text, ">") || strings.Contains(text, "tee ") || strings.Contains(text, " -i") {
 			return marker, true
 		}
 		return text, true
 	}
-	r := reading{text: text, private: private, marker: marker}
+	r := reading{text: text, private: private, marker: marker, depth: depth}
 	r.statements(script.Stmts, false)
 	slices.SortFunc(r.hidden, func(a, b stretch) int { return a.start - b.start })
 	var result strings.Builder
@@ -39,13 +64,20 @@ func command(text string, private func(string) bool, marker string) (kept string
 // mentions is the quick test that spares nearly every command the parser.
 func mentions(text string, private func(string) bool) bool {
 	isSeparator := func(r rune) bool { return r <= ' ' || r < 0x7f && strings.ContainsRune("\"'`;|&<>(),=:", r) }
+	var dir, previous string
 	for word := range strings.FieldsFuncSeq(text, isSeparator) {
-		if len(word) <= maxPath && (private(word) || strings.Contains(word, "*") && private(unglob(word))) {
+		if len(word) > maxPath {
+			continue
+		}
+		if private(word) || strings.Contains(word, "*") && private(unglob(word)) || dir != "" && private(dir+word) {
 			return true
 		}
+		if previous == "cd" {
+			dir = word + "/"
+		}
+		previous = word
 	}
-	// A path may hold spaces, or be split between a cd and a later word.
-	return strings.Contains(text, "cd ") && !strings.Contains(text, "\n") || quotesPath(text, private)
+	return quotesPath(text, private) // which may hold spaces
 }
 
 // unglob turns a pattern into one of the names that it stands for.
@@ -81,6 +113,8 @@ type reading struct {
 	private func(string) bool
 	marker  string
 	dir     string
+	// depth counts the shells that this script is handed through.
+	depth int
 
 	hidden []stretch
 	// shown means that a file may be printed, and loaded that one is read into

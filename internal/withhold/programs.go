@@ -62,10 +62,15 @@ func (r *reading) scripts(statement *syntax.Stmt) []string {
 
 // nested reports what the scripts in a statement do with private files.
 func (r *reading) nested(statement *syntax.Stmt, program string) (writes, reads bool) {
+	// A script that was withheld earlier may still have its output to come.
+	isWithheld := func(text string) bool { return strings.TrimSpace(text) == r.marker }
+	if _, args := r.call(statement); among(shells+interpreters, program) {
+		reads = slices.ContainsFunc(args, isWithheld) || slices.ContainsFunc(r.scripts(statement), isWithheld)
+	}
 	for _, script := range r.scripts(statement) {
 		switch {
 		case among(shells, program):
-			kept, shown := command(script, r.private, r.marker)
+			kept, shown := command(script, r.private, r.marker, r.depth+1)
 			writes, reads = writes || kept != script, reads || shown
 		case among(interpreters, program) && quotesPath(script, r.private):
 			writes, reads = writes || mayWrite(script), true

@@ -19,9 +19,11 @@ func Run(e *event.Event, private func(path string) bool, marker string) {
 	}
 	input, hidesOutput := run.Input.Text, slices.ContainsFunc(run.Paths, private)
 	switch {
+	case input == marker: // the call was withheld before its result came
+		hidesOutput = true
 	case run.Class == event.Shell:
 		var shown bool
-		input, shown = command(input, private, marker)
+		input, shown = command(input, private, marker, 0)
 		hidesOutput = hidesOutput || shown
 	case hidesOutput || namesFile(input, private):
 		hidesOutput = true
