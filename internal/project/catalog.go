@@ -157,20 +157,24 @@ func (c *Catalog) sight(place worktree.Place, isDir bool, sessionRoot string) (s
 	if root != place.Path {
 		stamp = folder.Stamp(root)
 	}
+	if stamp == "" && !folder.Exists(root) { // it has moved since it was last seen
+		for _, s := range slices.Backward(c.sightings) {
+			if s.Root == root && isStamped(s.ID) {
+				return s, false
+			}
+		}
+	}
 	return sighting{Project: Project{localName(byFolder, root, stamp), root}}, true
 }
 
-// formerCheckout finds the project that was last seen in a folder that held the
+// formerCheckout finds the repository that was last seen in a folder that held the
 // place and is gone: a removed worktree, or a checkout that has moved.
 func (c *Catalog) formerCheckout(place worktree.Place) (found sighting, ok bool) {
 	if place.Root == "" && place.Stamp != "" {
 		return found, false
 	}
 	for _, s := range c.sightings {
-		if len(s.Root) <= len(place.Root) || len(s.Root) < len(found.Root) || strings.HasPrefix(s.ID, byPath) {
-			continue
-		}
-		if place.Root != "" && isPlain(s.ID) || isPlain(s.ID) && s.Root != place.Path {
+		if len(s.Root) <= len(place.Root) || len(s.Root) < len(found.Root) || isPlain(s.ID) {
 			continue
 		}
 		if folder.Holds(s.Root, place.Path) && !folder.Exists(s.Root) {
@@ -184,6 +188,9 @@ func (c *Catalog) formerCheckout(place worktree.Place) (found sighting, ok bool)
 // still exists, a main checkout before a worktree, or else where it was last
 // seen. It is empty for a project that only colleagues have.
 func (c *Catalog) Root(id string) string {
+	if id == "" {
+		return ""
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.dropOldAnswers()

@@ -147,6 +147,17 @@ func TestADeliveryOutlivesItsFolder(t *testing.T) {
 	}
 }
 
+func TestAPlainFolderMovesBeforeItsEditIsResolved(t *testing.T) {
+	m := newMachine(t)
+	m.sh("mkdir a")
+	dir, file := worktree.Locate(m.path("a")), worktree.Locate(m.path("a/f"))
+	m.sh("mv a b")
+	session := m.record(dir)
+	if p, _ := NewCatalog(m.log).Resolve(file, false, session.Root); p != session {
+		t.Errorf("got %+v, want %+v", p, session)
+	}
+}
+
 func TestATranscriptFromAFolderThatIsGone(t *testing.T) {
 	m := newMachine(t)
 	m.sh("repo a; git -C a worktree add ../w")
@@ -192,6 +203,10 @@ func TestSightingsAreRecordedOnce(t *testing.T) {
 	m.work("w")
 	if root := NewCatalog(m.log).Root(p.ID); root != m.path("a") {
 		t.Errorf("the project is shown at %s", root)
+	}
+	m.work("elsewhere")
+	if root := NewCatalog(m.log).Root(""); root != "" {
+		t.Errorf("no project is shown at %s", root)
 	}
 }
 

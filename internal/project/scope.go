@@ -68,7 +68,7 @@ func (c *Catalog) ScopeOfFile(path string) Scope {
 }
 
 func (c *Catalog) scope(place worktree.Place, dir string) Scope {
-	if former, ok := c.formerCheckout(place); ok && !isPlain(former.ID) {
+	if former, ok := c.formerCheckout(place); ok {
 		return c.repositoryScope([]sighting{former})
 	}
 	if place.Root != "" {

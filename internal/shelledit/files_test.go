@@ -35,6 +35,8 @@ var fileScenes = []scene{
 	{"git mv, sed and commit", "", "git mv f g && sed -i s/two/2/ g && git commit -qam move", "rename f>g -two +2"},
 	{"cp and rm", "", "cp f g && rm f", "rename f>g"},
 	{"mv over a file", "echo x > g", "mv f g", "rename f>g"},
+	{"mv of a backup", "echo a > u.bak; echo b > u", "mv u.bak u", "modify u -b +a; delete u.bak"},
+	{"mv of a draft", "sed s/two/2/ f > draft", "mv draft f", "delete draft; modify f -two +2"},
 	{"mv of a folder of twins", "mkdir a; echo x > a/x; echo x > a/y", "mv a b", "rename a/x>b/x; rename a/y>b/y"},
 	{"mv of a binary", `printf 'a\0' > b`, "mv b c", "rename b>c binary"},
 

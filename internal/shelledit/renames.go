@@ -34,7 +34,7 @@ func (r *review) pairMoved(claims []*claim) []*change {
 		}
 		next := &change{claim: c, path: r.tree.Abs(c.Path)}
 		if c.New != nil {
-			if source := gone[c.New.Identity()]; source != nil && !moved[source] {
+			if source := gone[c.New.Identity()]; source != nil && !moved[source] && !r.isStandIn(source, c) {
 				moved[source] = true
 				next.from, c.Old, c.foreign = r.tree.Abs(source.Path), source.Old, nil
 			}
@@ -42,6 +42,22 @@ func (r *review) pairMoved(claims []*claim) []*change {
 		changes = append(changes, next)
 	}
 	return slices.DeleteFunc(changes, func(c *change) bool { return moved[c.claim] })
+}
+
+// isStandIn reports whether a file that was moved over another is a backup or a
+// draft of it, by name or by content. The overwritten file's history then goes on.
+func (r *review) isStandIn(source, target *claim) bool {
+	if target.Old == nil || source.Old == nil {
+		return false
+	}
+	from, to := r.tree.Abs(source.Path), r.tree.Abs(target.Path)
+	if len(r.effects.Moves.Destinations(to)) > 0 {
+		return false // nothing was overwritten: the target was moved away first
+	}
+	if name := filepath.Base(from); name != filepath.Base(to) && strings.HasPrefix(name, filepath.Base(to)) {
+		return true
+	}
+	return shared(lineWeights(r.side(from, source.Old).Text), lineWeights(r.side(to, target.Old).Text)) >= minLikeness
 }
 
 // pairRenames joins the remaining deletions with the files that they became: as
@@ -69,7 +85,7 @@ func (r *review) pairRenames(changes []*change) []*change {
 	}
 	for _, source := range deleted {
 		for _, path := range r.effects.Moves.Destinations(source.path) {
-			if target := byPath[path]; target != nil {
+			if target := byPath[path]; target != nil && !r.isStandIn(source.claim, target.claim) {
 				join(source, target)
 			}
 		}
