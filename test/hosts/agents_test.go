@@ -36,15 +36,24 @@ func (a *agent) goOn(prompt string, replies ...reply) []string {
 	return a.model.play(func() { a.must(a.converse(prompt, true)) }, replies...)
 }
 
-func (u *user) claudeCode() *agent {
-	u.env = append(u.env, "CLAUDE_CONFIG_DIR="+u.home+"/claude config", "ANTHROPIC_API_KEY=made-up", "ANTHROPIC_BASE_URL="+u.model.url,
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1")
-	u.write(u.home+"/claude config/settings.json", `{"permissions": {"allow": ["Bash", "Write", "mcp__mindlog"]}}`)
-	u.mindlog("init", "--host", "claude-code", "--yes")
+func (u *user) claudeProgram() string {
 	programs, _ := filepath.Glob(installed("claude-code", "@anthropic-ai", "claude-code-linux-*", "claude"))
 	if len(programs) == 0 {
 		u.Fatal("npm installed no Claude Code for this machine")
 	}
+	return programs[0]
+}
+
+func (u *user) claudeCode() *agent {
+	u.env = append(u.env, "CLAUDE_CONFIG_DIR="+u.home+"/claude config", "ANTHROPIC_API_KEY=made-up", "ANTHROPIC_BASE_URL="+u.model.url,
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1")
+	u.write(u.home+"/claude config/settings.json", `{"permissions": {"allow": ["Agent", "Bash", "Write", "mcp__mindlog"]}}`)
+	// The answers to the questions of a first start in a terminal.
+	u.write(u.home+"/claude config/.claude.json", toJSON(object{
+		"hasCompletedOnboarding": true, "theme": "dark", "customApiKeyResponses": object{"approved": []string{"made-up"}},
+		"projects": object{u.project: object{"hasTrustDialogAccepted": true}},
+	}))
+	u.mindlog("init", "--host", "claude-code", "--yes")
 	return &agent{
 		user: u, name: "claude-code", hooksFile: u.home + "/claude config/settings.json", callTool: prefixed("mcp__mindlog__"),
 		converse: func(prompt string, resume bool) error {
@@ -53,7 +62,7 @@ func (u *user) claudeCode() *agent {
 			if resume {
 				args = append(args, "--continue")
 			}
-			return u.try(programs[0], args...)
+			return u.try(u.claudeProgram(), args...)
 		},
 		writeFile: func(path, line string) reply {
 			return reply{tool: "Write", input: object{"file_path": filepath.Join(u.project, path), "content": line + "\n"}}

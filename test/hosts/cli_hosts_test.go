@@ -3,6 +3,7 @@
 package hosts
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -27,10 +28,16 @@ func (a *agent) addDiscount() {
 	a.ask(request, write, reply{say: "The discount is in."})
 }
 
-// expectWhy asks, in a new conversation, why a file's first line exists.
-func (a *agent) expectWhy(path string, shown ...string) {
+func (a *agent) expectDiscountLog() {
 	a.Helper()
-	requests := a.ask("Why is that line there?", a.callTool("why_line", object{"path": path, "line": 1}), reply{say: "Now I know."})
+	a.expectLog("heard: "+request, "thought: "+reasoning, "said: Writing the file.", "did: ", "said: The discount is in.")
+}
+
+// expectWhy asks, in a new conversation, why the discount exists.
+func (a *agent) expectWhy() {
+	a.Helper()
+	shown := []string{request, reasoning}
+	requests := a.ask("Why is that line there?", a.callTool("why_line", object{"path": "discount.py", "line": 1}), reply{say: "Now I know."})
 	if len(requests) != 2 {
 		a.Fatalf("%d requests, want 2", len(requests))
 	}
@@ -56,8 +63,10 @@ func (a *agent) expectOwnSession() {
 func TestAnEditIsExplainedInTheNextConversation(t *testing.T) {
 	eachHost(t, func(a *agent) {
 		a.addDiscount()
-		a.expectLog("heard: "+request, "thought: "+reasoning, "said: Writing the file.", "did: ", "said: The discount is in.")
-		a.expectWhy("discount.py", request, reasoning)
+		a.expectDiscountLog()
+		a.mindlog("import") // the transcript is a second view of the same events
+		a.expectDiscountLog()
+		a.expectWhy()
 		a.expectOwnSession()
 		a.expectHealthy(a.name)
 	})
@@ -72,10 +81,19 @@ func TestAShellCommandsEditIsExplained(t *testing.T) {
 	})
 }
 
+func TestAClaudeCodeSubagentsEditCarriesThePersonsRequest(t *testing.T) {
+	a := newUser(t).claudeCode()
+	write := a.writeFile("discount.py", line)
+	write.think = reasoning
+	a.ask(request, reply{tool: "Agent", input: object{"description": "Discount", "prompt": "Write discount.py.", "run_in_background": false}},
+		write, reply{say: "Written."}, reply{say: "The discount is in."})
+	a.expectIn("why", a.mindlog("why", "discount.py:1", "--json"), `"user_request":"`+request, reasoning)
+}
+
 func TestCodexsEditIsExplainedToClaudeCode(t *testing.T) {
 	u := newUser(t)
 	u.codex().addDiscount()
-	u.claudeCode().expectWhy("discount.py", request, reasoning)
+	u.claudeCode().expectWhy()
 }
 
 func TestAnEmptyPromiseIsHeldUntilTheCap(t *testing.T) {
@@ -109,7 +127,8 @@ func TestTheBriefFollowsACompaction(t *testing.T) {
 		requests := a.goOn("Carry on.", look, a.shell("pwd"), reply{say: "Carrying on."})
 		last := requests[len(requests)-1]
 		a.expectIn("the request after the compaction", last, summary)
-		_, brief, _ := strings.Cut(last, capture.Marker)
+		// The brief ends with its JSON string: what the host kept by itself must not pass for it.
+		brief := regexp.MustCompile(regexp.QuoteMeta(capture.Marker) + `(?:[^"\\]|\\.)*discount\.py(?:[^"\\]|\\.)*`).FindString(last)
 		a.expectIn("the brief", brief, "Never touch the tax rate", "discount.py", failure)
 	})
 }
@@ -129,9 +148,10 @@ func TestDoctorSeesThatCodexSkipsUntrustedHooks(t *testing.T) {
 
 func TestAHostWorksUnrecordedAfterUninstall(t *testing.T) {
 	eachHost(t, func(a *agent) {
-		a.ask("Hello.", reply{say: "Good morning."})
+		const instructions = "mindlog is your memory"
+		a.expectIn("the request while wired", a.ask("Hello.", reply{say: "Good morning."})[0], instructions)
 		a.mindlog("uninstall", "--yes")
-		if requests := a.ask("Hello again.", reply{say: "Good evening."}); len(requests) != 1 || strings.Contains(requests[0], "why_line") {
+		if requests := a.ask("Hello again.", reply{say: "Good evening."}); len(requests) != 1 || strings.Contains(requests[0], instructions) {
 			a.Error("the host did not make one request without mindlog's tools")
 		}
 		a.expectLog("heard: Hello.", "said: Good morning.")

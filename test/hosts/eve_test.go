@@ -22,8 +22,7 @@ func (u *user) eveProject() {
 	u.mindlog("init", "--host", "eve", "--yes")
 }
 
-func (u *user) eve() *agent {
-	u.eveProject()
+func (u *user) startEve() *agent {
 	server := u.command(installed("eve", ".bin", "eve"), "dev", "--no-ui", "--no-default-extensions", "--host", "127.0.0.1", "--port", "2100")
 	server.Env = append(server.Env, "EVE_TELEMETRY_DISABLED=1", "ANTHROPIC_API_KEY=made-up", "ANTHROPIC_BASE_URL="+u.model.url+"/v1")
 	log, err := os.Create(u.home + "/eve.log")
@@ -87,11 +86,24 @@ func TestEvesFilesPassItsOwnTypes(t *testing.T) {
 
 func TestEvesEditIsExplainedToEveAndToGemini(t *testing.T) {
 	u := newUser(t)
-	eve := u.eve()
+	u.eveProject()
+	eve := u.startEve()
 	eve.addDiscount()
-	u.expectLog("heard: "+request, "thought: "+reasoning, "said: Writing the file.", "did: ", "said: The discount is in.")
-	eve.expectWhy("discount.py", request, reasoning)
+	eve.expectDiscountLog()
+	eve.expectWhy()
 	eve.expectOwnSession()
 	u.expectHealthy("eve")
-	u.gemini().expectWhy("discount.py", request, reasoning)
+	u.gemini().expectWhy()
+}
+
+func TestEveWorksWhereMindlogIsNotInstalled(t *testing.T) {
+	u := newUser(t)
+	u.eveProject()
+	for _, file := range []string{"/agent/hooks/mindlog.ts", "/agent/connections/mindlog.ts"} {
+		u.write(u.project+file, strings.ReplaceAll(u.read(u.project+file), os.Getenv(binVariable), "/gone"))
+	}
+	if requests := u.startEve().ask("Hello.", reply{say: "Good morning."}); len(requests) != 1 || strings.Contains(requests[0], "mindlog") {
+		t.Error("eve did not make one request without mindlog's connection")
+	}
+	u.expectLog()
 }

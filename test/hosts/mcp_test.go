@@ -58,7 +58,7 @@ func TestTheOfficialClientCallsEveryTool(t *testing.T) {
 	}
 	for _, server := range []string{filepath.Join(os.Getenv(binVariable), "mcp-server"), u.serveHTTP()} {
 		client := u.command("node", u.home+"/client.mjs", toJSON(calls), server)
-		client.Env = append(u.mindlogCommand().Env, "MINDLOG_TOKEN="+token)
+		client.Env = append(client.Env, u.dataVariable(), "MINDLOG_TOKEN="+token)
 		var got struct {
 			Tools map[string]struct {
 				IsError           bool
@@ -85,7 +85,8 @@ func TestTheOfficialClientCallsEveryTool(t *testing.T) {
 // The suite's other scenarios need tools and resources with its own names, or
 // capabilities that the server does not declare.
 var genericScenarios = []string{
-	"server-initialize", "ping", "tools-list", "resources-list", "prompts-list", "server-sse-multiple-streams", "dns-rebinding-protection",
+	"server-initialize", "ping", "logging-set-level", "completion-complete", "tools-list", "resources-list", "prompts-list",
+	"server-sse-multiple-streams", "dns-rebinding-protection",
 }
 
 func TestTheConformanceSuitesGenericScenarios(t *testing.T) {

@@ -119,9 +119,11 @@ func (u *user) try(program string, args ...string) error {
 	return nil
 }
 
+func (u *user) dataVariable() string { return "MINDLOG_HOME=" + filepath.Join(u.home, "my data") }
+
 func (u *user) ownProgram(name string, args ...string) *exec.Cmd {
 	cmd := u.command(filepath.Join(os.Getenv(binVariable), name), args...)
-	cmd.Env = append(cmd.Env, "MINDLOG_HOME="+filepath.Join(u.home, "my data"))
+	cmd.Env = append(cmd.Env, u.dataVariable())
 	return cmd
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -169,4 +170,17 @@ func TestDoctorFindsWhatKeepsHooksFromRecording(t *testing.T) {
 			setupExpect(t, setupHost(report, name).Findings, check, setup.OK, "")
 		}
 	}
+}
+
+func TestDoctorNoticesWorkThatNoHookReported(t *testing.T) {
+	t.Parallel()
+	b := testbox.New(t)
+	b.Run(b.Home, "init", "--yes", "--host", "claude-code")
+	transcript, later := filepath.Join(b.Home, ".claude", "projects", "shop", "unheard.jsonl"), time.Now().Add(time.Hour)
+	b.WriteFile(transcript, "{}\n")
+	if err := os.Chtimes(transcript, later, later); err != nil {
+		t.Fatal(err)
+	}
+	report, _ := setupDoctor(b, b.Home)
+	setupExpect(t, setupHost(report, "claude-code").Findings, "last event", setup.Warning, "wrote a transcript")
 }

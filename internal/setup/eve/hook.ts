@@ -33,6 +33,8 @@ export default defineHook({
     "compaction.completed": record,
     "turn.completed": record,
     "turn.failed": record,
+    "turn.cancelled": record,
     "session.completed": record,
+    "session.failed": record,
   },
 });
