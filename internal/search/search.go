@@ -17,10 +17,12 @@ const (
 	// closeShare and literalShare reward having the words together, and exactly as typed.
 	closeShare   = 0.15
 	literalShare = 0.3
-	// After sweepAfter candidates that lack a phrase, the newest maxSwept of the
-	// rest are checked in the log's order, in which they are far cheaper to read.
-	sweepAfter = 200
-	maxSwept   = 50_000
+	// After sweepAfter candidates that lack a phrase, and missesPerHit more for
+	// each that has it, the newest maxSwept of the rest are checked in the log's
+	// order, in which they are far cheaper to read.
+	sweepAfter   = 200
+	missesPerHit = 100
+	maxSwept     = 50_000
 )
 
 // A Request is a query with its filters. Zero values filter nothing.
@@ -164,7 +166,7 @@ func collect(ctx context.Context, r *ranking, m *matcher, limit int, load Loader
 	var batch []candidate
 	for misses := 0; len(results.Hits) < max(limit, reranked); batch = batch[1:] {
 		if len(batch) == 0 {
-			if misses >= sweepAfter {
+			if misses >= sweepAfter+missesPerHit*len(results.Hits) {
 				misses, results.Partial = math.MinInt, len(r.waiting) > maxSwept
 				sweep(ctx, r, m, load)
 			}

@@ -254,3 +254,30 @@ func TestAHugeQueryIsBounded(t *testing.T) {
 		t.Errorf("%d clauses and %d phrases", len(q.clauses), len(q.phrases))
 	}
 }
+
+// countedReads counts the texts that a search reads.
+type countedReads struct {
+	*corpus
+	reads int
+}
+
+func (c *countedReads) Texts(position uint64) []string {
+	c.reads++
+	return c.corpus.Texts(position)
+}
+
+func TestPhraseAmongManyCandidates(t *testing.T) {
+	c := &countedReads{corpus: newCorpus(t)}
+	c.say("s", "green red blue")
+	for range 200 {
+		c.say("s", "red green blue")
+		c.say("s", slices.Repeat([]string{"blue green red"}, 29)...)
+	}
+	results, err := c.index.Search(t.Context(), Request{Query: `"red green"`, Limit: 20}, c)
+	if err != nil || len(results.Hits) != 20 || c.reads > 1000 {
+		t.Errorf("a frequent phrase gave %d hits from %d reads: %v", len(results.Hits), c.reads, err)
+	}
+	if got := c.texts(Request{Query: `"red blue"`}); !slices.Equal(got, []string{"green red blue"}) {
+		t.Errorf("a rare phrase found %q", got)
+	}
+}
