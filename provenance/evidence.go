@@ -1,8 +1,11 @@
 package provenance
 
 import (
+	"cmp"
 	"slices"
 	"time"
+
+	"github.com/mindlog/mindlog/store/event"
 )
 
 // largeBlock is how many worded lines are no coincidence even if each recurs.
@@ -30,7 +33,7 @@ func (e echo) credible() bool {
 // went some other way is its author; only a session's own removal makes a move.
 func (e echo) movedByAgent() bool {
 	paste, cut := e.arrival().edit(), e.departure().edit()
-	if cut == nil || cut.Session != paste.Session || !e.wentWasOlder() {
+	if cut == nil || cut.Session != paste.Session || !e.wentWasOlder() || !e.cameOutlived(cut) {
 		return false
 	}
 	if e.oneFile() && e.arrival().replacing && e.departure().replacing && e.sharedSides() > 0 && e.worded < 3 {
@@ -59,6 +62,13 @@ func (e echo) wentWasOlder() bool {
 			return went.born() >= e.arrival().step
 		}
 		return !there.earliest(went.born()).Before(here.latest(e.arrival().step))
+	})
+}
+
+// cameOutlived reports whether any of the lines that came were still there at an edit.
+func (e echo) cameOutlived(cut *event.Event) bool {
+	return slices.ContainsFunc(e.came, func(came *line) bool {
+		return came.weight > 0 && !e.arrival().trail.latest(came.died()).Before(cut.At)
 	})
 }
 
@@ -96,13 +106,17 @@ func (e echo) movedByOthers() bool {
 	switch {
 	case e.isLarge(), e.isBlock() && e.isMostOfARun():
 	case entire && e.weight >= lineWeight && e.isRare():
-	case e.isRare() && (e.sharedSides() == 2 || e.sharedSides() == 1 && e.weight >= lineWeight) && e.isKin():
+	case e.isRare() && (e.sharedSides() == 2 || e.sharedSides() == 1 && e.weight >= lineWeight) && here.isKin(e.departure().trail):
 	default:
 		return false
 	}
-	firstSeen := here.latest(slices.MinFunc(e.came, func(a, b *line) int { return int(a.seen - b.seen) }).seen)
-	if e.arrival().step == beginning && !e.goneAt().Before(firstSeen) {
-		return false // both were there from the first, for all that is known
+	seen := slices.MinFunc(e.came, func(a, b *line) int { return cmp.Compare(a.seen, b.seen) }).seen
+	firstSeen := here.latest(seen)
+	if e.arrival().step == beginning {
+		cut, witness := e.departure().edit(), here.editAfter(seen)
+		if !e.goneAt().Before(firstSeen) || cut != nil && witness != nil && here.sameTurn(cut, witness) {
+			return false // both were there from the first, for all that is known
+		}
 	}
 	for i, went := range e.went {
 		if author := went.resolve().Edit; author != nil && went.weight > 0 {
@@ -116,11 +130,10 @@ func (e echo) movedByOthers() bool {
 	return false
 }
 
-// isKin reports whether the two files are one under two names, as they are when
+// isKin reports whether two files are one under two names, as they are when
 // a branch edits a file that another renames.
-func (e echo) isKin() bool {
-	here, there := e.arrival().trail, e.departure().trail
-	return !there.exists && (slices.Contains(here.names, there.path) || likeness(sideOf(there.last), here.last) > 0)
+func (t *trail) isKin(other *trail) bool {
+	return other != t && !other.exists && (slices.Contains(t.names, other.path) || t.resemblance(t.last, t.editsOf(other.path)) > 0)
 }
 
 func (e echo) isLarge() bool { return e.worded >= largeBlock && e.weight >= 3*blockWeight }

@@ -104,25 +104,33 @@ func (t *trail) earliest(s step) time.Time {
 }
 
 func (t *trail) latest(s step) time.Time {
-	if s >= 0 || len(t.edits) == 0 {
-		return time.Unix(1<<40, 0)
+	if e := t.editAfter(s); e != nil {
+		return e.At
 	}
-	return t.edits[min(int((-s-1)/2), len(t.edits)-1)].At
+	return time.Unix(1<<40, 0)
+}
+
+// editAfter is the edit of a step, or the first one after a gap, or nil.
+func (t *trail) editAfter(s step) *event.Event {
+	if s >= 0 || len(t.edits) == 0 {
+		return nil
+	}
+	return t.edits[min(int((-s-1)/2), len(t.edits)-1)]
 }
 
 // markRuns groups the chosen lines of a version into runs like the given one,
-// and sets the fate of each.
-func markRuns(version []*line, chosen func(int) bool, fateOf func(*line) *fate, like run) {
+// and sets the fate of each. A run goes on across intruders, which came later.
+func markRuns(version []*line, chosen func(int) bool, intruders map[*line]bool, fateOf func(*line) *fate, like run) {
 	for lo := 0; lo < len(version); lo++ {
 		if !chosen(lo) {
 			continue
 		}
-		hi := lo + 1
-		for hi < len(version) && chosen(hi) {
-			hi++
+		r, hi := like, lo
+		for ; hi < len(version) && (chosen(hi) || intruders[version[hi]]); hi++ {
+			if chosen(hi) {
+				r.lines = append(r.lines, version[hi])
+			}
 		}
-		r := like
-		r.lines = append([]*line(nil), version[lo:hi]...)
 		above, below := nearestWorded(version, lo-1, -1), nearestWorded(version, hi, 1)
 		for i, l := range r.lines {
 			*fateOf(l) = fate{run: &r, index: i, above: above}

@@ -1,6 +1,9 @@
 package provenance
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 const (
 	// slack is how many lines may come or go at one spot before the lines on its
@@ -15,7 +18,8 @@ const (
 func (f *finder) placeLoosely(p *patch) {
 	result, index := p.without('-')
 	c := comparison{matching: newMatching(len(index), len(f.version.keys)), older: result, newer: f.version}
-	anchors := c.heaviestCluster()
+	isContext := func(o int) bool { return p.signs[index[o]] == ' ' }
+	anchors := c.heaviestCluster(c.anchorsByContext(isContext))
 	if len(anchors) == 0 {
 		f.placeByCore(p)
 		return
@@ -29,7 +33,9 @@ func (f *finder) placeLoosely(p *patch) {
 			c.pair(a.old, a.new)
 		}
 	}
-	c.dropStrays(func(o int) bool { return p.signs[index[o]] == ' ' })
+	c.dropCoincidences()
+	c.dropForeignClosers()
+	c.dropStrays(isContext)
 	for o, n := range c.toNew {
 		p.at[index[o]] = n
 	}
@@ -47,11 +53,26 @@ func (f *finder) placeLoosely(p *patch) {
 	p.dropUnmadeRemovals(&c, window)
 }
 
+// anchorsByContext lists the hunk's lines that occur once, in order. Its context
+// decides where it belongs, so an added line counts only on the right side of that.
+func (c *comparison) anchorsByContext(isContext func(o int) bool) []anchor {
+	whole, counts := stretch{newHi: len(c.toOld)}, c.census()
+	context := maps.Clone(counts)
+	maps.DeleteFunc(context, func(_ uint64, o occurrences) bool { return !isContext(o.lastOld) })
+	frame := c.heaviestCluster(context.anchors(c.newer.keys, whole))
+	for n, key := range c.newer.keys {
+		if count := counts[key]; count.unique() && slices.ContainsFunc(frame, func(a anchor) bool { return (a.old < count.lastOld) != (a.new < n) }) {
+			delete(counts, key)
+		}
+	}
+	return counts.anchors(c.newer.keys, whole)
+}
+
 // heaviestCluster returns the best series of anchors that lie close together.
-func (c *comparison) heaviestCluster() []anchor {
+func (c *comparison) heaviestCluster(anchors []anchor) []anchor {
 	var best, cluster []anchor
 	bestWeight, weight := 0, 0
-	for _, a := range c.census().anchors(c.newer.keys, stretch{newHi: len(c.toOld)}) {
+	for _, a := range anchors {
 		if weightOf(c.older.texts[a.old]) < wordWeight {
 			continue
 		}

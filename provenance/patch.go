@@ -100,7 +100,7 @@ func (w *walk) unpatchAdrift(p *patch, e *event.Event) {
 		}
 	}
 	older := w.unpatch(scrap, []*patch{p}, true)
-	markRuns(older, every, birthOf, run{trail: w.trail, step: beginning, adrift: true})
+	markRuns(older, every, nil, birthOf, run{trail: w.trail, step: beginning, adrift: true})
 	for _, l := range older {
 		l.sight(w.gap(), nil)
 	}
@@ -112,7 +112,7 @@ func (w *walk) unpatch(version []*line, patches []*patch, adrift bool) []*line {
 	s := w.gap() + 1
 	edit := w.edits[len(w.edits)-1]
 	newer := make([]*line, 0, len(version))
-	c := comparison{older: side{make([]string, 0, len(version)), make([]uint64, 0, len(version))}}
+	c := comparison{intruders: map[*line]bool{}, older: side{make([]string, 0, len(version)), make([]uint64, 0, len(version))}}
 	c.toNew, c.toOld = make([]int, 0, len(version)), make([]int, 0, len(version))
 	had := func(text string, key uint64, n int) {
 		c.older.texts, c.older.keys, c.toNew = append(c.older.texts, text), append(c.older.keys, key), append(c.toNew, n)
@@ -131,14 +131,18 @@ func (w *walk) unpatch(version []*line, patches []*patch, adrift bool) []*line {
 		lo, _ := p.extent()
 		keep(lo)
 		for i, sign := range p.signs {
-			switch at := p.at[i]; {
+			at := p.at[i]
+			for ; cursor < at; keep(cursor + 1) {
+				c.intruders[version[cursor]] = true
+			}
+			switch {
 			case sign == '-':
 				had(p.texts[i], p.keys[i], none)
 			case at >= cursor && sign == ' ':
 				keep(at + 1)
 				version[at].sight(s-1, edit)
 			case at >= cursor:
-				for keep(at); cursor <= at+p.pieces[i]; cursor++ {
+				for ; cursor <= at+p.pieces[i]; cursor++ {
 					has(version[cursor], none)
 					version[cursor].sight(s, edit)
 				}
@@ -151,7 +155,7 @@ func (w *walk) unpatch(version []*line, patches []*patch, adrift bool) []*line {
 	}
 	keep(len(version))
 	if len(missing) > 0 {
-		markRuns(newer, func(n int) bool { return missing[n] }, deathOf, w.loss(run{trail: w.trail, step: s + 1, adrift: adrift}))
+		markRuns(newer, func(n int) bool { return missing[n] }, c.intruders, deathOf, w.loss(run{trail: w.trail, step: s + 1, adrift: adrift}))
 	}
 	c.newer = sideOf(newer)
 	older := w.rewind(newer, &c, run{trail: w.trail, step: s, adrift: adrift})

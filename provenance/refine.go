@@ -1,17 +1,45 @@
 package provenance
 
-// nearLines is how far a short line may travel and still be the same line.
-const nearLines = 20
-
 // comparison is two successive versions of a file, keyed without white space,
 // and what is known of how their lines correspond.
 type comparison struct {
 	matching
 	older, newer side
+	// intruders are lines amid a hunk that it does not show.
+	intruders map[*line]bool
+	// respaced means that some lines changed in white space alone.
+	respaced bool
 	// moved marks the lines of the newer text that changed places.
 	moved map[int]bool
 	// blends are the lines of the newer text that stem from other than one line.
 	blends []blend
+}
+
+// refine turns a diff into an account of which line is which. The stretches that
+// it returns are those that the diff saw as changed. Unless the change was
+// recorded, the two versions may be many changes apart.
+func (c *comparison) refine(recorded, formatter bool) []stretch {
+	c.seeThroughSpacing()
+	c.preferAnchors()
+	if !recorded {
+		c.dropCoincidences()
+		c.dropForeignClosers()
+	}
+	for _, change := range c.changes() {
+		c.blends = append(c.blends, rewraps(c.older, c.newer, change, formatter)...)
+	}
+	if !recorded {
+		c.doubtRepeats()
+	}
+	changes := c.changes()
+	c.followMoves()
+	if c.respaced {
+		c.pairClosers()
+	}
+	if c.respaced || len(c.moved) > 0 {
+		c.pairNeighbours()
+	}
+	return changes
 }
 
 // blend says that some lines of the newer text stem from some of the older.
@@ -24,38 +52,26 @@ type blend struct {
 // seeThroughSpacing pairs the lines that a diff left single only because their
 // white space changed.
 func (c *comparison) seeThroughSpacing() {
-	changes := c.changes()
-	gone := map[uint64]bool{}
-	for _, change := range changes {
-		for _, key := range c.older.keys[change.oldLo:change.oldHi] {
-			gone[key] = true
-		}
-	}
-	shared, worded := false, false
-	for n, o := range c.toOld {
-		if o == none && gone[c.newer.keys[n]] {
-			shared, worded = true, worded || weightOf(c.newer.texts[n]) > 0
-		}
-	}
-	if worded {
+	if c.sharesLeftovers() {
 		// Re-indented brackets mislead an exact diff far beyond their own change.
+		changes := c.changes()
 		first, last := changes[0], changes[len(changes)-1]
 		lead, trail := min(slideRoom, first.newLo), min(slideRoom, len(c.toOld)-last.newHi)
-		c.rematch(stretch{first.oldLo - lead, last.oldHi + trail, first.newLo - lead, last.newHi + trail})
-		changes = c.changes()
+		c.respaced = c.rematch(stretch{first.oldLo - lead, last.oldHi + trail, first.newLo - lead, last.newHi + trail})
 	}
-	for _, change := range changes {
-		if shared && change.oldLen() > 0 && change.newLen() > 0 {
-			c.rematch(change)
-		}
+	for _, change := range c.changes() {
+		c.rematch(change)
 	}
 }
 
 // rematch pairs a stretch afresh by key, if that pairs more of it.
-func (c *comparison) rematch(r stretch) {
+func (c *comparison) rematch(r stretch) bool {
+	if r.oldLen() == 0 || r.newLen() == 0 {
+		return false
+	}
 	fresh := match(c.older.slice(r.oldLo, r.oldHi), c.newer.slice(r.newLo, r.newHi))
 	if fresh.size() <= (matching{toOld: c.toOld[r.newLo:r.newHi]}).size() {
-		return
+		return false
 	}
 	for n, o := range fresh.toOld {
 		c.free(r.newLo + n)
@@ -63,6 +79,7 @@ func (c *comparison) rematch(r stretch) {
 			c.pair(r.oldLo+o, r.newLo+n)
 		}
 	}
+	return true
 }
 
 func (s side) slice(lo, hi int) side { return side{s.texts[lo:hi], s.keys[lo:hi]} }
@@ -161,89 +178,5 @@ func (c *comparison) blendByKey(r stretch) {
 	}
 	for _, b := range byKey {
 		c.blends = append(c.blends, *b)
-	}
-}
-
-// followMoves pairs the blocks that changed places. Pairs may cross afterwards.
-func (c *comparison) followMoves() {
-	gone := map[uint64]bool{}
-	for o, n := range c.toNew {
-		if n == none {
-			gone[c.older.keys[o]] = true
-		}
-	}
-	var counts census
-	var loose []bool // lines of the newer text whose partner may be an accident
-	for n, key := range c.newer.keys {
-		if c.toOld[n] != none || !gone[key] || weightOf(c.newer.texts[n]) == 0 {
-			continue
-		}
-		if counts == nil {
-			counts = c.census()
-			loose = c.looseLines(counts)
-		}
-		if counts[key].unique() {
-			c.moveBlock(counts[key].lastOld, n, loose)
-		}
-	}
-	if len(c.moved) > 0 {
-		c.pairNeighbours()
-	}
-}
-
-func (c *comparison) looseLines(counts census) []bool {
-	loose := make([]bool, len(c.toOld))
-	for _, island := range c.islands() {
-		anchored := c.anchored(island, counts)
-		for n := island.newLo; n < island.newHi; n++ {
-			loose[n] = !anchored
-		}
-	}
-	return loose
-}
-
-// moveBlock pairs a line with its only possible partner, and with it the equal
-// lines around both, if they are enough to be a move.
-func (c *comparison) moveBlock(o, n int, loose []bool) {
-	available := func(o, n int) bool {
-		if o < 0 || n < 0 || o >= len(c.toNew) || n >= len(c.toOld) || c.older.keys[o] != c.newer.keys[n] {
-			return false
-		}
-		return (c.toOld[n] == none || loose[n]) && (c.toNew[o] == none || loose[c.toNew[o]])
-	}
-	up, down := 0, 1
-	for available(o-up-1, n-up-1) {
-		up++
-	}
-	for available(o+down, n+down) {
-		down++
-	}
-	if c.newer.weight(n-up, n+down) < phraseWeight && max(o-n, n-o) > nearLines {
-		return
-	}
-	if c.moved == nil {
-		c.moved = map[int]bool{}
-	}
-	for i := -up; i < down; i++ {
-		c.pair(o+i, n+i)
-		c.moved[n+i], loose[n+i] = true, false
-	}
-}
-
-// pairNeighbours gives partners back to the lines that lost theirs to a move.
-func (c *comparison) pairNeighbours() {
-	extend := func(n, direction int) {
-		if c.toOld[n] != none || c.toOld[n-direction] == none {
-			return
-		}
-		if o := c.toOld[n-direction] + direction; o >= 0 && o < len(c.toNew) && c.toNew[o] == none && c.older.keys[o] == c.newer.keys[n] {
-			c.pair(o, n)
-		}
-	}
-	for n := 1; n < len(c.toOld); n++ {
-		extend(n, 1)
-	}
-	for n := len(c.toOld) - 2; n >= 0; n-- {
-		extend(n, -1)
 	}
 }

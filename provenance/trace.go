@@ -1,7 +1,9 @@
 package provenance
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/mindlog/mindlog/store/event"
@@ -54,11 +56,35 @@ func (f *File) Exists() bool { return f.trail.exists }
 func (f *File) Lines() []string { return f.trail.lastText }
 
 // Edits lists the file's edits, newest first, under all the names that it has had.
-func (f *File) Edits() []*event.Event {
-	if f.trail.ownEdits > 0 {
-		return f.trail.edits[:f.trail.ownEdits]
+func (f *File) Edits() ([]*event.Event, error) {
+	t := f.trail
+	edits := slices.Clone(t.edits[:cmp.Or(t.ownEdits, len(t.edits))])
+	listed := map[string]bool{}
+	for _, e := range edits {
+		listed[e.ID] = true
 	}
-	return f.trail.edits
+	// Lines may have come by way of another name, as from a branch that had not
+	// renamed the file.
+	for _, l := range t.last {
+		if l.born().isEdit() {
+			continue
+		}
+		if e := l.resolve().Edit; e != nil && !listed[e.ID] {
+			if listed[e.ID] = true; t.isKin(t.trailOf(e.Edit.Path)) {
+				edits = append(edits, e)
+			}
+		}
+	}
+	slices.SortStableFunc(edits, func(a, b *event.Event) int { return compareTimes(b, a) })
+	return edits, t.err
+}
+
+// LastEdit is the newest of the file's edits, or nil if it has none.
+func (f *File) LastEdit() *event.Event {
+	if len(f.trail.edits) == 0 {
+		return nil
+	}
+	return f.trail.edits[0]
 }
 
 // Spans gives the origins of the lines from start to end, as far as there are any.

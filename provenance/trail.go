@@ -2,6 +2,7 @@ package provenance
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -72,7 +73,7 @@ func (tr *tracer) trailOf(path string) *trail {
 		w.queue = w.queue[:len(w.queue)-1]
 		w.undo(edit)
 	}
-	markRuns(w.doc, every, birthOf, run{trail: t, step: beginning})
+	markRuns(w.doc, every, nil, birthOf, run{trail: t, step: beginning})
 	return t
 }
 
@@ -215,17 +216,7 @@ func (w *walk) observe(content event.Blob, gap step) {
 // get their birth, and those that it took are added to the trail.
 func (w *walk) rewind(version []*line, c *comparison, change run) []*line {
 	edit := change.edit()
-	c.seeThroughSpacing()
-	for _, r := range c.changes() {
-		c.blends = append(c.blends, rewraps(c.older, c.newer, r, edit == nil || !edit.Edit.Since.IsZero())...)
-	}
-	if edit == nil {
-		c.dropCoincidences()
-		c.doubtRepeats()
-	}
-	changes := c.changes()
-	c.followMoves()
-
+	changes := c.refine(edit != nil, edit == nil || !edit.Edit.Since.IsZero())
 	older := make([]*line, len(c.toNew))
 	for o, n := range c.toNew {
 		if n == none {
@@ -234,14 +225,14 @@ func (w *walk) rewind(version []*line, c *comparison, change run) []*line {
 		}
 		l := version[n]
 		if older[o] = l; l.text != c.older.texts[o] {
-			l.text = newLine(c.older.texts[o], 0).text
+			l.text = strings.Clone(c.older.texts[o])
 		}
 		if l.movedBy == nil && c.moved[n] {
 			l.movedBy = edit
 		}
 	}
-	markRuns(version, func(n int) bool { return c.toOld[n] == none }, birthOf, change)
-	markRuns(older, func(o int) bool { return c.toNew[o] == none }, deathOf, w.loss(change))
+	markRuns(version, func(n int) bool { return c.toOld[n] == none }, c.intruders, birthOf, change)
+	markRuns(older, func(o int) bool { return c.toNew[o] == none }, c.intruders, deathOf, w.loss(change))
 	for _, r := range changes {
 		if r.oldLen() > 0 && r.newLen() > 0 && c.toOld[r.newLo] == none && c.toNew[r.oldLo] == none {
 			version[r.newLo].birth.run.replacing, older[r.oldLo].death.run.replacing = true, true

@@ -38,7 +38,7 @@ func (q *Query) WhyLine(arguments api.WhyArgs) (answer api.Why, err error) {
 			return err
 		}
 		notice := f.notice()
-		if len(spans) == 0 && arguments.Text != "" && f.omitted == "" && (f.Exists() || len(f.Edits()) > 0) {
+		if len(spans) == 0 && arguments.Text != "" && f.omitted == "" && (f.Exists() || f.LastEdit() != nil) {
 			notice = fmt.Sprintf("That text is not in %s, nor in any of its recorded edits.", f.path)
 		}
 		spans = spans[min(skip, len(spans)):]
@@ -101,7 +101,11 @@ func (q *Query) FileHistory(arguments api.HistoryArgs) (answer api.History, err 
 		return answer, api.WrongArgument("limit", "cannot be negative")
 	}
 	err = q.withFile(arguments.Path, func(f *tracedFile) error {
-		calls := byCall(f.Edits())
+		edits, err := f.Edits()
+		if err != nil {
+			return err
+		}
+		calls := byCall(edits)
 		if arguments.Cursor != "" {
 			at := slices.IndexFunc(calls, func(call []*event.Event) bool { return call[0].ID == arguments.Cursor })
 			if at < 0 {

@@ -112,7 +112,7 @@ func (f *tracedFile) notice() string {
 	switch {
 	case f.omitted != "":
 		return fmt.Sprintf("The content of %s is not recorded (%s), so its lines cannot be traced; its history lists the edits.", f.path, f.omitted)
-	case f.excluded || len(f.Edits()) == 0 && !f.Exists():
+	case f.excluded || f.LastEdit() == nil && !f.Exists():
 		return f.historyNotice()
 	case f.Exists():
 		return ""
@@ -126,7 +126,7 @@ func (f *tracedFile) historyNotice() string {
 	switch {
 	case f.excluded:
 		return fmt.Sprintf("The settings exclude %s from recording.", f.path)
-	case len(f.Edits()) > 0:
+	case f.LastEdit() != nil:
 		return ""
 	case f.Exists():
 		return fmt.Sprintf("No agent edit of %s is recorded.", f.path)
@@ -137,8 +137,8 @@ func (f *tracedFile) historyNotice() string {
 // unreadSpan answers for lines of a file whose content is never recorded.
 func (f *tracedFile) unreadSpan(start, end int) provenance.Span {
 	span := provenance.Span{Start: start, End: end, Origin: provenance.Origin{Kind: provenance.Outside}}
-	if edits := f.Edits(); len(edits) > 0 {
-		span.Origin = provenance.Origin{Kind: provenance.Uncertain, Candidate: edits[0]}
+	if last := f.LastEdit(); last != nil {
+		span.Origin = provenance.Origin{Kind: provenance.Uncertain, Candidate: last}
 	}
 	return span
 }
