@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A bare value has no quotes, and may well be code: only its surroundings tell
 // `password=swordfish` from `connect(password=hashed)`.
@@ -72,7 +75,7 @@ func (b bare) isEntry(sign string) bool {
 }
 
 func isTypeName(value string) bool {
-	return strings.Contains(" any bool boolean bytes int number str ", " "+value+" ")
+	return slices.Contains([]string{"any", "bool", "boolean", "bytes", "int", "number", "str"}, value)
 }
 
 // bareWord is the word that a text begins with, less the punctuation after it.

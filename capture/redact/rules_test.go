@@ -259,9 +259,9 @@ func TestPrivateKeysGoInAnyWrapping(t *testing.T) {
 			"diff":        strings.ReplaceAll(block, "\n", "\n+"),
 			"source":      strings.ReplaceAll(block, "\n", "\\n\" +\n\t\""),
 			"encrypted":   strings.Replace(block, "\n", "\nProc-Type: 4,ENCRYPTED\n\n", 1),
-			"no header":   block[strings.Index(block, body[2]):],
+			"no header":   strings.SplitN(block, "\n", 4)[3],
 			"no armor":    strings.Join(body[1:4], "\n"),
-			"without end": block[:strings.Index(block, body[4])],
+			"without end": strings.Split(block, body[4])[0],
 		} {
 			got := new(Redactor).Text(text)
 			for _, line := range body {

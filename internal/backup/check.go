@@ -69,7 +69,7 @@ func checkEdit(edit *event.Edit) error {
 		if min(hunk.OldStart, hunk.NewStart) < 0 || max(hunk.OldStart, hunk.NewStart) > maxLine {
 			return errors.New("a hunk begins at no possible line")
 		}
-		if slices.ContainsFunc(hunk.Lines, func(line string) bool { return line == "" || !strings.Contains(" +-", line[:1]) }) {
+		if slices.ContainsFunc(hunk.Lines, func(line string) bool { return line == "" || !strings.ContainsAny(line[:1], " +-") }) {
 			return errors.New("each line of a hunk must begin with a space, + or -")
 		}
 	}

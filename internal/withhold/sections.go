@@ -51,7 +51,7 @@ func sections(text string, private func(string) bool, marker string, isOutput bo
 // heading reads a line that announces a file, and returns what tells the lines
 // of that file from those after it.
 func heading(line string) (path string, body func(string) bool) {
-	if len(line) < 5 || !strings.Contains("+-*=", line[:1]) {
+	if len(line) < 5 || !strings.ContainsAny(line[:1], "+-*=") {
 		return "", nil
 	}
 	for _, prefix := range []string{"+++ ", "--- ", "*** Add File: ", "*** Update File: ", "*** Delete File: "} {
@@ -72,7 +72,7 @@ func heading(line string) (path string, body func(string) bool) {
 }
 
 // inDiff includes the marker's own bracket, so that a second pass reads on.
-func inDiff(line string) bool { return line == "" || strings.Contains(` +-@\[`, line[:1]) }
+func inDiff(line string) bool { return line == "" || strings.ContainsAny(line[:1], ` +-@\[`) }
 
 func numbered(line string) bool {
 	rest := strings.TrimLeft(line, "0123456789")
