@@ -45,10 +45,22 @@ func (c *comparison) pairClosers() {
 		if opener == none || c.toOld[opener] == none {
 			continue
 		}
-		if o, ok := closer[c.toOld[opener]]; ok && c.older.keys[o] == c.newer.keys[n] {
+		if o, ok := closer[c.toOld[opener]]; ok && c.older.keys[o] == c.newer.keys[n] && c.followAlike(o, n) {
 			c.pair(o, n)
 		}
 	}
+}
+
+// followAlike reports whether the last worded lines before two brackets are a pair.
+// Brackets in strings and comments would otherwise mislead from afar.
+func (c *comparison) followAlike(o, n int) bool {
+	for o > 0 && weightOf(c.older.texts[o]) == 0 {
+		o--
+	}
+	for n > 0 && weightOf(c.newer.texts[n]) == 0 {
+		n--
+	}
+	return c.toNew[o] == n
 }
 
 // dropForeignClosers parts the brackets that close two unrelated blocks, one of

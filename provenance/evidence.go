@@ -161,7 +161,11 @@ func (e echo) isRare() bool {
 func (t *trail) twins(key uint64, s step, except ...*line) int {
 	count := 0
 	for _, l := range t.index()[key] {
-		if l.born() <= s && s < l.died() && !l.birth.run.adrift && !slices.Contains(except, l) {
+		// A line that was seen only after another went missing may be that very line.
+		same := func(other *line) bool {
+			return other == l || other.birth.run.trail == t && !other.died().isEdit() && l.seen >= other.died()
+		}
+		if l.born() <= s && s < l.died() && !l.birth.run.adrift && !slices.ContainsFunc(except, same) {
 			if count++; count == 2 {
 				break
 			}

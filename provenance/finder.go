@@ -18,14 +18,14 @@ type finder struct {
 	drift, floor int
 }
 
-// place returns the hunk as patches, whose lines have no place if it fits
+// place returns the hunk as a patch, whose lines have no place if it fits
 // nowhere. If it fits in several places that nothing decides between, doubted
 // lists the lines that it would have added in each.
-func (f *finder) place(hunk event.Hunk) (patches []*patch, doubted []int) {
-	p := f.patchOf(hunk)
+func (f *finder) place(hunk event.Hunk) (p *patch, doubted []int) {
+	p = f.patchOf(hunk)
 	result, index := p.without('-')
 	if len(index) == 0 {
-		return []*patch{p}, nil
+		return p, nil
 	}
 	expected := hunk.NewStart - 1 + f.drift
 	fits := func(at int) bool {
@@ -70,7 +70,7 @@ func (f *finder) place(hunk event.Hunk) (patches []*patch, doubted []int) {
 			}
 		}
 	}
-	return []*patch{p}, doubted
+	return p, doubted
 }
 
 // search lists the places that fit, those after the previous hunk if there are any.
@@ -112,7 +112,7 @@ func (f *finder) fitsInPart(texts []string) func(int) bool {
 
 // complete extends a partial hunk to the whole lines at its place, and diffs
 // those afresh.
-func (f *finder) complete(partial *patch, at int) []*patch {
+func (f *finder) complete(partial *patch, at int) *patch {
 	older, _ := partial.without('+')
 	result, _ := partial.without('-')
 	last := len(result.texts) - 1
@@ -126,22 +126,29 @@ func (f *finder) complete(partial *patch, at int) []*patch {
 	if whole := head + strings.Join(older.texts, "\n") + tail; len(older.texts) > 0 || !isBlank(whole) {
 		olds = strings.Split(whole, "\n")
 	}
-	p, m := &patch{}, match(f.side(olds), f.version.slice(at, at+last+1))
-	o := 0
-	for n, partner := range append(m.toOld, len(olds)) {
-		for ; o < partner; o++ {
-			p.add('-', olds[o], f.keyer)
-		}
-		switch {
-		case n > last:
-			continue
-		case partner == none:
-			p.add('+', newer[n], f.keyer)
-		default:
-			p.add(' ', newer[n], f.keyer)
-			o++
-		}
-		p.at[len(p.at)-1] = at + n
+	before, after := f.side(olds), f.version.slice(at, at+last+1)
+	p := f.patchBetween(before, after, match(before, after))
+	_, index := p.without('-')
+	for j, i := range index {
+		p.at[i] = at + j
 	}
-	return []*patch{p}
+	return p
+}
+
+// patchBetween writes out a matching as a patch that has no place yet.
+func (k *keyer) patchBetween(older, newer side, m matching) *patch {
+	p, n := &patch{}, 0
+	add := func(sign byte, texts []string) {
+		for _, text := range texts {
+			p.add(sign, text, k)
+		}
+	}
+	for _, c := range m.changes() {
+		add(' ', newer.texts[n:c.newLo])
+		add('-', older.texts[c.oldLo:c.oldHi])
+		add('+', newer.texts[c.newLo:c.newHi])
+		n = c.newHi
+	}
+	add(' ', newer.texts[n:])
+	return p
 }

@@ -100,4 +100,3 @@ func (k *keyer) side(texts []string) side {
 	}
 	return side{texts, keys}
 }
-

@@ -15,7 +15,7 @@ type step int
 
 const (
 	beginning step = math.MinInt32
-	never     step = math.MaxInt32
+	never     step = math.MaxInt32 - 1
 )
 
 func (s step) isEdit() bool { return s%2 != 0 }

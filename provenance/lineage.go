@@ -86,7 +86,8 @@ func (w *walk) vanishedLife(name string, edits []event.Event) ([]event.Event, fl
 	if len(edits) == 0 || removes(edits[len(edits)-1].Edit, name) {
 		return nil, 0
 	}
-	if text, exists := w.record.Current(name); exists && w.keeps(text) {
+	text, exists := w.record.Current(name)
+	if exists && w.keeps(text) {
 		return nil, 0
 	}
 	score := w.resemblance(w.doc, edits)
@@ -95,6 +96,12 @@ func (w *walk) vanishedLife(name string, edits []event.Event) ([]event.Event, fl
 		if edits[end].Edit.Op == event.Create && !removes(edits[end-1].Edit, name) {
 			edits = edits[:end]
 			score = w.resemblance(w.doc, edits)
+		}
+	}
+	if exists && score > 0 {
+		// Hunks alone cannot show that the file now there is another.
+		if _, whole := w.lastVersion(edits); !whole {
+			return nil, 0
 		}
 	}
 	for i := len(edits) - 1; i >= 0 && score > 0; i-- {

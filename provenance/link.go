@@ -3,10 +3,16 @@ package provenance
 import (
 	"cmp"
 	"slices"
+
+	"github.com/mindlog/mindlog/store/event"
 )
 
-// maxSeeds is how many of a line's former lives are tried, newest first.
-const maxSeeds = 16
+// These bound the work on lines that recur: how many equal lines are looked at,
+// newest first, and in how many echoes a line is tried.
+const (
+	maxFormers = 1000
+	maxEchoes  = 16
+)
 
 // echo is a stretch of a run that came, which repeats a stretch of a run that went.
 type echo struct {
@@ -30,7 +36,7 @@ func (r *run) link() {
 	}
 	echoes = slices.DeleteFunc(echoes, func(e echo) bool { return !e.credible() })
 	slices.SortStableFunc(echoes, func(a, b echo) int {
-		return cmp.Or(b.weight-a.weight, b.sharedSides()-a.sharedSides(), b.goneAt().Compare(a.goneAt()))
+		return cmp.Or(b.weight-a.weight, b.sharedSides()-a.sharedSides(), b.closeness()-a.closeness(), b.goneAt().Compare(a.goneAt()))
 	})
 	taken := map[*line]echo{}
 	for _, e := range echoes {
@@ -49,6 +55,14 @@ func (r *run) link() {
 	}
 }
 
+// closeness ranks a file's own past above another's, which may be its backup.
+func (e echo) closeness() int {
+	if e.oneFile() {
+		return 1
+	}
+	return 0
+}
+
 // mayDrawOn spares walking a file that cannot be the run's source.
 func (r *run) mayDrawOn(name string) bool {
 	edit := r.edit()
@@ -61,6 +75,17 @@ func (r *run) mayDrawOn(name string) bool {
 		}
 	}
 	return false
+}
+
+// alreadyFollows reports a line of another trail that is this file's own, under a
+// former name, and so has been accounted for.
+func (t *trail) alreadyFollows(l *line) bool {
+	other := l.birth.run.trail
+	if other == t || !slices.Contains(t.names, other.path) {
+		return false
+	}
+	witness := other.editAfter(l.born())
+	return witness == nil || slices.ContainsFunc(t.edits, func(e *event.Event) bool { return e.ID == witness.ID })
 }
 
 // index lists the trail's lines by key, those that went last first.
@@ -76,28 +101,29 @@ func (t *trail) index() map[uint64][]*line {
 
 func (r *run) echoesIn(source *trail) []echo {
 	var echoes []echo
-	covered := map[[2]*line]bool{}
+	paired := map[[2]*line]bool{}
+	heard := map[*line]int{}
 	worded := r.weight() > 0
 	for _, l := range r.lines {
 		if worded && l.weight == 0 {
 			continue
 		}
-		seeds := 0
-		for _, former := range source.index()[l.key] {
-			if former.death.run == nil || former == l {
+		formers := source.index()[l.key]
+		for _, former := range formers[:min(len(formers), maxFormers)] {
+			if former.death.run == nil || former == l || paired[[2]*line{l, former}] || r.trail.alreadyFollows(former) {
 				continue
 			}
-			// A former life in the same place is tried however many others there are.
 			samePlace := former.death.above == l.birth.above && former.death.below == l.birth.below
-			if seeds++; seeds > 4*maxSeeds*maxSeeds || seeds > maxSeeds && samePlace && covered[[2]*line{l}] {
-				break
-			}
-			if seeds > maxSeeds && !samePlace || covered[[2]*line{l, former}] || covered[[2]*line{l}] && len(echoes) > maxSeeds*maxSeeds {
+			if heard[l] >= 2*maxEchoes || heard[l] >= maxEchoes && !samePlace {
 				continue
 			}
 			e := grow(l, former)
-			for i := range e.came {
-				covered[[2]*line{e.came[i], e.went[i]}], covered[[2]*line{e.came[i]}] = true, true
+			if heard[l]++; paired[[2]*line{e.came[0], e.went[0]}] {
+				continue
+			}
+			for i, came := range e.came {
+				paired[[2]*line{came, e.went[i]}] = true
+				heard[came]++
 			}
 			echoes = append(echoes, e)
 		}
@@ -107,40 +133,59 @@ func (r *run) echoesIn(source *trail) []echo {
 
 // grow extends a pair of equal lines through their runs, across small changes.
 func grow(came, went *line) echo {
-	var e echo
 	cames, wents := came.birth.run.lines, went.death.run.lines
-	add := func(i, j int) {
-		e.came, e.went = append(e.came, cames[i]), append(e.went, wents[j])
-		if e.weight += cames[i].weight; cames[i].weight > 0 {
+	seed := anchor{went.death.index, came.birth.index}
+	pairs := extend(cames, wents, seed, -1)
+	slices.Reverse(pairs)
+	pairs = slices.Concat(pairs, []anchor{seed}, extend(cames, wents, seed, 1))
+	// The seed may itself be a stray, so the echo is grown again from its best line.
+	if best := slices.MaxFunc(pairs, func(a, b anchor) int { return cames[a.new].weight - cames[b.new].weight }); came.weight < min(phraseWeight, cames[best.new].weight) {
+		return grow(cames[best.new], wents[best.old])
+	}
+	var e echo
+	for _, pair := range pairs {
+		e.came, e.went = append(e.came, cames[pair.new]), append(e.went, wents[pair.old])
+		if e.weight += cames[pair.new].weight; cames[pair.new].weight > 0 {
 			e.worded++
 		}
 	}
-	extend := func(direction int) {
-		for i, j, ok := came.birth.index, went.death.index, true; ; add(i, j) {
-			if i, j, ok = nextPair(cames, wents, i, j, direction); !ok {
-				return
-			}
+	return e
+}
+
+// extend lists the pairs beyond one. It does not end on a few stock words that it
+// had to jump to.
+func extend(cames, wents []*line, from anchor, direction int) (pairs []anchor) {
+	sure, sinceJump := 0, phraseWeight
+	for {
+		i, j, ok := nextPair(cames, wents, from.new, from.old, direction)
+		if !ok {
+			return pairs[:sure]
+		}
+		came, went := (i-from.new)*direction-1, (j-from.old)*direction-1
+		revised := came == 1 && went == 1
+		if !revised && !(blankBeyond(cames, from.new, came, direction) && blankBeyond(wents, from.old, went, direction)) {
+			sinceJump = 0
+		}
+		from = anchor{j, i}
+		if pairs, sinceJump = append(pairs, from), sinceJump+cames[i].weight; sinceJump >= phraseWeight {
+			sure = len(pairs)
 		}
 	}
-	extend(-1)
-	slices.Reverse(e.came)
-	slices.Reverse(e.went)
-	add(came.birth.index, went.death.index)
-	extend(1)
-	return e
+}
+
+// blankBeyond reports whether some lines next to one are all blank.
+func blankBeyond(lines []*line, from, count, direction int) bool {
+	for k := 1; k <= count; k++ {
+		if !isBlank(lines[from+k*direction].text) {
+			return false
+		}
+	}
+	return true
 }
 
 // nextPair finds the nearest equal lines beyond a pair. After a real difference
 // only a worded line counts, or a bracket that kept its place.
 func nextPair(cames, wents []*line, i, j, direction int) (_, _ int, ok bool) {
-	blankBetween := func(lines []*line, from, count int) bool {
-		for k := 1; k <= count; k++ {
-			if !isBlank(lines[from+k*direction].text) {
-				return false
-			}
-		}
-		return true
-	}
 	for distance := 0; distance <= 2*slack; distance++ {
 		for a := max(0, distance-slack); a <= min(distance, slack); a++ {
 			b := distance - a
@@ -148,7 +193,7 @@ func nextPair(cames, wents []*line, i, j, direction int) (_, _ int, ok bool) {
 			if x < 0 || y < 0 || x >= len(cames) || y >= len(wents) || cames[x].key != wents[y].key || cames[x] == wents[y] {
 				continue
 			}
-			if cames[x].weight > 0 || distance <= 2 && !isBlank(cames[x].text) || blankBetween(cames, i, a) && blankBetween(wents, j, b) {
+			if cames[x].weight > 0 || distance <= 2 && !isBlank(cames[x].text) || blankBeyond(cames, i, a, direction) && blankBeyond(wents, j, b, direction) {
 				return x, y, true
 			}
 		}

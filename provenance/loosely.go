@@ -16,6 +16,7 @@ const (
 // placeLoosely places what is left of a hunk whose lines or context have changed
 // since, starting from the lines that occur just once.
 func (f *finder) placeLoosely(p *patch) {
+	f.cancelSpacing(p)
 	result, index := p.without('-')
 	c := comparison{matching: newMatching(len(index), len(f.version.keys)), older: result, newer: f.version}
 	isContext := func(o int) bool { return p.signs[index[o]] == ' ' }
@@ -50,7 +51,17 @@ func (f *finder) placeLoosely(p *patch) {
 		change.newHi = min(change.newHi, change.newLo+change.oldLen()+rewrapReach)
 		p.placeRewraps(rewraps(c.older, c.newer, change, true), index)
 	}
-	p.dropUnmadeRemovals(&c, window)
+	p.dropUnmadeRemovals(f.version)
+}
+
+// cancelSpacing makes context of the lines that a hunk only re-indents, so that
+// they are not taken for its own wherever they are found.
+func (f *finder) cancelSpacing(p *patch) {
+	older, _ := p.without('+')
+	newer, _ := p.without('-')
+	if m := match(older, newer); m.size() > len(older.keys)+len(newer.keys)-len(p.keys) {
+		*p = *f.patchBetween(older, newer, m)
+	}
 }
 
 // anchorsByContext lists the hunk's lines that occur once, in order. Its context
@@ -105,22 +116,24 @@ func (c *comparison) fill(r stretch, openAbove, openBelow bool) {
 // holds worded context vouches for itself.
 func (c *comparison) dropStrays(isContext func(o int) bool) {
 	islands := c.islands()
-	firm := make([]bool, len(islands))
+	firm, counts := make([]bool, len(islands)), c.census()
 	for i, island := range islands {
-		firm[i] = c.older.weight(island.oldLo, island.oldHi) >= lineWeight
+		weight := c.older.weight(island.oldLo, island.oldHi)
+		firm[i] = weight >= lineWeight || weight >= phraseWeight && len(islands) > 1 && c.anchored(island, counts)
 		for o := island.oldLo; o < island.oldHi; o++ {
 			firm[i] = firm[i] || isContext(o) && weightOf(c.older.texts[o]) >= wordWeight
 		}
 	}
-	near := func(a, b stretch) bool {
-		skipped, inserted := b.oldLo-a.oldHi, b.newLo-a.newHi
-		return skipped == 0 && inserted <= nearLines || inserted == 0 || max(skipped, inserted) <= slack
-	}
+	inStep := func(a, b stretch) bool { return b.oldLo-a.oldHi == b.newLo-a.newHi && b.oldLo-a.oldHi <= slack }
+	pushedApart := func(a, b stretch) bool { return b.oldLo == a.oldHi && b.newLo-a.newHi <= nearLines }
 	for i := 1; i < len(islands); i++ {
-		firm[i] = firm[i] || firm[i-1] && near(islands[i-1], islands[i])
+		firm[i] = firm[i] || firm[i-1] && inStep(islands[i-1], islands[i])
 	}
 	for i := len(islands) - 1; i >= 0; i-- {
-		firm[i] = firm[i] || i+1 < len(islands) && firm[i+1] && near(islands[i], islands[i+1])
+		if next := i + 1; next < len(islands) && firm[next] {
+			firm[i] = firm[i] || inStep(islands[i], islands[next]) ||
+				i > 0 && firm[i-1] && pushedApart(islands[i-1], islands[i]) && pushedApart(islands[i], islands[next])
+		}
 		for n := islands[i].newLo; n < islands[i].newHi && !firm[i]; n++ {
 			c.free(n)
 		}
@@ -174,24 +187,37 @@ func (p *patch) placeRewraps(blends []blend, index []int) {
 
 // dropUnmadeRemovals forgets that the hunk removed lines which are still in
 // their place, as they are if it was reverted or made on another branch.
-func (p *patch) dropUnmadeRemovals(c *comparison, window stretch) {
-	present := map[uint64]bool{}
-	for n := max(0, window.newLo-len(p.signs)); n < min(len(c.toOld), window.newHi+len(p.signs)); n++ {
-		if c.toOld[n] == none {
-			present[c.newer.keys[n]] = true
+func (p *patch) dropUnmadeRemovals(version side) {
+	placed := func(at int) bool { return at != none }
+	for lo := 0; lo < len(p.signs); lo++ {
+		if placed(p.at[lo]) {
+			continue
 		}
-	}
-	balance := 0
-	for i, sign := range p.signs {
-		if sign == '-' && present[p.keys[i]] {
-			balance += weightOf(p.texts[i])
-		} else if sign == '-' {
-			balance -= weightOf(p.texts[i])
+		hi := len(p.signs)
+		if next := slices.IndexFunc(p.at[lo:], placed); next >= 0 {
+			hi = lo + next
 		}
-	}
-	for i, sign := range p.signs {
-		if sign == '-' && balance > 0 {
-			p.signs[i] = ' '
+		var from, to int
+		switch reach := hi - lo + slack; {
+		case lo == 0:
+			from, to = max(0, p.at[hi]-reach), p.at[hi]
+		case hi == len(p.signs):
+			from, to = p.at[lo-1]+1, min(len(version.keys), p.at[lo-1]+1+reach)
+		default:
+			from, to = p.at[lo-1]+1, p.at[hi]
+		}
+		balance := 0
+		for i := lo; i < hi; i++ {
+			if p.signs[i] == '-' && slices.Contains(version.keys[from:max(from, to)], p.keys[i]) {
+				balance += weightOf(p.texts[i])
+			} else if p.signs[i] == '-' {
+				balance -= weightOf(p.texts[i])
+			}
+		}
+		for ; lo < hi; lo++ {
+			if p.signs[lo] == '-' && balance > 0 {
+				p.signs[lo] = ' '
+			}
 		}
 	}
 }

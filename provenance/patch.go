@@ -65,16 +65,14 @@ func (w *walk) undoHunks(e *event.Event, hunks []event.Hunk, certain bool) {
 	finder := finder{keyer: &w.keyer, version: sideOf(w.doc), certain: certain}
 	var placed, adrift []*patch
 	for _, hunk := range hunks {
-		patches, doubted := finder.place(hunk)
+		p, doubted := finder.place(hunk)
 		for _, n := range doubted {
 			w.doc[n].doubtful = e
 		}
-		for _, p := range patches {
-			if lo, _ := p.extent(); lo != none || len(w.doc) == 0 && certain {
-				placed = append(placed, p)
-			} else {
-				adrift = append(adrift, p)
-			}
+		if lo, _ := p.extent(); lo != none || len(w.doc) == 0 && certain {
+			placed = append(placed, p)
+		} else {
+			adrift = append(adrift, p)
 		}
 	}
 	slices.SortStableFunc(placed, func(a, b *patch) int {
@@ -165,55 +163,4 @@ func (w *walk) unpatch(version []*line, patches []*patch, adrift bool) []*line {
 		}
 	}
 	return older
-}
-
-// replay applies hunks to a version, if each fits in one place.
-func replay(lines []string, hunks []event.Hunk) ([]string, bool) {
-	keyer := keyer{file: lines}
-	finder := finder{keyer: &keyer, version: keyer.side(lines)}
-	var result []string
-	cursor := 0
-	for _, hunk := range hunks {
-		patches, _ := finder.place(reversed(hunk))
-		for _, p := range patches {
-			lo, hi := p.extent()
-			older, _ := p.without('-')
-			if len(older.keys) == 0 && len(lines) == 0 {
-				lo = 0
-			}
-			if lo < cursor || !slices.Equal(older.keys, finder.version.keys[lo:hi]) {
-				return nil, false
-			}
-			result, cursor = append(result, lines[cursor:lo]...), hi
-			for i, sign := range p.signs {
-				switch sign {
-				case ' ':
-					result = append(result, lines[p.at[i]])
-				case '-':
-					result = append(result, p.texts[i])
-				}
-			}
-		}
-	}
-	return append(result, lines[cursor:]...), true
-}
-
-func reversed(hunk event.Hunk) event.Hunk {
-	lines := make([]string, len(hunk.Lines))
-	for i, text := range hunk.Lines {
-		if rest, ok := strings.CutPrefix(text, "+"); ok {
-			text = "-" + rest
-		} else if rest, ok := strings.CutPrefix(text, "-"); ok {
-			text = "+" + rest
-		}
-		lines[i] = text
-	}
-	return event.Hunk{OldStart: hunk.NewStart, NewStart: hunk.OldStart, Lines: lines, Partial: hunk.Partial}
-}
-
-func blobOf(lines []string) *event.Blob {
-	if len(lines) == 0 {
-		return &event.Blob{}
-	}
-	return &event.Blob{Text: strings.Join(lines, "\n") + "\n"}
 }

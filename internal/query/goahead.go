@@ -15,9 +15,9 @@ const (
 		" oui vas allez ja weiter mach да давай продолжай "
 	// pointers stand for something that was said before.
 	pointers = " it that this them these those both all so one ones option options plan approach above rest first second third last" +
-		" former latter next step suggestion suggestions recommendation proposal change changes fix fixes lo tutto entrambi "
-	fillers = " a an the and or then now just please pls plz thanks thank you your let lets s us i we can ahead on with for to of me as" +
-		" do does make apply implement add use start going works sense way is be d like would want go per favore pure grazie por favor bitte "
+		" former latter next step suggestion suggestions recommendation proposal recommended suggested proposed change changes fix fixes lo tutto entrambi "
+	fillers = " a an the and or then now just please pls plz sorry thanks thank you your let lets s us i we can ahead on with for to of me as" +
+		" do does make apply implement add use start going works sense way is be d like would want per favore pure grazie por favor bitte "
 )
 
 const (

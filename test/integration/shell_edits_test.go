@@ -57,7 +57,7 @@ func TestShellBackupAndRestore(t *testing.T) {
 	s := newStory(t)
 	s.addsTax()
 	s.runs("backup", "cp cart.go cart.bak && echo 'package broken' > cart.go")
-	s.runs("restore", "cp cart.bak cart.go")
+	s.runs("restore", "mv cart.bak cart.go")
 	s.expectTax("cart.go")
 }
 
