@@ -36,13 +36,15 @@ func (e echo) movedByAgent() bool {
 	if cut == nil || cut.Session != paste.Session || !e.wentWasOlder() || !e.cameOutlived(cut) {
 		return false
 	}
-	if e.oneFile() && e.arrival().replacing && e.departure().replacing && e.sharedSides() > 0 && e.worded < 3 {
-		return false // a line changed and changed back
+	oneTurn := e.arrival().trail.sameTurn(cut, paste)
+	if e.isChangeBack() {
+		// Within a turn that is a trial undone, and later a decision of its own.
+		return oneTurn && e.arrival().step != e.departure().step && e.sharedSides() == 2
 	}
 	entire := e.weight == e.arrival().weight() && e.weight == e.departure().weight()
 	least := longLineWeight
 	switch {
-	case !e.arrival().trail.sameTurn(cut, paste):
+	case !oneTurn:
 		return e.isLarge() || e.isBlock() && e.isMostOfARun()
 	case e.isLarge() || e.isBlock():
 		return true
@@ -52,6 +54,12 @@ func (e echo) movedByAgent() bool {
 		least = lineWeight
 	}
 	return e.weight >= least && e.isRare()
+}
+
+// isChangeBack reports a line or two that were replaced, and replace in turn what
+// took their place.
+func (e echo) isChangeBack() bool {
+	return e.oneFile() && e.arrival().replacing && e.departure().replacing && e.sharedSides() > 0 && e.worded < 3
 }
 
 // wentWasOlder tells the original from the copy while both were there.

@@ -37,6 +37,20 @@ func sameCall(a, b *event.Event) bool {
 	return a.Call != "" && a.Call == b.Call && a.Session == b.Session
 }
 
+// resumeDisplaced goes on with the edits of the file that this one overwrote, if
+// this one began as its copy, as a restored backup does.
+func (w *walk) resumeDisplaced() bool {
+	edits := w.displaced
+	if w.displaced = nil; len(edits) == 0 {
+		return false
+	}
+	if edits = earlier(edits, w.edits[len(w.edits)-1]); len(edits) == 0 || w.resemblance(w.doc, edits) == 0 {
+		return false
+	}
+	w.continueAs(w.displacedName, edits)
+	return true
+}
+
 // inferRename looks, when a file's edits have run out, for a path that has
 // vanished and held like content, and goes on with that path's edits.
 func (w *walk) inferRename() bool {

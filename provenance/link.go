@@ -3,6 +3,7 @@ package provenance
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -48,7 +49,7 @@ func (r *run) link() {
 				continue
 			}
 			l.from, taken[l] = []*line{e.went[i]}, e
-			if mover := r.edit(); mover != nil && l.movedBy == nil {
+			if mover := r.edit(); mover != nil && l.movedBy == nil && !e.isChangeBack() {
 				l.movedBy, l.cutBy = mover, e.went[i].death.run.edit()
 			}
 		}
@@ -88,12 +89,16 @@ func (t *trail) alreadyFollows(l *line) bool {
 	return witness == nil || slices.ContainsFunc(t.edits, func(e *event.Event) bool { return e.ID == witness.ID })
 }
 
-// index lists the trail's lines by key, those that went last first.
+// index lists the trail's lines by key: those that are still there, and then those
+// that went, the latest first.
 func (t *trail) index() map[uint64][]*line {
 	if t.byKey == nil {
 		t.byKey = make(map[uint64][]*line, len(t.lines))
 		for _, l := range t.lines {
 			t.byKey[l.key] = append(t.byKey[l.key], l)
+		}
+		for _, lines := range t.byKey {
+			slices.SortStableFunc(lines, func(a, b *line) int { return cmp.Compare(b.died(), a.died()) })
 		}
 	}
 	return t.byKey
@@ -109,8 +114,9 @@ func (r *run) echoesIn(source *trail) []echo {
 			continue
 		}
 		formers := source.index()[l.key]
+		formers = formers[sort.Search(len(formers), func(i int) bool { return formers[i].died() != never }):]
 		for _, former := range formers[:min(len(formers), maxFormers)] {
-			if former.death.run == nil || former == l || paired[[2]*line{l, former}] || r.trail.alreadyFollows(former) {
+			if former == l || paired[[2]*line{l, former}] || r.trail.alreadyFollows(former) {
 				continue
 			}
 			samePlace := former.death.above == l.birth.above && former.death.below == l.birth.below

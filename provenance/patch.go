@@ -62,14 +62,16 @@ func (p *patch) extent() (lo, hi int) {
 // undoHunks takes doc back across an edit. The hunks' numbers are certain if doc
 // is known to be the edit's result.
 func (w *walk) undoHunks(e *event.Event, hunks []event.Hunk, certain bool) {
-	finder := finder{keyer: &w.keyer, version: sideOf(w.doc), certain: certain}
+	lo, hi := w.reach(hunks)
+	part := w.doc[lo:hi]
+	finder := finder{keyer: &w.keyer, version: sideOf(part), certain: certain, drift: -lo}
 	var placed, adrift []*patch
 	for _, hunk := range hunks {
 		p, doubted := finder.place(hunk)
 		for _, n := range doubted {
-			w.doc[n].doubtful = e
+			part[n].doubtful = e
 		}
-		if lo, _ := p.extent(); lo != none || len(w.doc) == 0 && certain {
+		if at, _ := p.extent(); at != none || len(w.doc) == 0 && certain {
 			placed = append(placed, p)
 		} else {
 			adrift = append(adrift, p)
@@ -80,10 +82,48 @@ func (w *walk) undoHunks(e *event.Event, hunks []event.Hunk, certain bool) {
 		second, _ := b.extent()
 		return first - second
 	})
-	w.doc = w.unpatch(w.doc, placed, false)
+	w.doc = slices.Replace(w.doc, lo, hi, w.unpatch(part, placed, false)...)
 	for _, p := range adrift {
 		w.unpatchAdrift(p, e)
 	}
+}
+
+// reach is the part of doc that undoing some hunks must look at. For the common
+// edit, whose hunks are where they say and move nothing, that is very little.
+func (w *walk) reach(hunks []event.Hunk) (lo, hi int) {
+	signs := map[uint64]byte{}
+	lo = len(w.doc)
+	for _, hunk := range hunks {
+		p, at := w.patchOf(hunk), hunk.NewStart-1
+		if at < hi {
+			return 0, len(w.doc)
+		}
+		lo = min(lo, at)
+		for i, sign := range p.signs {
+			if sign != ' ' && weightOf(p.texts[i]) > 0 {
+				if other, seen := signs[p.keys[i]]; seen && other != sign {
+					return 0, len(w.doc)
+				}
+				signs[p.keys[i]] = sign
+			}
+			if sign == '-' {
+				continue
+			}
+			if at >= len(w.doc) || w.doc[at].key != p.keys[i] {
+				return 0, len(w.doc)
+			}
+			at++
+		}
+		hi = min(at, len(w.doc))
+	}
+	// The nearest worded lines say where the changes stood.
+	for lo = max(lo-1, 0); lo > 0 && w.doc[lo].weight == 0; {
+		lo--
+	}
+	for hi < len(w.doc) && w.doc[hi].weight == 0 {
+		hi++
+	}
+	return lo, min(hi+1, len(w.doc))
 }
 
 // unpatchAdrift undoes a hunk on a scrap that holds its context alone. What it

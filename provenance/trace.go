@@ -98,8 +98,8 @@ func (f *File) Spans(start, end int) ([]Span, error) {
 
 func originOf(l *line) Origin {
 	origin := l.resolve()
-	if l.death.run != nil {
-		origin.RemovedBy = l.death.run.edit()
+	if r := l.death.run; r != nil && (!r.wholeFile || r.edit().Edit.Op == event.Delete) {
+		origin.RemovedBy = r.edit()
 	}
 	return origin
 }

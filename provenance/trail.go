@@ -45,6 +45,9 @@ type walk struct {
 	// name is the file's path at that step, and queue holds the edits that remain.
 	name  string
 	queue []event.Event
+	// displaced is the file that a rename has overwritten, and its edits.
+	displacedName string
+	displaced     []event.Event
 	// deletion is a step that removed the file, whose content is yet to be seen.
 	deletion step
 }
@@ -62,13 +65,13 @@ func (tr *tracer) trailOf(path string) *trail {
 		for _, text := range t.file {
 			w.doc = append(w.doc, w.adopt(text, keyOf(text)))
 		}
-		t.last, t.lastText, w.exact = w.doc, t.file, &event.Blob{Text: text}
+		t.last, t.lastText, w.exact = slices.Clone(w.doc), t.file, &event.Blob{Text: text}
 		w.exact.Hash = w.exact.Address()
 		w.sight(0, nil)
 	} else {
 		w.observeLastVersion()
 	}
-	for len(w.queue) > 0 || w.inferRename() {
+	for len(w.queue) > 0 || w.resumeDisplaced() || w.inferRename() {
 		edit := &w.queue[len(w.queue)-1]
 		w.queue = w.queue[:len(w.queue)-1]
 		w.undo(edit)
@@ -135,6 +138,9 @@ func (w *walk) undo(e *event.Event) {
 		w.sight(gap-2, nil)
 	}
 	if edit.Op == event.Rename {
+		if len(w.queue) > 0 {
+			w.displacedName, w.displaced = w.name, w.queue
+		}
 		w.continueAs(edit.From, earlier(w.editsOf(edit.From), e))
 	}
 }
@@ -178,7 +184,7 @@ func (w *walk) undoRemoval(e *event.Event) {
 	if lines, ok := w.lastVersion(past); ok {
 		w.observe(*blobOf(lines), gap-2)
 		if !succeeded {
-			w.last, w.lastText = w.doc, lines
+			w.last, w.lastText = slices.Clone(w.doc), lines
 		}
 	}
 }
@@ -189,7 +195,7 @@ func (w *walk) observeLastVersion() {
 	}
 	if lines, ok := w.lastVersion(w.queue); ok {
 		w.observe(*blobOf(lines), 0)
-		w.last, w.lastText = w.doc, lines
+		w.last, w.lastText = slices.Clone(w.doc), lines
 	}
 }
 

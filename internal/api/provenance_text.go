@@ -21,9 +21,9 @@ func (w Why) Abridged(wordLimit, diffLimit int) Why {
 			w.Edits[i] = e.Abridged(min(wordLimit, aside), min(diffLimit, aside), "")
 		}
 	}
-	for i := range w.Spans {
-		if diffLimit > 0 {
-			w.Spans[i].Text = diffAround(w.Spans[i].Text, "", diffLimit)
+	for i, s := range w.Spans {
+		if diffLimit > 0 && Head(s.Text, diffLimit) != s.Text {
+			w.Spans[i].Text = strings.TrimSuffix(diffAround(s.Text, "", diffLimit), "\n")
 		}
 	}
 	return w
@@ -50,12 +50,12 @@ func (w Why) Render(p *Page) {
 	for _, s := range w.Spans {
 		p.Line(Bold.On(s.place(w.Path)), "  ", s.verdict())
 		n := s.StartLine
-		for line := range strings.Lines(s.Text) {
+		for line := range strings.SplitSeq(s.Text, "\n") {
 			number := ""
-			if n > 0 && line != "…\n" {
+			if n > 0 && line != "…" {
 				number, n = strconv.Itoa(n), n+1
 			}
-			p.Line(Dim.On(fmt.Sprintf("%6s │ ", number)), strings.TrimSuffix(line, "\n"))
+			p.Line(Dim.On(fmt.Sprintf("%6s │ ", number)), line)
 		}
 	}
 	var whole []Edit

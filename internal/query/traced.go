@@ -116,6 +116,8 @@ func (f *tracedFile) notice() string {
 		return f.historyNotice()
 	case f.Exists():
 		return ""
+	case f.LastEdit().Edit.From == f.path:
+		return fmt.Sprintf("%s was renamed to %s; line numbers are those that it had then.", f.path, f.LastEdit().Edit.Path)
 	case len(f.Lines()) == 0:
 		return fmt.Sprintf("%s is not on disk, and is known only from its edits, which can be asked about by text.", f.path)
 	}
