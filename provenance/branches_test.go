@@ -126,3 +126,17 @@ func TestTwoSessionsShareAFile(t *testing.T) {
 		s.expectText("cart.go", "rate := region\nrate = max(rate, 0)\nreturn (amount", "tax; floor; rewrite")
 	})
 }
+
+func TestTwoBranchesWriteTheSameLine(t *testing.T) {
+	s := newStory(t, wholeFiles, shop)
+	base := s.commit()
+	s.personEdits("cart.go", "sum(items)", "sum(items) + fee")
+	s.agentEdits("size", "cart.go", "func Count(", "func Size(")
+	theirs := s.commit()
+	base()
+	s.agentEdits("fee", "cart.go", "sum(items)", "sum(items) + fee")
+	s.expectText("cart.go", "+ fee", "fee")
+	theirs()
+	s.expectText("cart.go", "+ fee", "-, seen in fee")
+	s.expectText("cart.go", "func Size", "size")
+}

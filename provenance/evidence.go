@@ -1,148 +1,12 @@
 package provenance
 
 import (
-	"cmp"
 	"slices"
-	"time"
-
-	"github.com/mindlog/mindlog/store/event"
+	"strings"
 )
 
 // largeBlock is how many worded lines are no coincidence even if each recurs.
 const largeBlock = 5
-
-func (e echo) arrival() *run   { return e.came[0].birth.run }
-func (e echo) departure() *run { return e.went[0].death.run }
-func (e echo) oneFile() bool   { return e.arrival().trail == e.departure().trail }
-
-func (e echo) goneAt() time.Time { return e.departure().trail.earliest(e.departure().step) }
-
-// credible reports whether the lines that came are the lines that went.
-func (e echo) credible() bool {
-	switch {
-	case e.arrival().edit() != nil:
-		return e.movedByAgent()
-	case e.oneFile():
-		return e.returned()
-	default:
-		return e.movedByOthers()
-	}
-}
-
-// movedByAgent judges lines that an edit added. An agent that writes again what
-// went some other way is its author; only a session's own removal makes a move.
-func (e echo) movedByAgent() bool {
-	paste, cut := e.arrival().edit(), e.departure().edit()
-	if cut == nil || cut.Session != paste.Session || !e.wentWasOlder() || !e.cameOutlived(cut) {
-		return false
-	}
-	oneTurn := e.arrival().trail.sameTurn(cut, paste)
-	if e.isChangeBack() {
-		// Within a turn that is a trial undone, and later a decision of its own.
-		return oneTurn && e.arrival().step != e.departure().step && e.sharedSides() == 2
-	}
-	entire := e.weight == e.arrival().weight() && e.weight == e.departure().weight()
-	least := longLineWeight
-	switch {
-	case !oneTurn:
-		return e.isLarge() || e.isBlock() && e.isMostOfARun()
-	case e.isLarge() || e.isBlock():
-		return true
-	case entire && e.oneFile():
-		least = wordWeight
-	case entire || e.oneFile():
-		least = lineWeight
-	}
-	return e.weight >= least && e.isRare()
-}
-
-// isChangeBack reports a line or two that were replaced, and replace in turn what
-// took their place.
-func (e echo) isChangeBack() bool {
-	return e.oneFile() && e.arrival().replacing && e.departure().replacing && e.sharedSides() > 0 && e.worded < 3
-}
-
-// wentWasOlder tells the original from the copy while both were there.
-func (e echo) wentWasOlder() bool {
-	here, there := e.arrival().trail, e.departure().trail
-	return !slices.ContainsFunc(e.went, func(went *line) bool {
-		if e.oneFile() {
-			return went.born() >= e.arrival().step
-		}
-		return !there.earliest(went.born()).Before(here.latest(e.arrival().step))
-	})
-}
-
-// cameOutlived reports whether any of the lines that came were still there at an edit.
-func (e echo) cameOutlived(cut *event.Event) bool {
-	return slices.ContainsFunc(e.came, func(came *line) bool {
-		return came.weight > 0 && !e.arrival().trail.latest(came.died()).Before(cut.At)
-	})
-}
-
-// returned judges lines that came unrecorded to a file which once had them.
-func (e echo) returned() bool {
-	together := false
-	for i, came := range e.came {
-		if e.went[i].born() >= came.seen {
-			return false
-		}
-		together = together || came.seen < e.went[i].died()
-	}
-	switch {
-	case together:
-		return e.wentWasOlder() && (e.isLarge() || e.isBlock())
-	case e.isLarge() || e.isBlock():
-		return true
-	case e.departure().wholeFile && !e.arrival().adrift:
-		return false // a new file of the same name begins as any other does
-	case e.sharedSides() == 2:
-		return true
-	case e.sharedSides() == 1 && e.weight > 0 && e.besideLandmark():
-		return true
-	case e.arrival().adrift || e.sharedSides() == 1:
-		return e.isRare()
-	default:
-		return e.weight >= lineWeight && e.isRare()
-	}
-}
-
-// movedByOthers judges lines that came unrecorded and went from another file.
-func (e echo) movedByOthers() bool {
-	here := e.arrival().trail
-	entire := e.weight == e.arrival().weight() && e.weight == e.departure().weight()
-	switch {
-	case e.isLarge(), e.isBlock() && e.isMostOfARun():
-	case entire && e.weight >= lineWeight && e.isRare():
-	case e.isRare() && (e.sharedSides() == 2 || e.sharedSides() == 1 && e.weight >= lineWeight) && here.isKin(e.departure().trail):
-	default:
-		return false
-	}
-	seen := slices.MinFunc(e.came, func(a, b *line) int { return cmp.Compare(a.seen, b.seen) }).seen
-	firstSeen := here.latest(seen)
-	if e.arrival().step == beginning {
-		cut, witness := e.departure().edit(), here.editAfter(seen)
-		if !e.goneAt().Before(firstSeen) || cut != nil && witness != nil && here.sameTurn(cut, witness) {
-			return false // both were there from the first, for all that is known
-		}
-	}
-	for i, went := range e.went {
-		if author := went.resolve().Edit; author != nil && went.weight > 0 {
-			if author.At.After(firstSeen) {
-				return false
-			}
-			text, known := here.heldBefore(here.path, author)
-			return !known || !slices.Contains(here.side(Lines(text)).keys, e.came[i].key)
-		}
-	}
-	return false
-}
-
-// isKin reports whether two files are one under two names, as they are when
-// a branch edits a file that another renames.
-func (t *trail) isKin(other *trail) bool {
-	return other != t && !other.exists && (slices.Contains(t.names, other.path) || t.resemblance(t.last, t.editsOf(other.path)) > 0)
-}
 
 func (e echo) isLarge() bool { return e.worded >= largeBlock && e.weight >= 3*blockWeight }
 
@@ -156,13 +20,36 @@ func (e echo) isMostOfARun() bool {
 func (e echo) isRare() bool {
 	for i, came := range e.came {
 		went := e.went[i]
-		if came.weight > 0 &&
+		if came.weight > 0 && (e.oneFile() || !e.arrival().trail.isCommon(came)) &&
 			e.arrival().trail.twins(came.key, came.born(), came, went) == 0 &&
 			e.departure().trail.twins(came.key, went.died()-1, came, went) == 0 {
 			return true
 		}
 	}
 	return false
+}
+
+// isCommon reports a line that many of the project's files have, such as an import.
+func (t *trail) isCommon(l *line) bool {
+	const few = 5
+	others := 0
+	for _, name := range t.sharers[l.key] {
+		if name != t.path && !slices.Contains(t.names, name) {
+			others++
+		}
+	}
+	return others > few || isImport(l.text)
+}
+
+// isImport knows the usual forms: a keyword first, or Go's quoted path.
+func isImport(text string) bool {
+	words := strings.Fields(text)
+	if len(words) == 0 {
+		return false
+	}
+	last := words[len(words)-1]
+	isQuoted := len(words) <= 2 && strings.HasPrefix(last, `"`) && strings.HasSuffix(last, `"`) && !strings.HasSuffix(words[0], ":")
+	return isQuoted || slices.Contains([]string{"import", "from", "use", "using", "require", "#include"}, words[0])
 }
 
 // twins counts, up to two, the other lines with a key that were there after a step.

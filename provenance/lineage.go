@@ -122,7 +122,7 @@ func (w *walk) vanishedLife(name string, edits []event.Event) ([]event.Event, fl
 		if edits[i].Edit.Op == event.Rename {
 			continue
 		}
-		if text, ok := w.heldBefore(w.name, &edits[i]); ok && w.keeps(text) {
+		if text, ok := w.record.Earlier(w.name, &edits[i]); ok && w.keeps(text) {
 			return nil, 0
 		}
 		break
@@ -202,11 +202,6 @@ func (t *trail) findSharers(lines []*line) {
 	for i, paths := range found {
 		t.sharers[asked.keys[i]] = paths
 	}
-}
-
-// heldBefore returns what a path is known to have held before an edit's turn.
-func (tr *tracer) heldBefore(name string, e *event.Event) (string, bool) {
-	return tr.record.Earlier(name, tr.turnStart(e))
 }
 
 func (tr *tracer) sameTurn(a, b *event.Event) bool {

@@ -228,3 +228,13 @@ func TestTwoFilesTradeNames(t *testing.T) {
 		s.expect("b.go", rows("total", total))
 	})
 }
+
+func TestSharedImportsAreNotAMove(t *testing.T) {
+	const imports = "\t\"example.com/shop/internal/money\"\n\t\"example.com/shop/internal/regions\"\n"
+	tell(t, map[string]string{"a.go": "import (\n)\n" + total, "b.go": "import (\n)\n" + count}, func(s *story) {
+		s.agentEdits("add", "a.go", "(\n", "(\n"+imports)
+		s.personEdits("a.go", imports, "")
+		s.personEdits("b.go", "(\n", "(\n"+imports)
+		s.expectText("b.go", imports, "-")
+	})
+}

@@ -7,7 +7,7 @@ type comparison struct {
 	older, newer side
 	// intruders are lines amid a hunk that it does not show.
 	intruders map[*line]bool
-	// respaced means that some lines changed in white space alone.
+	// respaced means that some lines may have changed in white space alone.
 	respaced bool
 	// moved marks the lines of the newer text that changed places.
 	moved map[int]bool
@@ -52,26 +52,35 @@ type blend struct {
 // seeThroughSpacing pairs the lines that a diff left single only because their
 // white space changed.
 func (c *comparison) seeThroughSpacing() {
-	if c.sharesLeftovers() {
-		// Re-indented brackets mislead an exact diff far beyond their own change.
-		changes := c.changes()
-		first, last := changes[0], changes[len(changes)-1]
-		lead, trail := min(slideRoom, first.newLo), min(slideRoom, len(c.toOld)-last.newHi)
-		c.respaced = c.rematch(stretch{first.oldLo - lead, last.oldHi + trail, first.newLo - lead, last.newHi + trail})
-	}
+	c.respaced = c.sharesLeftovers()
 	for _, change := range c.changes() {
 		c.rematch(change)
 	}
+	if !c.respaced || !c.sharesLeftovers() {
+		return
+	}
+	// Re-indented brackets mislead an exact diff far beyond their own change. Lines
+	// that are equal, have words and are paired stay so.
+	between := stretch{}
+	for n, o := range c.toOld {
+		if o != none && c.older.texts[o] == c.newer.texts[n] && weightOf(c.newer.texts[n]) >= lineWeight {
+			between.oldHi, between.newHi = o, n
+			c.rematch(between)
+			between = stretch{oldLo: o + 1, newLo: n + 1}
+		}
+	}
+	between.oldHi, between.newHi = len(c.toNew), len(c.toOld)
+	c.rematch(between)
 }
 
 // rematch pairs a stretch afresh by key, if that pairs more of it.
-func (c *comparison) rematch(r stretch) bool {
+func (c *comparison) rematch(r stretch) {
 	if r.oldLen() == 0 || r.newLen() == 0 {
-		return false
+		return
 	}
 	fresh := match(c.older.slice(r.oldLo, r.oldHi), c.newer.slice(r.newLo, r.newHi))
 	if fresh.size() <= (matching{toOld: c.toOld[r.newLo:r.newHi]}).size() {
-		return false
+		return
 	}
 	for n, o := range fresh.toOld {
 		c.free(r.newLo + n)
@@ -79,7 +88,6 @@ func (c *comparison) rematch(r stretch) bool {
 			c.pair(r.oldLo+o, r.newLo+n)
 		}
 	}
-	return true
 }
 
 func (s side) slice(lo, hi int) side { return side{s.texts[lo:hi], s.keys[lo:hi]} }

@@ -160,9 +160,9 @@ func (s *story) Current(path string) (string, bool) {
 	return text, exists
 }
 
-func (s *story) Earlier(path string, before time.Time) (string, bool) {
+func (s *story) Earlier(path string, e *event.Event) (string, bool) {
 	text, exists := s.files[path]
-	return text, exists && s.written[path].Before(before)
+	return text, exists && s.written[path].Before(s.turns[e.ID])
 }
 
 func (s *story) Sharing(lines []string) ([][]string, error) {

@@ -24,8 +24,9 @@ type Record interface {
 	// Current is the text that a path holds now, in the form that the log would
 	// keep, and whether there is a file.
 	Current(path string) (text string, exists bool)
-	// Earlier is a text that the path is known to have held before a time.
-	Earlier(path string, before time.Time) (text string, known bool)
+	// Earlier is a text that the path is known to have held before an edit of
+	// another path.
+	Earlier(path string, edit *event.Event) (text string, known bool)
 }
 
 // File is the provenance of one file. It reads from its Record as questions need
@@ -70,7 +71,7 @@ func (f *File) Edits() ([]*event.Event, error) {
 			continue
 		}
 		if e := l.resolve().Edit; e != nil && !listed[e.ID] {
-			if listed[e.ID] = true; t.isKin(t.trailOf(e.Edit.Path)) {
+			if listed[e.ID] = true; !t.trailOf(e.Edit.Path).exists {
 				edits = append(edits, e)
 			}
 		}

@@ -2,7 +2,6 @@ package provenance
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -48,6 +47,8 @@ type walk struct {
 	// displaced is the file that a rename has overwritten, and its edits.
 	displacedName string
 	displaced     []event.Event
+	// arrivals holds, by content, the versions that came about unrecorded.
+	arrivals map[string][]*line
 	// deletion is a step that removed the file, whose content is yet to be seen.
 	deletion step
 }
@@ -59,7 +60,7 @@ func (tr *tracer) trailOf(path string) *trail {
 	text, exists := tr.record.Current(path)
 	t := tr.newTrail(path)
 	t.exists = exists
-	w := walk{trail: t, name: path, queue: tr.editsOf(path)}
+	w := walk{trail: t, name: path, queue: tr.editsOf(path), arrivals: map[string][]*line{}}
 	if exists {
 		t.file = Lines(text)
 		for _, text := range t.file {
@@ -136,6 +137,7 @@ func (w *walk) undo(e *event.Event) {
 	if after != nil && (before != nil || len(hunks) > 0) {
 		w.exact = before
 		w.sight(gap-2, nil)
+		w.recognise()
 	}
 	if edit.Op == event.Rename {
 		if len(w.queue) > 0 {
@@ -197,71 +199,4 @@ func (w *walk) observeLastVersion() {
 		w.observe(*blobOf(lines), 0)
 		w.last, w.lastText = slices.Clone(w.doc), lines
 	}
-}
-
-// observe takes doc back across a gap, to a version that was recorded whole.
-func (w *walk) observe(content event.Blob, gap step) {
-	if w.exact != nil && w.exact.Equal(content) {
-		return
-	}
-	texts, newer := Lines(w.text(content)), sideOf(w.doc)
-	c := comparison{matching: matchExactly(texts, newer.texts), newer: newer, older: side{texts, make([]uint64, len(texts))}}
-	for o, n := range c.toNew {
-		if n == none {
-			c.older.keys[o] = w.key(texts[o])
-		} else {
-			c.older.keys[o] = newer.keys[n]
-		}
-	}
-	w.doc = w.rewind(w.doc, &c, run{trail: w.trail, step: gap})
-	w.sight(gap-1, nil)
-	w.exact, w.deletion = &content, 0
-}
-
-// rewind returns the version before a change. The lines that the change brought
-// get their birth, and those that it took are added to the trail.
-func (w *walk) rewind(version []*line, c *comparison, change run) []*line {
-	edit := change.edit()
-	changes := c.refine(edit != nil, edit == nil || !edit.Edit.Since.IsZero())
-	older := make([]*line, len(c.toNew))
-	for o, n := range c.toNew {
-		if n == none {
-			older[o] = w.adopt(c.older.texts[o], c.older.keys[o])
-			continue
-		}
-		l := version[n]
-		if older[o] = l; l.text != c.older.texts[o] {
-			l.text = strings.Clone(c.older.texts[o])
-		}
-		if l.movedBy == nil && c.moved[n] {
-			l.movedBy = edit
-		}
-	}
-	markRuns(version, func(n int) bool { return c.toOld[n] == none }, c.intruders, birthOf, change)
-	markRuns(older, func(o int) bool { return c.toNew[o] == none }, c.intruders, deathOf, w.loss(change))
-	for _, r := range changes {
-		if r.oldLen() > 0 && r.newLen() > 0 && c.toOld[r.newLo] == none && c.toNew[r.oldLo] == none {
-			version[r.newLo].birth.run.replacing, older[r.oldLo].death.run.replacing = true, true
-		}
-	}
-	for _, b := range c.blends {
-		mix := &line{maybeNew: b.maybeNew}
-		for _, o := range b.olds {
-			mix.from = append(mix.from, older[o])
-		}
-		for _, n := range b.news {
-			if c.toOld[n] == none {
-				version[n].from = []*line{mix}
-			}
-		}
-	}
-	return older
-}
-
-// loss lays what went missing in a gap to the file's deletion, if one followed.
-func (w *walk) loss(change run) run {
-	if w.deletion != 0 && !change.step.isEdit() {
-		change.step, change.wholeFile = w.deletion, true
-	}
-	return change
 }

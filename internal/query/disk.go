@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 	"syscall"
 	"time"
 
@@ -95,39 +96,46 @@ func (r *projectRecord) Current(path string) (text string, exists bool) {
 	return file.text, file.exists
 }
 
-type committedAt struct {
-	path   string
-	second int64
-}
-
-// Earlier takes the file itself if it has not been written since, and otherwise
-// what git had committed by then.
-func (r *projectRecord) Earlier(path string, before time.Time) (text string, known bool) {
-	if file := r.read(path); file.exists && file.modified < before.UnixNano() {
+// Earlier takes the file itself if it has not been written since the edit's turn
+// began, and otherwise what git had committed by then.
+func (r *projectRecord) Earlier(path string, edit *event.Event) (text string, known bool) {
+	start, _ := r.TurnStart(edit)
+	if file := r.read(path); file.exists && file.modified < start.UnixNano() {
 		return file.text, true
 	}
-	// Git's times are whole seconds, so the same second may be later.
-	at := committedAt{path, before.Unix() - 1}
-	if _, asked := r.committed[at]; !asked {
-		r.committed[at] = r.askGit(at)
+	// Git's times are whole seconds. A commit of the turn's own second is earlier if
+	// it still has the edited file, which has gone since.
+	second := start.Unix()
+	if r.read(edit.Edit.Path).exists || r.committedBy(second, edit.Edit.Path) == nil {
+		second--
 	}
-	if r.committed[at] == nil {
-		return "", false
+	if content := r.committedBy(second, path); content != nil {
+		return *content, true
 	}
-	return *r.committed[at], true
+	return "", false
 }
 
-func (r *projectRecord) askGit(at committedAt) *string {
+type committedAt struct {
+	second int64
+	path   string
+}
+
+// committedBy is a file's text in the last commit up to a time, or nil.
+func (r *projectRecord) committedBy(second int64, path string) *string {
+	at := committedAt{second, path}
+	if text, asked := r.committed[at]; asked {
+		return text
+	}
+	r.committed[at] = nil
 	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
 	defer cancel()
-	commit, err := git.Output(ctx, r.scope.Root, "", "rev-list", "-1", fmt.Sprintf("--min-age=%d", at.second), "HEAD")
+	commit, err := git.Output(ctx, r.scope.Root, "", "rev-list", "-1", fmt.Sprintf("--min-age=%d", second), "HEAD")
 	if err != nil || commit == "" {
 		return nil
 	}
-	content, err := git.Output(ctx, r.scope.Root, "", "cat-file", "blob", commit[:len(commit)-1]+":./"+at.path)
-	if err != nil {
-		return nil
+	if content, err := git.Output(ctx, r.scope.Root, "", "cat-file", "blob", strings.TrimSpace(commit)+":./"+path); err == nil {
+		text, _ := r.asRecorded(path, []byte(content))
+		r.committed[at] = &text
 	}
-	text, _ := r.asRecorded(at.path, []byte(content))
-	return &text
+	return r.committed[at]
 }

@@ -175,3 +175,12 @@ func TestWhySaysHowToMendACall(t *testing.T) {
 		}
 	}
 }
+
+func TestWhyKnowsANamesakeThatGitAlreadyHad(t *testing.T) {
+	s := emptyStory(t)
+	s.workIn(s.Repo("shop", map[string]string{"cart.go": storyFile, "old/cart.go": storyFile + "const taxRate = 19\n"}))
+	s.addsTax()
+	s.person("rm cart.go && touch old/cart.go")
+	s.expectHistory("old/cart.go", "")
+	whyHolds(t, s.Run(s.dir, "blame", "old/cart.go"), "0 by agents")
+}
