@@ -6,7 +6,7 @@ import "github.com/mindlog/mindlog/store/event"
 // is not enough to be the same file, to 1.
 func (t *trail) resemblance(version []*line, edits []event.Event) float64 {
 	if lines, ok := t.lastVersion(edits); ok {
-		return likeness(t.side(lines), version)
+		return likeness(t.side(lines), sideOf(version))
 	}
 	// Hunks show a sample of the file, so only what it shares with the version counts.
 	shown := map[uint64]int{}
@@ -38,17 +38,17 @@ func (t *trail) resemblance(version []*line, edits []event.Event) float64 {
 
 // likeness is the share of two versions that they have in common. It is 0 below
 // one half, unless the newer holds most of the older and has only grown.
-func likeness(older side, newer []*line) float64 {
+func likeness(older, newer side) float64 {
 	spare := map[uint64]int{}
 	for _, key := range older.keys {
 		spare[key]++
 	}
 	olderWeight, newerWeight, shared := older.weight(0, len(older.keys)), 0, 0
-	for _, l := range newer {
-		newerWeight += l.weight
-		if spare[l.key] > 0 {
-			spare[l.key]--
-			shared += l.weight
+	for i, key := range newer.keys {
+		weight := weightOf(newer.texts[i])
+		if newerWeight += weight; spare[key] > 0 {
+			spare[key]--
+			shared += weight
 		}
 	}
 	grown := shared >= 2*blockWeight && 4*shared >= 3*olderWeight
@@ -70,14 +70,15 @@ func (tr *tracer) lastVersion(edits []event.Event) ([]string, bool) {
 		if content == nil {
 			continue
 		}
-		lines, ok := Lines(tr.text(*content)), true
+		lines := Lines(tr.text(*content))
 		for _, e := range edits[start+1:] {
 			switch {
 			case e.Edit.Op == event.Delete:
 			case len(e.Edit.Hunks) == 0 && e.Edit.Op != event.Rename:
 				return nil, false
 			default:
-				if lines, ok = replay(lines, e.Edit.Hunks); !ok {
+				var fits bool
+				if lines, fits = replay(lines, e.Edit.Hunks); !fits {
 					return nil, false
 				}
 			}

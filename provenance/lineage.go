@@ -113,8 +113,8 @@ func (w *walk) vanishedLife(name string, edits []event.Event) ([]event.Event, fl
 		}
 	}
 	if exists && score > 0 {
-		// Hunks alone cannot show that the file now there is another.
-		if _, whole := w.lastVersion(edits); !whole {
+		// The file now there must be another, which hunks alone cannot show.
+		if lines, whole := w.lastVersion(edits); !whole || likeness(w.side(lines), w.side(Lines(text))) > 0 {
 			return nil, 0
 		}
 	}
@@ -131,7 +131,7 @@ func (w *walk) vanishedLife(name string, edits []event.Event) ([]event.Event, fl
 }
 
 // keeps reports whether a text still resembles doc.
-func (w *walk) keeps(text string) bool { return likeness(w.side(Lines(text)), w.doc) > 0 }
+func (w *walk) keeps(text string) bool { return likeness(w.side(Lines(text)), sideOf(w.doc)) > 0 }
 
 // inferRewrite sees a rename in a file that an agent created while it deleted a
 // like one in the same turn. It returns the deleted content.

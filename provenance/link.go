@@ -169,7 +169,8 @@ func extend(cames, wents []*line, from anchor, direction int) (pairs []anchor) {
 		}
 		came, went := (i-from.new)*direction-1, (j-from.old)*direction-1
 		revised := came == 1 && went == 1
-		if !revised && !(blankBeyond(cames, from.new, came, direction) && blankBeyond(wents, from.old, went, direction)) {
+		adjacent := blankBeyond(cames, from.new, came, direction) && blankBeyond(wents, from.old, went, direction)
+		if !revised && !adjacent {
 			sinceJump = 0
 		}
 		from = anchor{j, i}

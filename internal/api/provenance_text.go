@@ -73,10 +73,10 @@ func (w Why) Render(p *Page) {
 }
 
 func (s Span) place(path string) string {
-	switch {
-	case s.StartLine == 0:
+	switch s.StartLine {
+	case 0:
 		return path + " (from history)"
-	case s.StartLine == s.EndLine:
+	case s.EndLine:
 		return fmt.Sprintf("%s:%d", path, s.StartLine)
 	}
 	return fmt.Sprintf("%s:%d-%d", path, s.StartLine, s.EndLine)

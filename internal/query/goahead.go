@@ -18,6 +18,8 @@ const (
 		" former latter next step suggestion suggestions recommendation proposal recommended suggested proposed change changes fix fixes lo tutto entrambi "
 	fillers = " a an the and or then now just please pls plz sorry thanks thank you your let lets s us i we can ahead on with for to of me as" +
 		" do does make apply implement add use start going works sense way is be d like would want per favore pure grazie por favor bitte "
+	// housekeeping are the slash commands that set no task.
+	housekeeping = "clear compact model cost context status config login resume exit help mcp usage effort permissions"
 )
 
 const (
@@ -71,9 +73,8 @@ func isGoAhead(prompt, answer string) bool {
 	return strings.ContainsAny(answer[max(0, len(answer)-closing):], "?？")
 }
 
-// isHousekeeping reports a slash command that sets no task.
 func isHousekeeping(prompt string) bool {
 	name, isCommand := strings.CutPrefix(strings.TrimSpace(prompt), "/")
 	name, _, _ = strings.Cut(name, " ")
-	return isCommand && strings.Contains(" clear compact model cost context status config login resume exit help mcp usage effort permissions ", " "+name+" ")
+	return isCommand && slices.Contains(strings.Fields(housekeeping), name)
 }
