@@ -29,6 +29,8 @@ type Session struct {
 	Transcript string
 	// NoHooks makes the session write only its transcript, for an import.
 	NoHooks bool
+	// Timed, if set, hears how long each hook took.
+	Timed func(event, tool string, took time.Duration)
 
 	prompt, agent string
 }
@@ -78,7 +80,11 @@ func (s *Session) Hook(event string, fields Object) string {
 		payload["agent_id"], payload["agent_type"] = s.agent, "general-purpose"
 	}
 	maps.Copy(payload, fields)
-	result := s.box.Try(s.Dir, s.box.encode(payload), "hook", "claude-code")
+	stdin, began := s.box.encode(payload), time.Now()
+	result := s.box.Try(s.Dir, stdin, "hook", "claude-code")
+	if tool, _ := fields["tool_name"].(string); s.Timed != nil {
+		s.Timed(event, tool, time.Since(began))
+	}
 	var reply struct {
 		Reason   string `json:"reason"`
 		Specific struct {
