@@ -141,7 +141,7 @@ func (b *batch) fill(before *View, records []Record) error {
 		b.index(&b.written[i])
 	}
 	if b.err == nil {
-		b.fail(b.db.text.index(b))
+		b.db.text.index(b)
 	}
 	compressing.Wait()
 

@@ -30,7 +30,7 @@ type textIndex struct {
 }
 
 // index notes that a batch is on its way into the log.
-func (t *textIndex) index(b *batch) error {
+func (t *textIndex) index(b *batch) {
 	t.db.Store(b.db)
 	t.recent.put(b)
 	if t.backlog.Add(int64(b.size)) >= maxBacklog && t.following.CompareAndSwap(false, true) {
@@ -41,7 +41,6 @@ func (t *textIndex) index(b *batch) error {
 			_ = b.db.catchUp() // the next search meets the same error, and reports it
 		})
 	}
-	return nil
 }
 
 // rest brings the stored index up to date and drops what is held in memory.

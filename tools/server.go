@@ -21,6 +21,8 @@ import (
 // budget is the most characters that a result takes, in either of its forms.
 const budget = 24_000
 
+// Codex shows its model only the first line, so that line must stand alone.
+//
 //go:embed instructions.md
 var instructions string
 

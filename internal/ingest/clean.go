@@ -31,7 +31,10 @@ func (p *Policy) clean(c *candidate) bool {
 			run.Output = event.Blob{}
 		}
 		if run.Class == event.Shell && run.Verdict == "" && run.Output.Text != "" {
-			run.Verdict = compaction.Verdict(run.Input.Text, run.Output.Text)
+			// A run that has not finished can have failed already, but not passed.
+			if verdict := compaction.Verdict(run.Input.Text, run.Output.Text); verdict == event.Fail || run.Status != event.Running && run.Status != event.Interrupted {
+				run.Verdict = verdict
+			}
 		}
 	}
 	if e.Edit != nil {

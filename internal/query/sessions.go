@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/store"
@@ -32,6 +33,14 @@ func (q *Query) Sessions(arguments api.SessionsArgs) (result api.Sessions, err e
 }
 
 func (q *Query) describeSession(s store.Session) api.Session {
+	// The summary's times only ever widen, and may be those of a hook's record
+	// that the transcript's has since replaced.
+	for end, backward := range map[*time.Time]bool{&s.First: false, &s.Last: true} {
+		for key := range q.View.Keys(store.Range{Lines: []store.Line{store.SessionLine(s.ID)}, Backward: backward}) {
+			*end = key.At()
+			break
+		}
+	}
 	return api.Session{ID: s.ID, Host: s.Host, Author: s.Author, Project: q.root(s.Project),
 		Started: s.First, Last: s.Last, Entries: s.Entries, Edits: s.Edits, Title: s.Title}
 }

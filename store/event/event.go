@@ -63,6 +63,8 @@ const (
 	// TurnEnded carries the host's own list of running work, where it gives one.
 	TurnEnded    Cause = "stop"
 	SessionEnded Cause = "session-end"
+	// WorkChanged carries a start or an end of background work that no entry does.
+	WorkChanged Cause = "work"
 	// Promised is a promise that a stop let through. Its text is the sentence.
 	Promised Cause = "promise"
 )

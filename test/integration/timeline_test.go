@@ -213,3 +213,15 @@ func TestMindlogOffRecordsNothing(t *testing.T) {
 		t.Error("the data folder was made")
 	}
 }
+
+func TestARunThatDidNotFinishHasNotPassed(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	for _, status := range []string{"running", "interrupted", "completed"} {
+		box.Try(box.Home, `{"session_id":"s","kind":"did","command":"go test ./...","output":"ok  \tshop\t0.1s","status":"`+status+`"}`, "hook", "generic")
+	}
+	entries := box.Entries()
+	if len(entries) != 3 || entries[0].Verdict != "" || entries[1].Verdict != "" || entries[2].Verdict != event.Pass {
+		t.Errorf("the entries are %+v", entries)
+	}
+}

@@ -77,7 +77,7 @@ func (b *Batch) Mark(cause event.Cause, id string) *event.Event {
 
 // Work adds news of background work that no other event carries.
 func (b *Batch) Work(id string, work *event.Work) {
-	b.Mark("work", id).Work = work
+	b.Mark(event.WorkChanged, id).Work = work
 }
 
 // Started is the news that one task has begun.
