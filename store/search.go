@@ -30,6 +30,8 @@ type Found struct {
 	Guessed []string
 	// Partial means that the search for a phrase gave up before the last candidate.
 	Partial bool
+	// Cut means that only the beginning of the query was used.
+	Cut bool
 }
 
 // Search finds entries by their words. It sees all that has been appended, even
@@ -55,7 +57,7 @@ func (db *database) search(ctx context.Context, query Query) (found Found, err e
 	err = db.read(func(v *View) error {
 		loader := hitLoader{view: v, entries: map[uint64]Record{}, taken: map[string]bool{}}
 		results, err := db.text.open.Search(ctx, query, &loader)
-		found = Found{Guessed: results.Guessed, Partial: results.Partial}
+		found = Found{Guessed: results.Guessed, Partial: results.Partial, Cut: results.Cut}
 		for _, hit := range results.Hits {
 			found.Hits = append(found.Hits, Hit{loader.entries[hit.Position], hit.Snippet.Text, hit.Snippet.Marks})
 		}

@@ -54,6 +54,9 @@ func searchNotice(found store.Found, query store.Query) (notice string) {
 	for _, word := range found.Guessed {
 		notice += fmt.Sprintf(" Nothing has the word %q, so words like it were searched for.", word)
 	}
+	if found.Cut {
+		notice += " The query is too long, so only its beginning was used."
+	}
 	if found.Partial {
 		notice += " Too many entries could hold the phrase, so only the newest were checked; set until to go further back."
 	}

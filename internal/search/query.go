@@ -36,11 +36,13 @@ type query struct {
 	italian bool
 	// period is the date that the query names, if any.
 	period period
+	// cut means that the query passed the bounds.
+	cut bool
 }
 
 func parseQuery(text string, now time.Time) query {
 	loose, quoted := splitQuoted(text)
-	q := query{period: periodIn(loose, now)}
+	q := query{period: periodIn(loose, now), cut: len(quoted) > maxPhrases}
 	q.addWords(loose)
 	for _, phrase := range quoted[:min(len(quoted), maxPhrases)] {
 		q.addPhrase(phrase)
@@ -108,7 +110,9 @@ func (q *query) addWords(text string) {
 		default:
 			q.add(clause{terms: []string{stem(folded)}, weight: 1})
 		}
-		return len(words)+len(q.clauses) < maxClauses
+		more := len(words)+len(q.clauses) < maxClauses
+		q.cut = q.cut || !more
+		return more
 	})
 
 	for i := 0; i < len(words); {

@@ -52,6 +52,8 @@ type Results struct {
 	Guessed []string
 	// Partial means that the search for a phrase gave up before the last candidate.
 	Partial bool
+	// Cut means that only the beginning of the query was used.
+	Cut bool
 }
 
 // A Loader reads the candidates of one search.
@@ -107,7 +109,7 @@ func (x *Index) Search(ctx context.Context, request Request, load Loader) (Resul
 	r := newRanking(x.table, l.inScope, sources, q.period, x.scratch.own)
 	r.admit(x.scratch.findCandidates(sources, len(q.phrases) > 0, l.filter(request)))
 	results, err := collect(ctx, r, newMatcher(q, sources, r.rarity), request.Limit, load)
-	results.Guessed = guessed
+	results.Guessed, results.Cut = guessed, q.cut
 	return results, err
 }
 

@@ -210,3 +210,16 @@ func TestResourcesAndPromptsCarryTheRecord(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOverlongQueryIsCutVisibly(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	box.Run(box.Home, "note", "The walrus sleeps.")
+	client := box.MCP(box.Home)
+	for words, cut := range map[int]bool{100: false, 100_000: true} {
+		found := testbox.Call[api.Found](client, "mindlog_search", testbox.Object{"query": strings.Repeat("walrus ", words)})
+		if len(found.Entries) != 1 || strings.Contains(found.Notice, "too long") != cut {
+			t.Errorf("%d words gave %+v", words, found)
+		}
+	}
+}
