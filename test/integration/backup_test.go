@@ -44,7 +44,7 @@ func TestABackupGivesTheSameAnswers(t *testing.T) {
 	if _, events, _ := strings.Cut(restored, "\n"); !strings.HasSuffix(other.Run(s.Dir, "export"), events) {
 		t.Error("importing again changed the log")
 	}
-	for _, question := range []string{"log --json", "search walrus --json", "history a.txt --json", "blame a.txt --json"} {
+	for _, question := range []string{"log --json", "sessions --json", "search walrus --json", "history a.txt --json", "blame a.txt --json"} {
 		if got, want := other.Run(s.Dir, strings.Fields(question)...), b.Run(s.Dir, strings.Fields(question)...); got != want {
 			t.Errorf("%s:\n%s\nwant:\n%s", question, got, want)
 		}
