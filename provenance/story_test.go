@@ -172,7 +172,7 @@ func (s *story) Sharing(lines []string) ([][]string, error) {
 		var shown []string
 		for _, hunk := range e.Edit.Hunks {
 			for _, line := range hunk.Lines {
-				shown = append(shown, line[1:])
+				shown = append(shown, line[min(1, len(line)):])
 			}
 		}
 		if shown == nil && e.Edit.Before != nil && e.Edit.After != nil {
