@@ -117,7 +117,8 @@ func (c *comparison) dropCoincidences() {
 		above := stretch{previous.oldHi, island.oldLo, previous.newHi, island.newLo}
 		below := stretch{island.oldHi, next.oldLo, island.newHi, next.newLo}
 		previous = island
-		if !rewritten(above) || !rewritten(below) || c.newer.weight(island.newLo, island.newHi) >= lineWeight {
+		amidNew := above.newLen() > 0 && below.newLen() > 0 && (rewritten(above) || rewritten(below))
+		if !amidNew || c.newer.weight(island.newLo, island.newHi) >= lineWeight {
 			continue
 		}
 		if counts == nil {
