@@ -22,7 +22,7 @@ func (a *app) privacyCommands() []*cobra.Command {
 
 // exportFormats holds what writes each value of --format to standard output.
 func (a *app) exportFormats() map[string]func(context.Context) error {
-	return map[string]func(context.Context) error{"backup": a.exportBackup}
+	return map[string]func(context.Context) error{"backup": a.exportBackup, "agent-trace": a.exportAgentTrace}
 }
 
 func (a *app) exportCommand() *cobra.Command {
@@ -32,8 +32,9 @@ func (a *app) exportCommand() *cobra.Command {
 		Use:   "export",
 		Short: "Write the whole log as JSON Lines",
 		Long: "Write the whole log, file contents included, to standard output as JSON Lines.\n" +
-			"\"mindlog import\" reads it back with the same ids. Keep it as private as the log.",
-		Example: "  mindlog export > backup.jsonl",
+			"\"mindlog import\" reads it back with the same ids. Keep it as private as the log.\n" +
+			"--format agent-trace writes instead which lines of this project agents wrote, for other tools.",
+		Example: "  mindlog export > backup.jsonl\n  mindlog export --format agent-trace",
 		Args:    needs(0, 0),
 		RunE: func(command *cobra.Command, _ []string) error {
 			export, known := a.exportFormats()[format]

@@ -1,5 +1,52 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
 
-func (a *app) viewerCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/mindlog/mindlog/internal/api"
+)
+
+func (a *app) viewerCommands() []*cobra.Command {
+	var address, project string
+	var noOpen bool
+	command := &cobra.Command{
+		Use:   "ui",
+		Short: "Browse the log, and click a line to see why it is there",
+		Long: "Serve a read-only viewer on loopback until interrupted, print its URL and open it.\n" +
+			"The URL holds a token that lets whoever has it read the whole log.",
+		Example: "  mindlog ui\n  mindlog ui --project all --no-open --addr 7777",
+		Args:    needs(0, 0),
+		RunE: func(*cobra.Command, []string) error {
+			// Serving pages takes imports that would slow the start of every hook.
+			program, err := api.ServerProgram()
+			if err != nil {
+				return err
+			}
+			args := []string{"ui", "--addr=" + address, "--project=" + project}
+			if noOpen {
+				args = append(args, "--no-open")
+			}
+			return become(program, args)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&address, "addr", "", "a loopback `address` or a port (default: the last port if free, or any)")
+	flags.BoolVar(&noOpen, "no-open", false, "do not open a browser")
+	flags.StringVar(&project, "project", "", "a project's `folder`, or all (default: the project here)")
+	_ = command.MarkFlagDirname("project") // the flag exists
+	return []*cobra.Command{command}
+}
+
+func (a *app) exportAgentTrace(ctx context.Context) error {
+	trace, err := api.ExportAgentTrace.Call(ctx, a.client, api.None{})
+	if err != nil {
+		return err
+	}
+	line, err := api.Marshal(trace)
+	if err == nil {
+		_, err = a.stdout.Write(append(line, '\n'))
+	}
+	return err
+}

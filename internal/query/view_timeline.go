@@ -1,0 +1,163 @@
+package query
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/store"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+const (
+	timelinePage = 100
+	// previewText is how many characters of an entry a list gets.
+	previewText = 700
+	// shownText is the most characters of any one text on a page.
+	shownText = 200_000
+	// mostScanned bounds the records that one page reads in search of a few.
+	mostScanned = 10_000
+)
+
+// ViewProjects lists the projects, and finds the root of the one that an argument names.
+func (q *Query) ViewProjects(argument string) (projects api.Projects, err error) {
+	if _, _, err := q.projects(argument); err != nil {
+		return projects, err
+	}
+	projects.Root = allProjects
+	if dir := q.folder(argument); dir != "" {
+		projects.Root = cmp.Or(q.Catalog.Scope(dir).Root, dir)
+	}
+	for _, id := range q.View.Projects() {
+		if root := q.root(id); root != "" {
+			projects.Roots = append(projects.Roots, root)
+		}
+	}
+	slices.Sort(projects.Roots)
+	projects.Roots = slices.Compact(projects.Roots)
+	return projects, nil
+}
+
+// ViewTimeline is Read for a reader who pages both ways.
+func (q *Query) ViewTimeline(arguments api.TimelineArgs) (page api.Timeline, err error) {
+	selected, err := q.selection(arguments.Filter)
+	if err != nil {
+		return page, err
+	}
+	walk := func(from store.Key, backward bool, limit int) ([]store.Record, string) {
+		r := selected.timeline()
+		r.Past, r.Backward = from, backward
+		return q.walkTimeline(r, arguments.Failed, limit)
+	}
+	var from store.Key
+	if cursor := cmp.Or(arguments.After, arguments.Before); cursor != "" {
+		if from, err = store.ParseKey(cursor); err != nil {
+			return page, api.WrongArgument("cursor", "the link is damaged")
+		}
+	}
+	var records []store.Record
+	switch {
+	case arguments.At != "":
+		focus, err := q.viewedEntry(arguments.At)
+		if err != nil {
+			return page, err
+		}
+		var before, after []store.Record
+		before, page.Earlier = walk(focus.Key(), true, timelinePage/4)
+		after, page.Later = walk(focus.Key(), false, timelinePage-timelinePage/4)
+		records, page.Focus = slices.Concat(before, []store.Record{focus}, after), focus.ID
+	case arguments.After != "":
+		if records, page.Later = walk(from, false, timelinePage); len(records) > 0 {
+			page.Earlier = records[0].Key().String()
+		}
+	default:
+		if records, page.Earlier = walk(from, true, timelinePage); arguments.Before != "" {
+			if page.Later = arguments.Before; len(records) > 0 {
+				page.Later = records[len(records)-1].Key().String()
+			}
+		}
+	}
+	page.Head, page.Titles = q.View.Head(), map[string]string{}
+	for i := range records {
+		e := &records[i].Event
+		page.Entries = append(page.Entries, q.entry(e, previewText))
+		page.Entries[i].Truncated = page.Entries[i].Truncated || e.Summary != event.Blob{}
+		if _, known := page.Titles[e.Session]; !known {
+			session, _ := q.View.Session(e.Session)
+			page.Titles[e.Session] = session.Title
+		}
+	}
+	return page, nil
+}
+
+// walkTimeline returns records oldest first and, if there are more, the cursor
+// from which to go on in the same direction.
+func (q *Query) walkTimeline(r store.Range, onlyFailed bool, limit int) (records []store.Record, cursor string) {
+	if onlyFailed {
+		r.Kinds = []event.Kind{event.Did}
+	}
+	var last store.Key
+	scanned := 0
+	for record := range q.View.Events(r) {
+		wanted := !onlyFailed || record.Run != nil && (record.Run.Status == event.Failed || record.Run.Verdict == event.Fail)
+		if scanned++; wanted && len(records) == limit || scanned > mostScanned {
+			cursor = last.String()
+			break
+		}
+		if last = record.Key(); wanted {
+			records = append(records, record)
+		}
+	}
+	if r.Backward {
+		slices.Reverse(records)
+	}
+	return records, cursor
+}
+
+// viewedEntry finds an entry, or the run that made an edit.
+func (q *Query) viewedEntry(id string) (store.Record, error) {
+	record, err := q.find("id", id)
+	if err != nil {
+		return record, api.WrongArgument(api.ErrorUnknown, "no entry has the id %.60q; it may have been forgotten", id)
+	}
+	if record.Edit != nil {
+		if did, ok := q.View.Event(record.Edit.Did); ok {
+			return did, nil
+		}
+	}
+	return record, nil
+}
+
+// ViewEntry gives an entry whole.
+func (q *Query) ViewEntry(id string) (open api.OpenEntry, err error) {
+	record, err := q.viewedEntry(id)
+	if err != nil {
+		return open, err
+	}
+	whole, err := q.readWhole(record.ID, "")
+	if err != nil {
+		return open, err
+	}
+	open.Entry = whole.Entries[0]
+	for _, text := range []*string{&open.Text, &open.Input, &open.Output} {
+		var cut bool
+		*text, cut = api.Shorten(*text, shownText)
+		open.Truncated = open.Truncated || cut
+	}
+	if record.Run != nil && record.Run.Class != event.Reading {
+		open.Changes = q.changesBy(record)
+	}
+	return open, nil
+}
+
+func (q *Query) changesBy(did store.Record) (changes []api.Change) {
+	const mostChanges, mostLater = 20, 200
+	later, _ := q.take(store.Range{Lines: []store.Line{store.SessionLine(did.Session)}, Kinds: []event.Kind{event.Edited}, Since: did.At}, mostLater)
+	for _, e := range later {
+		if e.Edit != nil && e.Edit.Did != "" && (e.Edit.Did == did.ID || e.Edit.Did == did.Alias) && len(changes) < mostChanges {
+			diff, _ := api.Shorten(q.fullDiff(&e.Event), shownText/mostChanges)
+			changes = append(changes, api.Change{ID: e.ID, Root: q.root(e.Project), Path: e.Edit.Path, Diff: diff})
+		}
+	}
+	return changes
+}

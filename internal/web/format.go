@@ -1,0 +1,112 @@
+package web
+
+import (
+	"html/template"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mindlog/mindlog/internal/api"
+)
+
+// functions return plain strings, never template.HTML, so that all is escaped.
+func functions() template.FuncMap {
+	layout := func(layout string) func(time.Time) string {
+		return func(at time.Time) string { return at.Local().Format(layout) }
+	}
+	return template.FuncMap{
+		"text":       visible,
+		"flat":       func(text string) string { return api.Visible(strings.Join(strings.Fields(text), " ")) },
+		"code":       api.Visible,
+		"clock":      layout(time.TimeOnly),
+		"moment":     layout("2 Jan 2006, 15:04"),
+		"short":      api.ShortSession,
+		"folder":     func(path string) string { return api.Visible(path[:strings.LastIndexAny(path, `/\`)+1]) },
+		"base":       func(path string) string { return api.Visible(path[strings.LastIndexAny(path, `/\`)+1:]) },
+		"number":     thousands,
+		"count":      count,
+		"percent":    percent,
+		"add":        func(a, b int) int { return a + b },
+		"letter":     letter,
+		"hue":        func(turn int) int { return (turn - 1) % hues },
+		"diff":       diffLines,
+		"duration":   duration,
+		"row":        newRow,
+		"pageOfLine": api.PageOfLine,
+		"list":       func(items ...string) []string { return items },
+	}
+}
+
+// hues is the number of turn colours in file.css.
+const hues = 8
+
+// visible is api.Visible for a text of several lines.
+func visible(text string) string {
+	lines := strings.Split(strings.Trim(text, "\r\n"), "\n")
+	for i, line := range lines {
+		lines[i] = api.Visible(strings.TrimSuffix(line, "\r"))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func thousands(n int) string {
+	digits := strconv.Itoa(n)
+	for at := len(digits) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
+}
+
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return thousands(n) + " " + many
+}
+
+// percent says 0 and 100 only where they are exact.
+func percent(part, whole int) int {
+	switch {
+	case part >= whole:
+		return 100
+	case part == 0:
+		return 0
+	}
+	return min(max((200*part+whole)/(2*whole), 1), 99)
+}
+
+// letter names a turn A, B, … Z, AA, since a number would be taken for a line's.
+func letter(turn int) (name string) {
+	for ; turn > 0; turn = (turn - 1) / 26 {
+		name = string(rune('A'+(turn-1)%26)) + name
+	}
+	return name
+}
+
+func duration(from, to time.Time) string {
+	switch minutes := int(to.Sub(from).Minutes()); {
+	case minutes < 1:
+		return "under a minute"
+	case minutes < 120:
+		return count(minutes, "minute", "minutes")
+	case minutes < 48*60:
+		return count(minutes/60, "hour", "hours")
+	default:
+		return count(minutes/(24*60), "day", "days")
+	}
+}
+
+type diffLine struct{ Class, Text string }
+
+// diffLines classes the lines of a unified diff, and marks those that add focus.
+func diffLines(diff, focus string) (lines []diffLine) {
+	focus = strings.TrimSpace(focus)
+	for text := range strings.Lines(diff) {
+		class := map[byte]string{'+': "added", '-': "removed", '@': "hunk"}[text[0]]
+		if class == "added" && focus != "" && strings.TrimSpace(text[1:]) == focus {
+			class += " asked"
+		}
+		lines = append(lines, diffLine{class, api.Visible(strings.TrimRight(text, "\r\n"))})
+	}
+	return lines
+}
