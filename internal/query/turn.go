@@ -49,14 +49,14 @@ func (t *teller) requestBefore(session string, key store.Key) *store.Record {
 
 // tellWords adds what the edit's own agent thought and said between two keys.
 func (t *teller) tellWords(edit *api.Edit, e *event.Event, key, start store.Key) {
-	blocks, sizes := map[event.Kind][]string{}, map[event.Kind]int{}
+	blocks, sizes, cut := map[event.Kind][]string{}, map[event.Kind]int{}, map[event.Kind]bool{}
 	held := false // the turn's end was held, so it went on
 	for at, kind := range t.before(e.Session, key, event.Heard, event.Thought, event.Said, event.Woke, event.Marked) {
 		if at.Compare(start) <= 0 {
 			break
 		}
 		if t.enough > 0 && sizes[kind] > t.enough {
-			edit.Truncated = true
+			cut[kind] = true
 			continue
 		}
 		r := t.recordAt(at.Position())
@@ -75,7 +75,9 @@ func (t *teller) tellWords(edit *api.Edit, e *event.Event, key, start store.Key)
 	}
 	for kind, words := range map[event.Kind]*string{event.Thought: &edit.Thinking, event.Said: &edit.AssistantText} {
 		slices.Reverse(blocks[kind])
-		*words = strings.Join(blocks[kind], "\n\n")
+		if *words = strings.Join(blocks[kind], "\n\n"); cut[kind] {
+			*words, edit.Truncated = "…"+*words, true
+		}
 	}
 }
 
