@@ -64,6 +64,9 @@ func SessionLine(session string) Line { return newLine("session", session) }
 // FileLine holds the edits of a path, and the renames away from it.
 func FileLine(project, path string) Line { return newLine("file", project, path) }
 
+// CheckLine holds the tool runs of a session that have a verdict.
+func CheckLine(session string) Line { return newLine("check", session) }
+
 // KindLine holds every record of kind event.Located or event.Forgot.
 func KindLine(kind event.Kind) Line { return newLine("kind", string(kind)) }
 
@@ -84,6 +87,9 @@ func linesOf(e *event.Event) []Line {
 	lines = append(lines, ProjectLine(e.Project))
 	if e.Session != "" {
 		lines = append(lines, SessionLine(e.Session))
+	}
+	if e.Run != nil && e.Run.Verdict != "" {
+		lines = append(lines, CheckLine(e.Session))
 	}
 	if e.Edit != nil {
 		lines = append(lines, FileLine(e.Project, e.Edit.Path))

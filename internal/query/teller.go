@@ -12,8 +12,7 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// teller describes the edits of one answer, each once. The blame cache's lock
-// must be held.
+// teller describes the edits of one answer, each once.
 type teller struct {
 	*Query
 	// enough is how many characters of a turn's words are worth reading, or 0 for all.
@@ -140,28 +139,12 @@ func lacks(edit *event.Edit, told api.Edit) string {
 
 // nextCheck is the session's first tool run after a key that has a verdict.
 func (t *teller) nextCheck(session string, after store.Key) *api.Entry {
-	var passed []uint64
-	var found uint64
-	for key := range t.View.Keys(store.Range{Lines: []store.Line{store.SessionLine(session)}, Kinds: []event.Kind{event.Did}, Past: after}) {
-		var known bool
-		if found, known = t.blame.checks[key.Position()]; known {
-			break
-		}
-		passed = append(passed, key.Position())
-		if record, _ := t.View.Record(key.Position()); record.Run != nil && record.Run.Verdict != "" {
-			found = record.Position
-			break
-		}
+	for run := range t.View.Events(store.Range{Lines: []store.Line{store.CheckLine(session)}, Past: after}) {
+		check := t.entry(&run.Event, 0)
+		check.Project, check.Host = "", "" // the edit's own
+		return &check
 	}
-	for _, position := range passed {
-		t.blame.checks[position] = found
-	}
-	if found == 0 {
-		return nil
-	}
-	check := t.entry(&t.recordAt(found).Event, 0)
-	check.Project, check.Host = "", "" // the edit's own
-	return &check
+	return nil
 }
 
 // fullDiff is the whole of an edit as a unified diff.

@@ -21,16 +21,12 @@ type blameCache struct {
 	mu sync.Mutex
 	// files are the least recently used first.
 	files []*tracedFile
-	// checks holds, for the position of a tool run, that of the first run from
-	// there on with a verdict, or 0. It is true of the log at head.
-	checks map[uint64]uint64
-	head   uint64
 }
 
 func (c *blameCache) rest() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.files, c.checks = nil, nil
+	c.files = nil
 }
 
 // tracedFile is a file's provenance, and what it was worked out from.
@@ -68,9 +64,6 @@ func (q *Query) withFile(argument string, use func(*tracedFile) error) error {
 	cache := &q.blame
 	cache.mu.Lock()
 	defer cache.mu.Unlock()
-	if head := q.View.Head(); cache.checks == nil || cache.head != head {
-		cache.checks, cache.head = map[uint64]uint64{}, head
-	}
 	f, version := cache.take(scope, path), versionOf(q.View, scope)
 	if f == nil || f.edits != version || f.redactor != q.Redactor || !f.record.diskUnchanged() {
 		if f, err = q.trace(scope, path, version); err != nil {
