@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mindlog/mindlog/capture/worktree"
+	"github.com/mindlog/mindlog/internal/version"
 	"github.com/mindlog/mindlog/store/event"
 	"github.com/mindlog/mindlog/store/spool"
 )
@@ -20,6 +21,8 @@ import (
 type Delivery struct {
 	// ID is unique to the call, and the same when the delivery is replayed.
 	ID string `json:"id"`
+	// Version is that of the hook's program.
+	Version string `json:"version"`
 	// At is when the hook began.
 	At     time.Time `json:"at"`
 	Host   string    `json:"host"`
@@ -47,7 +50,7 @@ func NewDelivery(host string, signal Signal, payload []byte, at time.Time) *Deli
 	if signal.Dir == "" {
 		signal.Dir, _ = os.Getwd() // without a folder the event is still worth having
 	}
-	d := &Delivery{ID: spool.NewName(at), At: at, Host: host, Signal: signal, Payload: payload,
+	d := &Delivery{ID: spool.NewName(at), Version: version.Version, At: at, Host: host, Signal: signal, Payload: payload,
 		Places: map[string]worktree.Place{signal.Dir: worktree.Locate(signal.Dir)}}
 	for _, path := range signal.Paths {
 		absolute := path
@@ -100,7 +103,11 @@ func Load(inbox spool.Spool, id string) (*Delivery, error) {
 		return nil, err
 	}
 	d := &Delivery{Payload: payload}
-	if err := json.Unmarshal(head, d); err != nil {
+	err = json.Unmarshal(head, d)
+	if version.Newer(d.Version) {
+		return nil, spool.ErrNewer
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%w: it holds no delivery", spool.ErrDamaged)
 	}
 	return d, nil

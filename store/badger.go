@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/dgraph-io/badger/v4"
@@ -23,7 +24,14 @@ var ErrDiskFull = errors.New("the disk is nearly full")
 // single write accounts for.
 const reserve = 64 << 20
 
+// newLogs is the size at which Badger creates its logs. Only on Windows do they
+// take that room at once.
+const newLogs = 160 << 20
+
 func checkSpace(dir string, needed int) error {
+	if runtime.GOOS == "windows" {
+		needed += newLogs
+	}
 	free, err := disk.Free(dir)
 	if want := uint64(needed) + reserve; err == nil && free < want {
 		return fmt.Errorf("%w: %s has %d MB free and mindlog needs %d MB; free some space, and waiting events will be recorded",

@@ -49,6 +49,21 @@ func (s *Store) Rewrite(keep func(*event.Event) bool) (damaged int, err error) {
 	return damaged, s.replaceDatabase()
 }
 
+// Tidy rewrites the store if it has come to be spread over many files. Badger
+// starts a value log each time it is opened, and keeps them all open.
+func (s *Store) Tidy() error {
+	const manyFiles = 256
+	if files, err := os.ReadDir(filepath.Join(s.dir, currentFolder)); err != nil || len(files) < manyFiles+int(s.Size()>>20) {
+		return err
+	}
+	// Leaving damage out is for the user to decide.
+	if report, err := s.Verify(); err != nil || len(report.Damage) > 0 {
+		return err
+	}
+	_, err := s.Rewrite(nil)
+	return err
+}
+
 func (s *Store) replaceDatabase() error {
 	s.replacing.Lock()
 	defer s.replacing.Unlock()

@@ -197,3 +197,21 @@ func FuzzFrames(f *testing.F) {
 		}
 	})
 }
+
+func TestTidyGathersAStoreOfManyFiles(t *testing.T) {
+	dir := t.TempDir()
+	s := openStore(t, dir)
+	must(t, s.Append([]event.Event{run("a", "")}, nil))
+	countAfterTidy := func(extra int) int {
+		for n := range extra {
+			must(t, os.WriteFile(filepath.Join(dir, currentFolder, fmt.Sprint("extra", n)), nil, 0o600))
+		}
+		must(t, s.Tidy())
+		files, _ := os.ReadDir(filepath.Join(dir, currentFolder))
+		return len(files)
+	}
+	few, many := countAfterTidy(100), countAfterTidy(300)
+	if kept := idsIn(t, s, Range{Lines: []Line{SessionLine("s")}}); few < 100 || many > 20 || len(kept) != 1 {
+		t.Errorf("100 files became %d and 300 became %d, and the store has %v", few, many, kept)
+	}
+}

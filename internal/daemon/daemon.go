@@ -29,6 +29,9 @@ const (
 	// settle lets a burst of hooks share one commit, and a lagging transcript catch up.
 	settle = 200 * time.Millisecond
 	tick   = 2 * time.Second
+	// grace is how long a daemon that is going waits for its clients. No successor
+	// can start until it has gone.
+	grace = 3 * time.Second
 
 	// The heap may grow freely up to a soft limit: imports then spend little time
 	// collecting, and their peak is still bounded.
@@ -88,14 +91,17 @@ func Run(ctx context.Context, h home.Home, locked bool) error {
 	_ = os.Remove(h.StartError()) // there is seldom one
 	d.log.Info().Int("pid", os.Getpid()).Str("version", version.Version).Msg("started")
 
+	serving, hangUp := context.WithCancel(context.WithoutCancel(ctx))
+	defer hangUp()
 	accepting := make(chan struct{})
 	go func() {
 		defer close(accepting)
-		d.accept()
+		d.accept(serving)
 	}()
 	d.work(ctx)
 	_ = d.listener.Close() // a shutdown request has closed it already
 	<-accepting
+	time.AfterFunc(grace, hangUp)
 	d.connections.Wait()
 	d.catchUp()
 	d.log.Info().Msg("stopped")
@@ -107,12 +113,10 @@ func (d *daemon) open() (err error) {
 		return err
 	}
 	d.shell = newShellWatch(d)
-	if d.ingest, err = ingest.New(d.store, d.home, d.log, d.shell.delivered); err == nil {
-		d.queries = query.NewService(d.ingest.Catalog(), d.store.Machine())
-		d.routes()
-		d.listener, err = listen(d.home)
-	}
-	if err != nil {
+	d.ingest = ingest.New(d.store, d.home, d.log, d.shell.delivered)
+	d.queries = query.NewService(d.ingest.Catalog(), d.store.Machine())
+	d.routes()
+	if d.listener, err = listen(d.home); err != nil {
 		return errors.Join(err, d.store.Close())
 	}
 	return nil
@@ -125,7 +129,7 @@ func (d *daemon) work(ctx context.Context) {
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	var settled <-chan time.Time
-	var restedAt int64
+	var restedAt, tidiedAt int64
 	for {
 		select {
 		case <-ctx.Done():
@@ -146,6 +150,9 @@ func (d *daemon) work(ctx context.Context) {
 			case d.busy.Load() > 0:
 			case idle > idleExit || !reachable(d.home):
 				return
+			case idle > idleExit/2 && tidiedAt != active:
+				tidiedAt = active
+				d.tidy()
 			case idle > restAfter && (restedAt != active || idle%time.Minute < tick):
 				restedAt = active
 				d.rest()
@@ -174,6 +181,14 @@ func (d *daemon) catchUp() {
 		}
 	}
 	d.lastFailure = failure
+}
+
+// tidy does what rewrites the store, and so keeps hooks waiting. It is for when
+// nobody is about.
+func (d *daemon) tidy() {
+	if err := errors.Join(d.ingest.ApplyRetention(), d.store.Tidy()); err != nil {
+		d.log.Error().Err(err).Msg("cannot tidy the store")
+	}
 }
 
 func (d *daemon) rest() {

@@ -32,7 +32,13 @@ func (d *daemon) applyRetention() {
 		return
 	}
 	d.nextErasure = time.Now().Add(time.Minute)
-	if err := errors.Join(d.ingest.FinishErasing(), d.ingest.ApplyRetention()); err != nil {
+	err := d.ingest.FinishErasing()
+	// A larger store takes so long to rewrite that it waits for tidy.
+	const quickToRewrite = 2 << 20
+	if err == nil && d.store.Size() < quickToRewrite {
+		err = d.ingest.ApplyRetention()
+	}
+	if err != nil {
 		d.log.Error().Err(err).Msg("cannot erase")
 		d.nextErasure = time.Now().Add(time.Hour)
 	}

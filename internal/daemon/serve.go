@@ -69,7 +69,9 @@ func (d *daemon) ask(caller api.Caller, run func(*query.Query) error) error {
 	})
 }
 
-func (d *daemon) accept() {
+// accept serves connections until the listener is closed. The end of ctx hangs
+// up on those that are still open.
+func (d *daemon) accept(ctx context.Context) {
 	for {
 		conn, err := d.listener.Accept()
 		if errors.Is(err, net.ErrClosed) {
@@ -80,12 +82,13 @@ func (d *daemon) accept() {
 			time.Sleep(100 * time.Millisecond)
 			continue
 		}
-		d.connections.Go(func() { d.serve(conn) })
+		d.connections.Go(func() { d.serve(ctx, conn) })
 	}
 }
 
-func (d *daemon) serve(conn net.Conn) {
+func (d *daemon) serve(ctx context.Context, conn net.Conn) {
 	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	var request api.Request
 	_ = conn.SetReadDeadline(time.Now().Add(clientTimeout)) // fails only if the read would too
 	if err := json.UnmarshalDecode(jsontext.NewDecoder(io.LimitReader(conn, maxRequestSize)), &request); err != nil {
@@ -109,7 +112,7 @@ func (d *daemon) serve(conn net.Conn) {
 		return
 	}
 
-	ctx, cancel := context.WithCancel(context.Background())
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go func() {
 		_ = conn.SetReadDeadline(time.Time{})

@@ -28,7 +28,7 @@ func newShellWatch(d *daemon) *shellWatch {
 		if err != nil || len(waiting) == 0 || waiting[len(waiting)-1] < spool.NewName(since) {
 			return err
 		}
-		return d.ingest.CatchUp()
+		return d.ingest.Drain()
 	}
 	return &shellWatch{tracker: shelledit.NewTracker(string(d.home), catchUp)}
 }
@@ -55,7 +55,7 @@ func (d *daemon) shellRoutes() {
 		defer cancel()
 		var err error
 		if d.shell.tracker.Busy() { // the spool may say that the other command is over
-			err = d.ingest.CatchUp()
+			err = d.ingest.Drain()
 		}
 		return api.None{}, errors.Join(err, d.shell.tracker.Begin(ctx, shell.Session, shell.Call, shell.Dir, shell.Command))
 	})

@@ -14,8 +14,6 @@ const (
 	maxText   = 1_000_000
 	maxRunIO  = 64_000
 	maxTarget = 200
-	// maxName bounds ids, names and paths, in bytes.
-	maxName = 4096
 )
 
 // clean makes an event safe to keep, and reports whether it may be kept at all.
@@ -23,7 +21,11 @@ const (
 // event twice changes nothing.
 func (p *Policy) clean(c *candidate) bool {
 	e := &c.Event
-	if !makeValid(e) || p.hasExpired(e) {
+	if err := makeValid(e); err != nil {
+		p.refused(e.Host, "an event was not recorded: "+err.Error())
+		return false
+	}
+	if p.hasExpired(e) {
 		return false
 	}
 	if run := e.Run; run != nil {
@@ -48,6 +50,7 @@ func (p *Policy) clean(c *candidate) bool {
 	}
 	p.Redactor.Event(e)
 
+	shortenLists(e)
 	e.Text = compaction.Cap(e.Text, compaction.HeadTail, maxText)
 	e.Summary.Text = compaction.Cap(e.Summary.Text, compaction.HeadTail, maxText)
 	if run := e.Run; run != nil {
@@ -57,27 +60,6 @@ func (p *Policy) clean(c *candidate) bool {
 	}
 	if e.Edit != nil {
 		diff(e.Edit)
-	}
-	return true
-}
-
-// makeValid makes every text UTF-8, and refuses names that no index could hold.
-func makeValid(e *event.Event) bool {
-	names := []*string{&e.ID, &e.Alias, &e.Echo, &e.Project, &e.Host, &e.Session, &e.Agent, &e.Turn, &e.Call, &e.Model}
-	if e.Run != nil {
-		names = append(names, &e.Run.Tool)
-	}
-	if e.Edit != nil {
-		names = append(names, &e.Edit.Path, &e.Edit.From, &e.Edit.RealPath, &e.Edit.Tool)
-	}
-	for _, name := range names {
-		if *name = event.ValidText(*name); len(*name) > maxName {
-			return false
-		}
-	}
-	e.Text = event.ValidText(e.Text)
-	for _, blob := range e.Blobs() {
-		blob.Text = event.ValidText(blob.Text)
 	}
 	return true
 }

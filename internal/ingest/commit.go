@@ -164,7 +164,7 @@ func (m *merger) twin(c *candidate) *draft {
 // changed lists the events that differ from their stored records.
 func (m *merger) changed() (events []event.Event, added store.Totals) {
 	for turn, d := range m.drafts {
-		if d.turn != turn || d.unclean && !m.policy.clean(&d.candidate) || d.stored != nil && sameEvent(d.stored, &d.Event) {
+		if d.turn != turn || d.unclean && !m.cleanLate(d) || d.stored != nil && sameEvent(d.stored, &d.Event) {
 			continue
 		}
 		switch isNew := d.stored == nil || lacksCall(d.stored); {
@@ -177,6 +177,14 @@ func (m *merger) changed() (events []event.Event, added store.Totals) {
 		events = append(events, d.Event)
 	}
 	return events, added
+}
+
+// cleanLate cleans a draft whose parts have only met in this commit.
+func (m *merger) cleanLate(d *draft) (kept bool) {
+	if err := contain(func() error { kept = m.policy.clean(&d.candidate); return nil }); err != nil {
+		m.policy.refused(d.Host, "an event was not recorded: "+m.policy.Redactor.Text(err.Error()))
+	}
+	return kept
 }
 
 // sameEvent compares events as they would be stored.

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/hosts"
 	"github.com/mindlog/mindlog/internal/crashpoint"
 	"github.com/mindlog/mindlog/store/event"
+	"github.com/mindlog/mindlog/store/spool"
 )
 
 const (
@@ -38,8 +40,8 @@ type liveSession struct {
 
 // Waiting lists the deliveries in the spool that are not recorded yet.
 func (in *Ingester) Waiting() ([]string, error) {
-	in.following.Lock()
-	defer in.following.Unlock()
+	in.draining.Lock()
+	defer in.draining.Unlock()
 	return in.waiting()
 }
 
@@ -51,9 +53,11 @@ func (in *Ingester) waiting() ([]string, error) {
 	return names, err
 }
 
-// drain records the spool's deliveries. A file is removed only after its commit,
+// Drain records the spool's deliveries. A file is removed only after its commit,
 // so a crash repeats a delivery, which changes nothing, and never loses one.
-func (in *Ingester) drain() error {
+func (in *Ingester) Drain() error {
+	in.draining.Lock()
+	defer in.draining.Unlock()
 	names, err := in.waiting()
 	for err == nil && len(names) > 0 {
 		var candidates []candidate
@@ -71,6 +75,9 @@ func (in *Ingester) drain() error {
 		crashpoint.Here("deliveries-read")
 		if err = in.commit(candidates, state); err != nil {
 			clear(in.sessions) // new decoders will see the same deliveries again
+			for name := range state {
+				delete(in.tails, strings.TrimPrefix(name, tailState))
+			}
 			break
 		}
 		crashpoint.Here("deliveries-committed")
@@ -104,8 +111,9 @@ func (in *Ingester) remove(names []string) {
 	}
 }
 
-// receive reads and prepares one delivery. One that cannot be read is set aside,
-// so that it never blocks the rest.
+// receive reads and prepares one delivery. One that is damaged is set aside, so
+// that it never blocks the rest. One that is a newer version's, or that the
+// system would not open just now, stays for later.
 func (in *Ingester) receive(name string) (delivery *capture.Delivery, prepared []candidate) {
 	err := contain(func() (err error) {
 		if delivery, err = capture.Load(in.home.Spool(), name); err == nil {
@@ -116,7 +124,7 @@ func (in *Ingester) receive(name string) (delivery *capture.Delivery, prepared [
 	if err == nil {
 		return delivery, prepared
 	}
-	if !errors.Is(err, fs.ErrNotExist) {
+	if _, unopened := errors.AsType[*fs.PathError](err); !unopened && !errors.Is(err, spool.ErrNewer) {
 		err = errors.Join(err, in.home.Spool().SetAside(name))
 		in.log.Error().Str("file", name).Msg("set a delivery aside: " + in.Policy().Redactor.Text(err.Error()))
 	}

@@ -69,9 +69,11 @@ func (in *Ingester) FinishErasing() error { return in.Erase(nil) }
 // pause keeps every other writer out until resume is called.
 func (in *Ingester) pause() (resume func()) {
 	in.following.Lock()
+	in.draining.Lock()
 	in.committing.Lock()
 	return func() {
 		in.committing.Unlock()
+		in.draining.Unlock()
 		in.following.Unlock()
 	}
 }

@@ -5,6 +5,8 @@ package ingest
 
 import (
 	"errors"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -30,34 +32,45 @@ type Ingester struct {
 	places   *places
 	watcher  Watcher
 
-	// following guards the live sources: sessions and tails.
+	// The locks are taken in this order. The spool has its own, so that a hook
+	// never waits for a long transcript.
+
+	// following guards what each tail holds.
 	following sync.Mutex
-	sessions  map[sessionKey]*liveSession
-	tails     map[string]*tail
+	// draining guards the spool, sessions, and which tails there are.
+	draining sync.Mutex
+	sessions map[sessionKey]*liveSession
+	tails    map[string]*tail
 
 	// committing makes reading an event's earlier record and writing the merged
-	// one a single step. It is taken after following.
+	// one a single step.
 	committing sync.Mutex
 	forgotten  forgotten
 }
 
 // New returns an ingester that goes on where the store's last one left off.
-func New(s *store.Store, h home.Home, log zerolog.Logger, watcher Watcher) (*Ingester, error) {
+func New(s *store.Store, h home.Home, log zerolog.Logger, watcher Watcher) *Ingester {
 	in := &Ingester{store: s, home: h, log: log, watcher: watcher, sessions: map[sessionKey]*liveSession{}}
 	in.policies = policies{home: h, log: log}
+	h.Spool().Salvage(time.Now().Add(-time.Minute))
 	err := s.Read(func(v *store.View) error {
 		in.places = newPlaces(project.NewCatalog(recordsOfKind(v, event.Located)))
 		in.forgotten = newForgotten(recordsOfKind(v, event.Forgot))
 		in.tails = loadTails(v)
 		return nil
 	})
-	return in, err
+	if err != nil { // the daemon must still start, or nothing could verify and mend the store
+		log.Error().Err(err).Msg("the store is damaged")
+	}
+	return in
 }
 
 func recordsOfKind(v *store.View, kind event.Kind) []event.Event {
 	var events []event.Event
-	for record := range v.Events(store.Range{Lines: []store.Line{store.KindLine(kind)}}) {
-		events = append(events, record.Event)
+	for key := range v.Keys(store.Range{Lines: []store.Line{store.KindLine(kind)}}) {
+		if record, ok := v.Record(key.Position()); ok {
+			events = append(events, record.Event)
+		}
 	}
 	return events
 }
@@ -71,13 +84,16 @@ func (in *Ingester) Policy() *Policy { return in.policies.current() }
 // CatchUp records all that waits in the spool and in live transcripts. After it
 // the log reflects every hook that had returned before it.
 func (in *Ingester) CatchUp() error {
-	in.following.Lock()
-	defer in.following.Unlock()
-	if err := in.drain(); err != nil {
+	if err := in.Drain(); err != nil {
 		return err
 	}
+	in.following.Lock()
+	defer in.following.Unlock()
+	in.draining.Lock()
+	tails := slices.Collect(maps.Values(in.tails))
+	in.draining.Unlock()
 	var errs []error
-	for _, t := range in.tails {
+	for _, t := range tails {
 		errs = append(errs, in.readOn(t))
 	}
 	return errors.Join(errs...)
@@ -93,6 +109,8 @@ func (in *Ingester) Record(observations ...capture.Observation) error {
 func (in *Ingester) Rest() error {
 	in.following.Lock()
 	defer in.following.Unlock()
+	in.draining.Lock()
+	defer in.draining.Unlock()
 	in.places.rest()
 	in.releaseSessions()
 	return errors.Join(in.releaseTails(), in.home.Spool().Sweep(time.Now().Add(-keepDamaged)))

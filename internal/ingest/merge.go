@@ -80,13 +80,13 @@ func mergeWork(known, other *event.Work) *event.Work {
 	if known == nil || other == nil {
 		return cmp.Or(known, other)
 	}
-	merged := &event.Work{Started: slices.Clone(known.Started), Ended: slices.Clone(known.Ended), Complete: known.Complete || other.Complete}
-	for _, task := range other.Started {
+	merged := &event.Work{Started: firstItems(known.Started), Ended: firstItems(known.Ended), Complete: known.Complete || other.Complete}
+	for _, task := range firstItems(other.Started) {
 		if !slices.ContainsFunc(merged.Started, func(t event.Task) bool { return t.ID == task.ID }) {
 			merged.Started = append(merged.Started, task)
 		}
 	}
-	for _, id := range other.Ended {
+	for _, id := range firstItems(other.Ended) {
 		if !slices.Contains(merged.Ended, id) {
 			merged.Ended = append(merged.Ended, id)
 		}

@@ -16,6 +16,8 @@ type Policy struct {
 	Settings config.Settings
 	Mistakes []error
 	Redactor *redact.Redactor
+	// refused counts an event that passes a limit, for "mindlog doctor".
+	refused func(host, why string)
 }
 
 // policies reads the settings file again whenever it has changed.
@@ -37,7 +39,7 @@ func (p *policies) current() *Policy {
 	if p.policy != nil && p.source == string(content) {
 		return p.policy
 	}
-	policy := &Policy{}
+	policy := &Policy{refused: p.home.NoteFailure}
 	policy.Settings, policy.Mistakes = config.Load(string(p.home))
 	var err error
 	if policy.Redactor, err = redact.New(policy.Settings.Redact.Patterns); err != nil {

@@ -56,12 +56,15 @@ func joinParts(from source, observations []capture.Observation) []capture.Observ
 	joined := make([]capture.Observation, 0, len(observations))
 	index := make(map[string]int, len(observations))
 	at := from.at
+	if !isPlausible(at) {
+		at = time.Now()
+	}
 	for _, o := range observations {
 		if o.ID == "" || hasNoWords(&o.Event) {
 			continue
 		}
 		o.Event = o.Clone()
-		if !o.At.IsZero() {
+		if isPlausible(o.At) {
 			at = o.At
 		}
 		o.At, o.View = at.UTC().Truncate(time.Millisecond), from.view
@@ -77,6 +80,10 @@ func joinParts(from source, observations []capture.Observation) []capture.Observ
 	}
 	return joined
 }
+
+// isPlausible refuses a time that is missing, or so far ahead that its event
+// would pass for the newest for ever.
+func isPlausible(at time.Time) bool { return at.Unix() > 0 && time.Until(at) < 24*time.Hour }
 
 func hasNoWords(e *event.Event) bool {
 	switch e.Kind {

@@ -20,7 +20,7 @@ import (
 
 const (
 	tailState = "transcript/"
-	// followFor is how long a transcript is watched after its last sign of life.
+	// followFor is how long a transcript is watched after it last grew.
 	// The next hook of its session brings it back.
 	followFor = 48 * time.Hour
 )
@@ -64,15 +64,12 @@ func (in *Ingester) follow(d *capture.Delivery, state map[string][]byte) {
 		return
 	}
 	for _, path := range d.Signal.Transcripts {
-		if !filepath.IsAbs(path) || len(path) > maxName || event.ValidText(path) != path {
+		if !filepath.IsAbs(path) || len(path) > maxPath || event.ValidText(path) != path {
 			continue
 		}
 		if in.tails[path] == nil {
-			in.tails[path] = &tail{Host: d.Host, path: path}
-		}
-		t := in.tails[path]
-		if t.Active = time.Now(); t.Size == 0 {
-			t.save(state)
+			in.tails[path] = &tail{Host: d.Host, path: path, Active: time.Now()}
+			in.tails[path].save(state)
 		}
 	}
 }

@@ -63,3 +63,9 @@ func recoverable(line []byte) []byte {
 	}
 	return nil
 }
+
+// isWholeRecord tells a record of its own from a line of an indented object,
+// which never begins a member's object at the margin and ends it too.
+func isWholeRecord(line []byte) bool {
+	return bytes.HasPrefix(line, []byte(`{"`)) && new(balance).scan(line) == len(bytes.TrimRight(line, " \t\r\n"))
+}

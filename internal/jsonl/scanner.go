@@ -95,8 +95,7 @@ func (s *Scanner) Err() error { return s.err }
 
 // Next returns the next record, or false at the end.
 func (s *Scanner) Next() (Record, bool) {
-	const padding = " \t\r\n\x00\uFEFF"
-	for s.rest = bytes.TrimLeft(s.rest, padding); len(s.rest) == 0; s.rest = bytes.TrimLeft(s.rest, padding) {
+	for s.skipPadding(); len(s.rest) == 0; s.skipPadding() {
 		if !s.readLine() {
 			return Record{}, false
 		}
@@ -108,9 +107,18 @@ func (s *Scanner) Next() (Record, bool) {
 	record := Record{Line: s.line}
 	record.JSON, record.Damage = s.object()
 	if !errors.Is(record.Damage, ErrUnfinished) {
-		s.whole = Cursor{s.cursor.Offset - int64(len(s.rest)), s.cursor.Lines - bytes.Count(s.rest[max(len(s.rest)-1, 0):], []byte("\n"))}
+		s.whole = Cursor{s.cursor.Offset - int64(len(s.rest)), s.line - 1}
+		if len(s.rest) == 0 {
+			s.whole.Lines = s.cursor.Lines
+		}
 	}
 	return record, true
+}
+
+func (s *Scanner) skipPadding() {
+	trimmed := bytes.TrimLeft(s.rest, " \t\r\n\x00\uFEFF")
+	s.line += bytes.Count(s.rest[:len(s.rest)-len(trimmed)], []byte("\n"))
+	s.rest = trimmed
 }
 
 // object takes the object that rest begins with, reading more lines if it must.
@@ -143,13 +151,28 @@ func (s *Scanner) object() ([]byte, error) {
 		earlier = append(earlier, line...)
 		switch {
 		case !s.readLine():
+			if !indented && s.putBack(earlier) {
+				return nil, ErrTorn
+			}
 			return nil, ErrUnfinished
 		case s.tooLong:
 			return nil, ErrTooLong
 		case s.rest[0] == '{' && !indented:
+			s.putBack(earlier)
+			return nil, ErrTorn
+		case isWholeRecord(s.rest):
 			return nil, ErrTorn
 		}
 	}
+}
+
+// putBack unreads the whole record, if any, with which a torn one ends.
+func (s *Scanner) putBack(torn []byte) bool {
+	whole := recoverable(torn)
+	if whole != nil {
+		s.rest, s.line = append(whole, s.rest...), s.line-1
+	}
+	return whole != nil
 }
 
 func (s *Scanner) readLine() bool {

@@ -35,6 +35,9 @@ func TestScanner(t *testing.T) {
 		"torn in a string":             {"{\"a\":\"x\n{}", []string{"1: the record is cut short", "2: {}"}},
 		"torn between values":          {"{\"a\":1,\n{}", []string{"1: the record is cut short", "2: {}"}},
 		"torn and written on":          {"{\"a\":\"x{\"b\":2}\n", []string{"1: the record is cut short", `1: {"b":2}`}},
+		"torn after its brace":         {"{\n{\"b\":2}\n{}", []string{"1: the record is cut short", `2: {"b":2}`, "3: {}"}},
+		"written on after a comma":     {"{\"a\":1,{\"b\":2}\n{}\n{}", []string{"1: the record is cut short", `1: {"b":2}`, "2: {}", "3: {}"}},
+		"the same at the end":          {"{\"a\":1,{\"b\":2}\n", []string{"1: the record is cut short", `1: {"b":2}`}},
 		"unfinished":                   {"{}\n{\"a\":", []string{"1: {}", "2: the last record is cut short"}},
 	} {
 		if got, _ := scanAll(c.text, Cursor{}); !slices.Equal(got, c.want) {
@@ -55,16 +58,14 @@ func TestAGrowingFileGivesEachRecordOnce(t *testing.T) {
 	}
 }
 
-// Whatever comes before it, a valid record on a line of its own is found, unless
-// a lone brace has opened an indented object around it.
+// Whatever comes before it, a valid record on a line of its own is found.
 func FuzzScanner(f *testing.F) {
 	f.Add("{\"torn\":\"x", "text with \" and }")
 	f.Add("junk {\"a\":1}\x00", "")
 	f.Fuzz(func(t *testing.T, before, value string) {
 		record, _ := json.Marshal(map[string]string{"key": value})
 		found, _ := scanAll("\n\n"+before+"\n"+string(record)+"\n", Cursor{})
-		indented := slices.ContainsFunc(strings.Split(before, "\n"), func(line string) bool { return strings.HasSuffix(strings.TrimSpace(line), "{") })
-		if !indented && !strings.HasSuffix(found[len(found)-1], ": "+string(record)) {
+		if !strings.HasSuffix(found[len(found)-1], ": "+string(record)) {
 			t.Errorf("got %q", found)
 		}
 	})

@@ -21,12 +21,16 @@ import (
 // ErrDamaged means that a file does not hold what was put.
 var ErrDamaged = errors.New("damaged spool file")
 
+// ErrNewer means that a later version put the message, and should take it.
+var ErrNewer = errors.New("the message is from a newer version")
+
 const (
 	suffix        = ".msg"
 	damagedFolder = "damaged"
 	// A file's first line is the format, the length of the head, and a checksum
 	// of head and body.
-	firstLine = "mindlog-spool 1 %d %08x\n"
+	firstLine = "mindlog-spool %d %d %08x\n"
+	format    = 1
 )
 
 // Spool is the folder of an inbox.
@@ -41,7 +45,7 @@ func (s Spool) path(name string) string { return filepath.Join(string(s), name+s
 
 // Put stores a message of two parts, and returns once it is on disk.
 func (s Spool) Put(name string, head, body []byte) error {
-	first := fmt.Appendf(nil, firstLine, len(head), checksum(head, body))
+	first := fmt.Appendf(nil, firstLine, format, len(head), checksum(head, body))
 	err := disk.WriteFile(s.path(name), append(first, head...), body)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = os.MkdirAll(string(s), 0o700); err == nil {
@@ -73,15 +77,21 @@ func (s Spool) List() ([]string, error) {
 }
 
 // Get returns a message and leaves it in the spool.
-func (s Spool) Get(name string) (head, body []byte, err error) {
-	content, err := os.ReadFile(s.path(name))
+func (s Spool) Get(name string) (head, body []byte, err error) { return read(s.path(name)) }
+
+func read(path string) (head, body []byte, err error) {
+	content, err := os.ReadFile(path)
 	if err != nil {
 		return nil, nil, err
 	}
 	first, rest, _ := bytes.Cut(content, []byte("\n"))
-	var length int
+	var written, length int
 	var sum uint32
-	if _, err := fmt.Sscanf(string(first[:min(len(first), 64)])+"\n", firstLine, &length, &sum); err != nil || length < 0 || length > len(rest) {
+	_, err = fmt.Sscanf(string(first[:min(len(first), 64)])+"\n", firstLine, &written, &length, &sum)
+	if written > format {
+		return nil, nil, ErrNewer
+	}
+	if err != nil || length < 0 || length > len(rest) {
 		return nil, nil, fmt.Errorf("%w: its first line is not a header", ErrDamaged)
 	}
 	if head, body = rest[:length], rest[length:]; checksum(head, body) != sum {
@@ -104,6 +114,23 @@ func (s Spool) SetAside(name string) error {
 
 // Aside is the spool of the messages that were set aside.
 func (s Spool) Aside() Spool { return Spool(filepath.Join(string(s), damagedFolder)) }
+
+// Salvage puts in the spool each whole message that has had its temporary name
+// since before the given time. Put does not wait for its rename to reach the
+// disk, so a power cut can undo that.
+func (s Spool) Salvage(before time.Time) {
+	entries, _ := os.ReadDir(string(s)) // a missing folder has nothing to salvage
+	for _, entry := range entries {
+		name, _, temporary := strings.Cut(entry.Name(), suffix+".")
+		if info, err := entry.Info(); !temporary || err != nil || !info.ModTime().Before(before) {
+			continue
+		}
+		path := filepath.Join(string(s), entry.Name())
+		if _, _, err := read(path); err == nil {
+			_ = os.Rename(path, s.path(name)) // what stays is swept later
+		}
+	}
+}
 
 // Sweep deletes what was set aside, or left half written by a killed hook,
 // before the given time. Both hold text that has not been redacted.

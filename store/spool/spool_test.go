@@ -51,7 +51,7 @@ func FuzzGet(f *testing.F) {
 		if err := os.WriteFile(inbox.path(name), content, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if gotHead, gotBody, err := inbox.Get(name); !errors.Is(err, ErrDamaged) && (!bytes.Equal(gotHead, head) || !bytes.Equal(gotBody, body)) {
+		if gotHead, gotBody, err := inbox.Get(name); err == nil && (!bytes.Equal(gotHead, head) || !bytes.Equal(gotBody, body)) {
 			t.Fatalf("damage went unnoticed: %q, %q, %v", gotHead, gotBody, err)
 		}
 	})
