@@ -83,7 +83,11 @@ func (a *app) forgetCommand() *cobra.Command {
 			if err := a.approve(preview, yes); err != nil {
 				return err
 			}
-			return a.show(api.Forget.Call(command.Context(), a.client, preview.ForgetArgs))
+			if err := a.show(api.Forget.Call(command.Context(), a.client, preview.ForgetArgs)); err != nil {
+				return err
+			}
+			a.passForgetOn(command.Context())
+			return nil
 		},
 	})
 	flags := command.Flags()

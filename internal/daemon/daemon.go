@@ -47,6 +47,7 @@ type daemon struct {
 	ingest  *ingest.Ingester
 	queries *query.Service
 	shell   *shellWatch
+	team    teamSync
 
 	handlers map[string]handler
 	listener net.Listener

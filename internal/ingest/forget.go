@@ -56,15 +56,12 @@ func (in *Ingester) Forget(what event.Forget) (plan forget.Plan, err error) {
 	return plan, in.erase(plan.Records)
 }
 
-// Erase logs deletion records that were made elsewhere, and erases what they
-// cover. One with an Author erases only events of its own Machine.
-func (in *Ingester) Erase(records []event.Event) error {
+// FinishErasing completes any erasure that a colleague asked for, or that a crash
+// or a full disk interrupted.
+func (in *Ingester) FinishErasing() error {
 	defer in.pause()()
-	return in.erase(records)
+	return in.erase(nil)
 }
-
-// FinishErasing completes any erasure that a crash or a full disk interrupted.
-func (in *Ingester) FinishErasing() error { return in.Erase(nil) }
 
 // pause keeps every other writer out until resume is called.
 func (in *Ingester) pause() (resume func()) {
@@ -123,6 +120,7 @@ func (in *Ingester) purge(doomed func(*event.Event) bool) error {
 		lastErased = map[string]time.Time{}
 		survives   = map[string]bool{}
 		projects   []string
+		colleagues bool
 		state      = map[string][]byte{}
 	)
 	err := in.store.Read(func(v *store.View) error {
@@ -132,6 +130,8 @@ func (in *Ingester) purge(doomed func(*event.Event) bool) error {
 				survives[e.Session] = true
 			case e.Kind == event.Located:
 				projects = append(projects, e.Project)
+			case e.Author != "": // no state is theirs, whatever they call their sessions
+				colleagues = true
 			case !e.At.Before(lastErased[e.Session]):
 				lastErased[e.Session] = e.At
 			}
@@ -147,7 +147,7 @@ func (in *Ingester) purge(doomed func(*event.Event) bool) error {
 		}
 		return nil
 	})
-	if err != nil || len(lastErased)+len(projects) == 0 {
+	if err != nil || len(lastErased)+len(projects) == 0 && !colleagues {
 		return err
 	}
 	for key, session := range in.sessions {
