@@ -100,7 +100,7 @@ func (f *tracedFile) share(spans []provenance.Span) (share api.Share) {
 	case f.Exists():
 		share.Unread = "empty"
 	default:
-		share.Unread = "edits only"
+		share.Unread = "lines unknown"
 	}
 	return share
 }

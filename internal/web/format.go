@@ -17,6 +17,7 @@ func functions() template.FuncMap {
 	return template.FuncMap{
 		"text":       visible,
 		"flat":       func(text string) string { return api.Visible(strings.Join(strings.Fields(text), " ")) },
+		"title":      title,
 		"code":       api.Visible,
 		"clock":      layout(time.TimeOnly),
 		"moment":     layout("2 Jan 2006, 15:04"),
@@ -35,6 +36,12 @@ func functions() template.FuncMap {
 		"pageOfLine": api.PageOfLine,
 		"list":       func(items ...string) []string { return items },
 	}
+}
+
+// title marks the cut in a session's title, of which the store keeps 200 characters.
+func title(text string) string {
+	text, _ = api.Shorten(text, 199)
+	return api.Visible(strings.Join(strings.Fields(text), " "))
 }
 
 // hues is the number of turn colours in file.css.
