@@ -13,6 +13,12 @@ import (
 
 const cartFile = `package shop
 
+// Item is one thing in a cart.
+type Item struct {
+	Name  string
+	Cents int
+}
+
 // Total is what the customer pays, in cents.
 func Total(items []Item, region Region) int {
 	sum := 0
@@ -43,7 +49,7 @@ func (s session) addTax() {
 	s.event("thought", "Floats drift, and rounding each item can be a cent off the invoice. Keep the rate in basis points and round half up, once, on the total.")
 	s.event("said", "I'll add a Tax function that rounds once, in integers.")
 	s.edit("Write", "tax.go", "", taxFile)
-	s.edit("Edit", "cart.go", "\treturn sum\n", "\treturn sum + Tax(sum, region)\n")
+	s.edit("Edit", "cart.go", "\treturn sum\n", "\t// Tax is rounded once, on the total.\n\ttax := Tax(sum, region)\n\treturn sum + tax\n")
 	s.hook(object{"kind": "did", "tool": "Bash", "command": "go test ./...", "output": "ok  \texample.com/shop\t0.003s\n"})
 	s.event("stop", "Tax is in, and the tests pass.")
 }
@@ -52,7 +58,7 @@ func (s session) addDiscounts() {
 	s.event("heard", "Add discount codes.")
 	s.event("thought", "A code takes a percentage off, so Total needs it as an argument.")
 	s.edit("Edit", "cart.go", "region Region) int {", "region Region, code Code) int {")
-	s.edit("Edit", "cart.go", "\treturn sum + Tax(sum, region)\n", "\tdiscount := sum * code.Percent / 100\n\treturn sum + Tax(sum, region) - discount\n")
+	s.edit("Edit", "cart.go", "\treturn sum + tax\n", "\tdiscount := sum * code.Percent / 100\n\treturn sum + tax - discount\n")
 	s.hook(object{"kind": "did", "tool": "Bash", "command": "go test ./... | tail -20", "output": failingRun})
 }
 

@@ -103,7 +103,7 @@ func duration(from, to time.Time) string {
 	}
 }
 
-type diffLine struct{ Class, Text string }
+type diffLine struct{ Class, Sign, Text string }
 
 // diffLines classes the lines of a unified diff, and marks those that add focus.
 func diffLines(diff, focus string) (lines []diffLine) {
@@ -113,7 +113,11 @@ func diffLines(diff, focus string) (lines []diffLine) {
 		if class == "added" && focus != "" && strings.TrimSpace(text[1:]) == focus {
 			class += " asked"
 		}
-		lines = append(lines, diffLine{class, api.Visible(strings.TrimRight(text, "\r\n"))})
+		sign := ""
+		if strings.IndexAny(text, "+- ") == 0 {
+			sign, text = text[:1], text[1:]
+		}
+		lines = append(lines, diffLine{class, sign, api.Visible(strings.TrimRight(text, "\r\n"))})
 	}
 	return lines
 }

@@ -93,9 +93,10 @@ func TestViewerInABrowser(t *testing.T) {
 	tab.click(`.list a[href*="cart.go"]`)
 	tab.reads("#L4", viewerMarkup)
 	tab.click("#L3")
-	for _, text := range []string{"Why line 3", "Add sales tax.", "Floats drift, so use basis points.", "+var total = sum + tax(sum)", "✗ failed"} {
+	for _, text := range []string{"Why line 3", "Add sales tax.", "Floats drift, so use basis points.", "✗ failed"} {
 		tab.reads("#reason", text)
 	}
+	tab.reads("#reason .added", "var total = sum + tax(sum)")
 	tab.until(`location.search.includes("line=3") && !document.querySelector("img[src=x]")`)
 
 	tab.do(chromedp.KeyEvent("k"))

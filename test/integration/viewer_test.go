@@ -24,7 +24,7 @@ func viewerShop(t *testing.T) (*testbox.Box, *testbox.Session) {
 	s := box.Session(box.Repo("shop", map[string]string{"cart.go": "package shop\n\nvar total = sum\n", "private.txt": "never edited by an agent\n"}))
 	s.Prompt("Add sales tax. " + viewerMarkup).Think("Floats drift, so use basis points.")
 	s.Edit("cart.go", "var total = sum\n", "var total = sum + tax(sum)\n// "+viewerMarkup+"\n")
-	s.Bash(`printf -- '--- FAIL: TestTax (0.00s)\nFAIL\nFAIL\tshop\t0.1s\n'; exit 1 # go test`)
+	s.Bash(`go() { printf '%s\n' '--- FAIL: TestTax (0.00s)' FAIL; return 1; }; go test ./...`)
 	s.Stop("I've started on the failing test and will report back shortly.")
 	s.Prompt("Add discount codes.").Write("codes.go", "package shop\n\nvar codes = map[string]int{}\n")
 	s.Stop("Codes are in.")
@@ -52,13 +52,13 @@ func TestViewerPages(t *testing.T) {
 	viewerShows(t, v, "/", 200, "Add sales tax. "+viewerMarkup, "Floats drift", "✗ failed", "Codes are in.")
 	viewerShows(t, v, "/?q=basis", 200, "<mark>basis</mark>")
 	viewerShows(t, v, "/files", 200, "Agents wrote 2 of 4 lines", "Agents wrote 3 of 3 lines")
-	viewerShows(t, v, "/file?path=cart.go&line=3", 200, "Why line 3", "Floats drift", "+var total = sum + tax(sum)", "✗ failed")
+	viewerShows(t, v, "/file?path=cart.go&line=3", 200, "Why line 3", "Floats drift", "<i>+</i><span>var total = sum + tax(sum)", "✗ failed")
 	viewerShows(t, v, "/file?path=cart.go&line=1", 200, "Line 1 came from outside")
 	viewerShows(t, v, "/file?path=cart.go&line=99", 200, "cart.go has 4 lines", "package shop")
 	viewerShows(t, v, "/session?id="+s.ID, 200, "2 turns", ">held<", "report back shortly", "codes.go", `class="curve salient"`)
 	viewerShows(t, v, "/?since=whenever", 400, "is not a time", `name="since"`)
 	viewerShows(t, v, "/?before=x", 400, "the link is damaged")
-	for _, link := range []string{"/session?id=nobody", "/entry?id=x", "/?at=x", "/nowhere", "/?project=nowhere"} {
+	for _, link := range []string{"/session?id=nobody", "/entry?id=x", "/?at=x", "/nowhere", "/?project=/nowhere"} {
 		viewerShows(t, v, link, 404, "Go to the timeline")
 	}
 	for link, rows := range map[string]int{"/?failed=1": 1, "/?kind=heard": 2, "/?kind=heard&kind=thought": 3, "/?until=2001-01-01": 0, "/?q=TestTax&failed=1": 1} {
@@ -84,6 +84,19 @@ func TestViewerPages(t *testing.T) {
 	}
 	if len(links) < 40 {
 		t.Errorf("found only %d links", len(links))
+	}
+}
+
+func TestViewerNamesColleagues(t *testing.T) {
+	t.Parallel()
+	theirs, s := viewerShop(t)
+	box := testbox.New(t)
+	backup := filepath.Join(box.Home, "theirs.jsonl")
+	box.WriteFile(backup, regexp.MustCompile(`"kind":"(heard|thought|said|did|woke|edit|mark)"`).ReplaceAllString(theirs.Run(s.Dir, "export"), `"author":"a colleague",$0`))
+	box.Run(s.Dir, "import", backup)
+	v := box.Viewer(s.Dir, "--no-open")
+	for _, link := range []string{"/", "/?q=basis", "/file?path=cart.go&line=3", "/sessions", "/session?id=" + s.ID} {
+		viewerShows(t, v, link, 200, "by a colleague")
 	}
 }
 

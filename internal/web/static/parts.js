@@ -22,6 +22,7 @@ async function toggleEntry(link) {
   else link.parentElement.append(await part(link));
   link.ariaExpanded = String(!open);
   if (isMore) link.textContent = open ? "Show all" : "Show less";
+  if (open || !isMore) link.parentElement.scrollIntoView({ block: "nearest" });
 }
 
 const reason = document.getElementById("reason");
