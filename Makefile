@@ -8,7 +8,9 @@ LIBEXEC = $(PREFIX)/libexec/mindlog
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/...
 
-demo: build
+demo:
+	@echo 'Building. The first build takes a minute or two.'
+	@$(MAKE) -s build
 	@bin/mindlog demo
 
 install:

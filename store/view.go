@@ -104,6 +104,9 @@ func (v *View) names(prefix []byte) []string {
 
 func readPage(item *badger.Item) (page []byte, err error) {
 	err = item.Value(func(stored []byte) error {
+		if len(stored) == 0 { // what Badger gives for a value that it has lost
+			return errDamagedPage
+		}
 		page, err = decompress(stored)
 		return err
 	})
@@ -164,6 +167,17 @@ func (v *View) Event(id string) (Record, bool) {
 		return v.Record(position)
 	}
 	return Record{}, false
+}
+
+// IDsBeginning lists up to limit ids and aliases that begin with prefix.
+func (v *View) IDsBeginning(prefix string, limit int) (ids []string) {
+	start := nameKey(idPrefix, prefix)
+	for item := range v.scan(start, start) {
+		if ids = append(ids, string(item.Key()[1:])); len(ids) >= limit {
+			break
+		}
+	}
+	return ids
 }
 
 // Log yields, in the order written, the latest record of each event, where

@@ -19,6 +19,8 @@ type Style struct {
 	// IDs shows ids to a person too.
 	IDs    bool
 	Colour bool
+	// MaxLines is how much of a long entry is shown, or 0 for all.
+	MaxLines int
 	// Width is the terminal's, or 0.
 	Width int
 }

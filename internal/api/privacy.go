@@ -20,6 +20,7 @@ type ForgetArgs struct {
 	Session string `json:"session,omitzero"`
 	Project string `json:"project,omitzero"`
 	Before  string `json:"before,omitzero"`
+	ID      string `json:"id,omitzero"`
 }
 
 // Forgotten is what was erased, or would be.
@@ -43,6 +44,8 @@ func (f Forgotten) Render(p *Page) {
 	const minute, shown = "2006-01-02 15:04", 10
 	var which string
 	switch {
+	case f.ID != "":
+		which = "with the id " + f.ID
 	case f.Session != "":
 		which = "of session " + f.Session
 	case f.Project == "all":

@@ -59,17 +59,15 @@ type Entry struct {
 type Entries struct {
 	Entries    []Entry `json:"entries,omitempty"`
 	NextCursor string  `json:"next_cursor,omitzero"`
-	// Notice says what had to be inferred, such as the current session.
+	// Notice says what had to be inferred, such as the current session, or why
+	// there is no entry.
 	Notice string `json:"notice,omitzero"`
 }
 
 // Render writes the entries as a day's log, under a heading for each day and session.
 func (r Entries) Render(p *Page) {
 	if r.Notice != "" {
-		p.Line(Dim.On(r.Notice))
-	}
-	if len(r.Entries) == 0 {
-		p.Line("Nothing recorded.")
+		p.Line(r.Notice)
 	}
 	heading := ""
 	for _, entry := range r.Entries {
@@ -142,6 +140,9 @@ func (e Entry) Render(p *Page) {
 		label = append(label, Dim.On("(subagent) "))
 	}
 	text := e.Text
+	if lines := strings.SplitAfter(strings.TrimRight(text, "\n"), "\n"); p.MaxLines > 0 && len(lines) > p.MaxLines+1 {
+		text = fmt.Sprintf("%s… %d more lines: mindlog log --id %s", strings.Join(lines[:p.MaxLines], ""), len(lines)-p.MaxLines, e.ID)
+	}
 	if e.Verdict != "" {
 		text += " → " + string(e.Verdict)
 	}

@@ -39,7 +39,6 @@ func (f Found) Render(p *Page) {
 		p.Hang(Dim.On(f.Notice))
 	}
 	if len(f.Entries) == 0 {
-		p.Line("Nothing recorded matches.")
 		return
 	}
 	for _, hit := range f.Entries {

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -43,17 +44,27 @@ func (r Sessions) Render(p *Page) {
 		p.Line(`No sessions recorded here. "mindlog init" starts recording; --project all shows other projects.`)
 		return
 	}
-	const row = "%-13s  %-16s  %-11s  %7v  %5v  %-16s  "
-	p.Line(Bold.On(fmt.Sprintf(row+"%s", "SESSION", "LAST ACTIVE", "HOST", "ENTRIES", "EDITS", "PROJECT", "FIRST REQUEST")))
+	// A narrow terminal keeps the columns that tell sessions apart.
+	const wide = 110
+	row := func(session, last, host string, entries, edits any, project, title string) string {
+		project, _ = Shorten(project, 16)
+		line := fmt.Sprintf("%-13s  %-16s  %-11s  %7v  %5v  %-16s  %s", session, last, host, entries, edits, project, title)
+		if p.Width > 0 && p.Width < wide {
+			line = fmt.Sprintf("%-13s  %-16s  %-16s  %s", session, last, project, title)
+		}
+		line, _ = Shorten(strings.TrimRight(line, " "), cmp.Or(p.Width, 140))
+		return line
+	}
+	p.Line(Bold.On(row("SESSION", "LAST ACTIVE", "HOST", "ENTRIES", "EDITS", "PROJECT", "FIRST REQUEST")))
 	for _, s := range r.Sessions {
-		project, _ := Shorten(filepath.Base(s.Project), 16)
-		columns := fmt.Sprintf(row, ShortSession(s.ID), s.Last.Local().Format("2006-01-02 15:04"), s.Host, s.Entries, s.Edits, project)
-		title := strings.Join(strings.Fields(s.Title), " ")
+		project, title := "-", strings.Join(strings.Fields(s.Title), " ")
+		if s.Project != "" {
+			project = filepath.Base(s.Project)
+		}
 		if s.Author != "" {
 			title = s.Author + ": " + title
 		}
-		title, _ = Shorten(title, max(p.Width-len(columns), 50))
-		p.Line(columns, title)
+		p.Line(row(ShortSession(s.ID), s.Last.Local().Format("2006-01-02 15:04"), s.Host, s.Entries, s.Edits, project, title))
 	}
 	if more := r.Total - len(r.Sessions); more > 0 {
 		p.Line(Dim.On(fmt.Sprintf("%d more: --limit 0 lists all", more)))

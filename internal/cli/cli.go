@@ -77,5 +77,7 @@ func (a *app) rootCommand() *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
+	root.AddCommand(&cobra.Command{Use: "version", Short: "Print the version", Args: needs(0, 0),
+		Run: func(*cobra.Command, []string) { fmt.Fprintln(a.stdout, "mindlog version", version.Version) }})
 	return root
 }

@@ -28,7 +28,11 @@ func (a *app) logCommand() *cobra.Command {
 	flags.StringVar(&arguments.ID, "id", "", "show the entry with this `id`, whole")
 	flags.StringVar(&arguments.Around, "around", "", "show the entry with this `id` and its neighbours")
 	flags.BoolVar(&a.style.IDs, "ids", false, "show each entry's id")
+	full := flags.Bool("full", false, "on a terminal, show long entries whole")
 	command.RunE = func(command *cobra.Command, _ []string) error {
+		if a.style.Width > 0 && !*full && arguments.ID == "" {
+			a.style.MaxLines = 8
+		}
 		arguments.Filter = filter()
 		return a.show(api.Read.Call(command.Context(), a.client, arguments))
 	}

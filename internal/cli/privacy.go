@@ -69,7 +69,7 @@ func (a *app) forgetCommand() *cobra.Command {
 	var arguments api.ForgetArgs
 	var yes, dryRun bool
 	command := a.withJSON(&cobra.Command{
-		Use:   "forget --session ID | --project DIR | --before DATE",
+		Use:   "forget --session ID | --project DIR | --before DATE | --id ID",
 		Short: "Erase a session, a project or all before a date",
 		Long: "Erase a session, a project or all before a date. It shows what would go, asks, and then\n" +
 			"removes the bytes from the disk. A later import does not bring them back.",
@@ -94,6 +94,7 @@ func (a *app) forgetCommand() *cobra.Command {
 	a.sessionFlag(command, &arguments.Session, "")
 	flags.StringVar(&arguments.Project, "project", "", "a project's `folder`, or all")
 	flags.StringVar(&arguments.Before, "before", "", "all before this `time`: RFC 3339, a date, or an age such as 90d")
+	flags.StringVar(&arguments.ID, "id", "", "the one entry or edit with this `id`")
 	flags.BoolVarP(&yes, "yes", "y", false, "do not ask")
 	flags.BoolVar(&dryRun, "dry-run", false, "only show what would be erased")
 	_ = command.MarkFlagDirname("project") // the flag exists

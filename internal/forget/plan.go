@@ -61,7 +61,8 @@ func NewPlan(what event.Forget, log iter.Seq[*event.Event], now time.Time) Plan 
 }
 
 func selects(what event.Forget, e *event.Event) bool {
-	return what.Session != "" && e.Session == what.Session || slices.Contains(what.Projects, e.Project) || Predates(e, what.Before)
+	return what.Session != "" && e.Session == what.Session || slices.Contains(what.IDs, e.ID) ||
+		slices.Contains(what.Projects, e.Project) || Predates(e, what.Before)
 }
 
 func (p *Plan) take(what event.Forget, e *event.Event) {

@@ -12,13 +12,22 @@ import (
 	"github.com/mindlog/mindlog/capture/worktree"
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/forget"
+	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
+
+var errOneSelector = errors.New("give exactly one of --session ID, --project DIR, --before DATE and --id ID")
 
 // ForgetSelector resolves the arguments of "mindlog forget". It also returns them
 // in a form that does not depend on the time or on the caller.
 func (q *Query) ForgetSelector(arguments api.ForgetArgs) (what event.Forget, exact api.ForgetArgs, err error) {
 	switch session, project, before := arguments.Session, arguments.Project, strings.TrimSpace(arguments.Before); {
+	case arguments.ID != "" && session+project+before == "":
+		var entry store.Record
+		entry, err = q.find("id", arguments.ID)
+		what.IDs, exact.ID = []string{entry.ID}, entry.ID
+	case arguments.ID != "":
+		err = errOneSelector
 	case session != "" && project+before == "":
 		if what.Session, _, err = q.session(session, ""); err == nil && what.Session == "" {
 			err = errors.New("no session is recorded here")
@@ -34,7 +43,7 @@ func (q *Query) ForgetSelector(arguments api.ForgetArgs) (what event.Forget, exa
 		what.Before = what.Before.UTC().Truncate(time.Millisecond)
 		exact.Before = what.Before.Format(time.RFC3339Nano)
 	default:
-		err = errors.New("give exactly one of --session ID, --project DIR and --before DATE")
+		err = errOneSelector
 	}
 	return what, exact, err
 }
@@ -51,7 +60,7 @@ func (q *Query) projectToForget(argument string) (ids []string, root string, err
 	if scope.Root != place.Path && (place.Root == "" || missing != nil) && !slices.ContainsFunc(scope.IDs(), func(id string) bool { return q.root(id) == place.Path }) {
 		return nil, "", fmt.Errorf("%s is not a project of its own: it lies in %s, which is the folder to give if all of that should go", dir, scope.Root)
 	}
-	ids, _, err = q.projects(argument)
+	ids, _, err = q.projects(dir) // by path, never by name
 	return ids, cmp.Or(scope.Root, place.Path), err
 }
 

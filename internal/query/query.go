@@ -4,11 +4,13 @@ package query
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/mindlog/mindlog/capture/redact"
+	"github.com/mindlog/mindlog/capture/worktree"
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/config"
 	"github.com/mindlog/mindlog/internal/project"
@@ -68,11 +70,38 @@ func (q *Query) projects(argument string) (ids []string, all bool, err error) {
 	if dir == "" {
 		return q.View.Projects(), true, nil
 	}
-	ids = q.Catalog.Scope(dir).IDs()
-	if _, err := os.Stat(dir); err != nil && argument != "" && !q.anyEventIn(projectLines(ids)) {
-		return nil, false, api.WrongArgument("project", "%q is no folder and no recorded project; give a folder's path, or %q", argument, allProjects)
+	if _, err := os.Stat(dir); err != nil && argument != "" {
+		if dir, err = q.recordedRoot(argument, dir); err != nil {
+			return nil, false, err
+		}
 	}
-	return ids, false, nil
+	return q.Catalog.Scope(dir).IDs(), false, nil
+}
+
+// recordedRoot resolves a project argument that is no folder here: the path of a
+// project that has gone, or the name of just one. It never falls back on the
+// project around it, whose memory would then pass for the one that was meant.
+func (q *Query) recordedRoot(argument, dir string) (string, error) {
+	path := worktree.Locate(dir).Path
+	if scope := q.Catalog.Scope(dir); scope.Root == path && q.anyEventIn(projectLines(scope.IDs())) {
+		return dir, nil
+	}
+	var named []string
+	for _, id := range q.View.Projects() {
+		switch root := q.root(id); {
+		case root == path:
+			return dir, nil
+		case root != "" && filepath.Base(root) == argument && !slices.Contains(named, root):
+			named = append(named, root)
+		}
+	}
+	switch len(named) {
+	case 0:
+		return "", api.WrongArgument("project", "%.200q is no folder and no recorded project; give a folder's path, or %q", argument, allProjects)
+	case 1:
+		return named[0], nil
+	}
+	return "", api.WrongArgument("project", "%d projects are called %q, such as %s and %s; give a path", len(named), argument, named[0], named[1])
 }
 
 func (q *Query) anyEventIn(lines []store.Line) bool {

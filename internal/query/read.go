@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/store"
@@ -45,6 +46,9 @@ func (q *Query) Read(arguments api.ReadArgs) (api.Entries, error) {
 	}
 
 	records, more := q.take(timeline, arguments.Limit)
+	if len(records) == 0 {
+		return api.Entries{Notice: q.whyNothing(selected)}, nil
+	}
 	slices.Reverse(records)
 	return q.fitEntries(len(records), func(n, textLimit int) api.Entries {
 		page := q.page(records[len(records)-n:], more || n < len(records), textLimit)
@@ -53,9 +57,29 @@ func (q *Query) Read(arguments api.ReadArgs) (api.Entries, error) {
 	}), nil
 }
 
-// find returns the entry or edit that an argument names.
+// whyNothing says what an empty answer was looking for, so that it stands alone.
+func (q *Query) whyNothing(selected selection) string {
+	_, known := q.View.Session(selected.session)
+	switch {
+	case selected.oneSession && !known && selected.session != "":
+		return fmt.Sprintf("Nothing recorded: there is no session %.80q.", selected.session)
+	case q.View.Totals().Entries == 0:
+		return `Nothing recorded. "mindlog init" starts recording.`
+	case !selected.oneSession && !selected.allProjects && !q.anyEventIn(projectLines(selected.projects)):
+		return `Nothing recorded in this project. The project "all" has the others.`
+	}
+	return strings.TrimSpace("Nothing recorded that fits. " + selected.notice)
+}
+
+// find returns the entry or edit that an argument names, in full or by its beginning.
 func (q *Query) find(argument, id string) (store.Record, error) {
+	const shortestPrefix = 6
 	record, ok := q.View.Event(id)
+	if !ok && len(id) >= shortestPrefix {
+		if ids := q.View.IDsBeginning(id, 2); len(ids) == 1 {
+			record, ok = q.View.Event(ids[0])
+		}
+	}
 	if !ok || !record.Kind.IsEntry() && record.Edit == nil {
 		return record, api.WrongArgument(argument, "no entry or edit has the id %.60q; take an id from an earlier result", id)
 	}

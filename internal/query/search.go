@@ -24,7 +24,7 @@ func (q *Query) Search(ctx context.Context, arguments api.SearchArgs) (api.Found
 		return api.Found{}, err
 	}
 	if selected.oneSession && selected.session == "" {
-		return api.Found{Notice: selected.notice}, nil
+		return api.Found{Notice: q.whyNothing(selected)}, nil
 	}
 	query := store.Query{Query: arguments.Query, Limit: arguments.Limit, Session: selected.session,
 		Kinds: selected.kinds, Since: selected.since, Until: selected.until, Now: q.Now}
@@ -59,6 +59,9 @@ func searchNotice(found store.Found, query store.Query) (notice string) {
 	}
 	if found.Partial {
 		notice += " Too many entries could hold the phrase, so only the newest were checked; set until to go further back."
+	}
+	if len(found.Hits) == 0 {
+		notice += " Nothing recorded matches."
 	}
 	if len(found.Hits) == 0 && query.Projects != nil {
 		notice += ` Only one project was searched; project "all" searches every one.`

@@ -201,13 +201,13 @@ type Checkout struct {
 	Marks []string `json:"marks,omitempty"`
 }
 
-// Forget says which events were erased. Exactly one selector is set. Events up
+// Forget says which events were erased. At most one selector is set. Events up
 // to the record's own time that match it are never recorded again.
 type Forget struct {
 	Session  string    `json:"session,omitzero"`
 	Projects []string  `json:"projects,omitempty"`
 	Before   time.Time `json:"before,omitzero"`
-	// IDs are those of a forgotten session's events, so that a fork's copy of
-	// them stays out too.
+	// IDs name erased events, so that a copy of one under another session or
+	// project stays out too.
 	IDs []string `json:"ids,omitempty"`
 }

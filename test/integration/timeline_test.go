@@ -86,6 +86,7 @@ func TestFiltersNarrowTheTimeline(t *testing.T) {
 	first := box.Session(shop).Prompt("First.").Think("Hm.")
 	box.Session(filepath.Join(shop, "sub")).Prompt("Second.")
 	box.Session(other).Prompt("Elsewhere.")
+	box.Session(box.Repo("blog", nil)).Prompt("Blogged.")
 	box.Run(shop, "note", "Remember", "this.")
 
 	for flags, want := range map[string]string{
@@ -95,7 +96,8 @@ func TestFiltersNarrowTheTimeline(t *testing.T) {
 		"--session " + first.ID[:8]:       "First. Hm.",
 		"--session current":               "Second.",
 		"--project ../../two/shop":        "Elsewhere.",
-		"--project all --kinds heard":     "First. Second. Elsewhere.",
+		"--project blog":                  "Blogged.",
+		"--project all --kinds heard":     "First. Second. Elsewhere. Blogged.",
 		"--since 1h --until 2999-01-01":   "First. Hm. Second. Remember this.",
 		"--until 1d":                      "",
 		"--since 2999-01-01T00:00:00Z":    "",
@@ -107,6 +109,11 @@ func TestFiltersNarrowTheTimeline(t *testing.T) {
 		}
 		if got := strings.Join(texts, " "); got != want {
 			t.Errorf("log %s gave %q, want %q", flags, got, want)
+		}
+	}
+	for project, want := range map[string]string{"typo": "no recorded project", "shop": "2 projects are called"} {
+		if result := box.Try(shop, "", "log", "--project", project); result.Code == 0 || !strings.Contains(result.Stderr, want) {
+			t.Errorf("--project %s gave %+v", project, result)
 		}
 	}
 	sessions := testbox.JSON[api.Sessions](box, shop, "sessions").Sessions
@@ -224,4 +231,30 @@ func TestARunThatDidNotFinishHasNotPassed(t *testing.T) {
 	if len(entries) != 3 || entries[0].Verdict != "" || entries[1].Verdict != "" || entries[2].Verdict != event.Pass {
 		t.Errorf("the entries are %+v", entries)
 	}
+}
+
+func TestAnEmptyAnswerSaysWhy(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	shop, blog := box.Repo("shop", nil), box.Repo("blog", nil)
+	box.Run(shop, "note", "A note.")
+	for _, c := range []struct{ dir, command, want string }{
+		{shop, "log --session zzzz", `no session "zzzz"`},
+		{shop, "log --kinds heard", "Nothing recorded that fits."},
+		{blog, "log", `"all" has the others`},
+		{shop, "search walrus", "Nothing recorded matches."},
+	} {
+		if got := testbox.JSON[api.Entries](box, c.dir, strings.Fields(c.command)...); !strings.Contains(got.Notice, c.want) {
+			t.Errorf("%s gave %+v", c.command, got)
+		}
+	}
+}
+
+func TestOneNoteCanBeForgottenByTheBeginningOfItsID(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	box.Run(box.Home, "note", "Keep the walrus.")
+	id := testbox.JSON[api.Appended](box, box.Home, "note", "Lose the narwhal.").ID
+	box.Run(box.Home, "forget", "--id", id[:8], "--yes")
+	wantTimeline(t, box, "note: Keep the walrus.")
 }
