@@ -138,7 +138,7 @@ func (t *teller) conversations(spans []provenance.Span) (all []api.TraceConversa
 		if ranges := all[at].Ranges; len(ranges) > 0 && ranges[len(ranges)-1].EndLine == span.Start-1 {
 			ranges[len(ranges)-1].EndLine = span.End
 		} else {
-			all[at].Ranges = append(ranges, api.TraceRange{StartLine: span.Start, EndLine: span.End})
+			all[at].Ranges = append(all[at].Ranges, api.TraceRange{StartLine: span.Start, EndLine: span.End})
 		}
 	}
 	return all
