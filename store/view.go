@@ -88,7 +88,10 @@ func (v *View) scan(prefix, start []byte) iter.Seq[*badger.Item] {
 	return func(yield func(*badger.Item) bool) {
 		it := v.txn.NewIterator(badger.IteratorOptions{Prefix: prefix})
 		defer it.Close()
-		for it.Seek(start); it.Valid() && yield(it.Item()); it.Next() {
+		for it.Seek(start); it.Valid(); it.Next() {
+			if !yield(it.Item()) {
+				return
+			}
 		}
 	}
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mindlog/mindlog/compaction"
-	"github.com/mindlog/mindlog/compaction/bench"
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/bench"
 	"github.com/mindlog/mindlog/store/event"
 )
 

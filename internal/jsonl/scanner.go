@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -170,7 +171,7 @@ func (s *Scanner) object() ([]byte, error) {
 func (s *Scanner) putBack(torn []byte) bool {
 	whole := recoverable(torn)
 	if whole != nil {
-		s.rest, s.line = append(whole, s.rest...), s.line-1
+		s.rest, s.line = slices.Concat(whole, s.rest), s.line-1
 	}
 	return whole != nil
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/compaction"
-	"github.com/mindlog/mindlog/compaction/bench"
+	"github.com/mindlog/mindlog/internal/bench"
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/testbox"
 	"github.com/mindlog/mindlog/store/event"

@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"internal/setup", "internal/demo", "internal/hook", "internal/daemon"},
 	{"internal/team"},
 	{"internal/ingest", "internal/query"},
-	{"internal/api", "internal/shelledit", "internal/project"},
+	{"internal/api", "internal/shelledit", "internal/project", "internal/bench"},
 	{"capture"},
 	{"provenance", "compaction", "followthrough"},
 	{"store"},

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/mindlog/mindlog/compaction"
-	"github.com/mindlog/mindlog/compaction/bench"
+	"github.com/mindlog/mindlog/internal/bench"
 	"github.com/mindlog/mindlog/store/event"
 )
 
