@@ -12,7 +12,8 @@ import (
 type classSet uint64
 
 const (
-	maxClasses = 64
+	maxClasses  = 64
+	maxPatterns = 1 << 16
 	// anyWord is the class <any>, which every language has: all but the pauses.
 	anyWord classSet = 1
 )
@@ -20,37 +21,25 @@ const (
 // grammar is a language's word classes and patterns, indexed by first word.
 // docs/follow-through.md describes the file that it is read from.
 type grammar struct {
-	words   map[string]entry
-	endings []ending
-	classes []string
-	// byClass and entry.firstLink begin chains of links.
-	byClass  [maxClasses]int32
-	links    []link
+	words    *lexicon
+	endings  []ending
+	classes  []string
 	patterns []pattern
 	// A clause begins after a joiner, and still begins after an opener.
 	joiners, openers classSet
 }
 
-type entry struct {
-	in, notIn classSet
-	firstLink int32
-}
-
 // ending puts every longer word that ends so into a class, or keeps it out.
 type ending struct {
-	suffix    string
-	in, notIn classSet
+	suffix string
+	kind   factKind
+	class  int
 }
-
-// link is one of the patterns that may begin with a word or class. The link at
-// index 0 ends every chain.
-type link struct{ pattern, next int32 }
 
 func parseGrammar(source string) (*grammar, error) {
 	g := &grammar{
-		words:    make(map[string]entry, len(source)/20),
+		words:    newLexicon(len(source) / 10),
 		classes:  []string{"<any>"},
-		links:    make([]link, 1, 1+len(source)/16),
 		patterns: make([]pattern, 0, strings.Count(source, "\n")),
 	}
 	var section role
@@ -104,18 +93,17 @@ func (g *grammar) addWords(line string) error {
 	if len(g.classes) == 1 {
 		return errors.New("words come before any <class>")
 	}
-	class := classSet(1) << (len(g.classes) - 1)
+	class := len(g.classes) - 1
 	for word := range strings.FieldsSeq(line) {
-		in, notIn := class, classSet(0)
+		kind := inClass
 		if word[0] == '!' {
-			word, in, notIn = word[1:], 0, class
+			word, kind = word[1:], notInClass
 		}
 		if suffix, ok := strings.CutPrefix(word, "*"); ok {
-			g.endings = append(g.endings, ending{suffix, in, notIn})
-			continue
+			g.endings = append(g.endings, ending{suffix, kind, class})
+		} else {
+			g.words.add(word, kind, class)
 		}
-		e := g.words[word]
-		g.words[word] = entry{e.in | in, e.notIn | notIn, e.firstLink}
 	}
 	return nil
 }
@@ -125,29 +113,19 @@ func (g *grammar) addWords(line string) error {
 func (g *grammar) addPattern(r role, line string) error {
 	source, anchored := strings.CutPrefix(line, "^ ")
 	head, tail, _ := strings.Cut(source, " ")
-	first, err := g.parseStep(head)
-	if err != nil {
-		return err
-	}
-	if first.kind != one {
+	if kind, _ := cutStepKind(head); kind != one {
 		return fmt.Errorf("a pattern must begin with a word or class, not %q", head)
 	}
-	g.patterns = append(g.patterns, pattern{role: r, anchored: anchored, source: tail})
-	chain := func(next int32) int32 {
-		g.links = append(g.links, link{int32(len(g.patterns) - 1), next})
-		return int32(len(g.links) - 1)
+	if len(g.patterns) == maxPatterns {
+		return fmt.Errorf("there are more than %d patterns", maxPatterns)
 	}
-	for word := range strings.SplitSeq(first.words, "|") {
-		if word[0] != '<' {
-			e := g.words[word]
-			e.firstLink = chain(e.firstLink)
-			g.words[word] = e
+	for word := range strings.SplitSeq(head, "|") {
+		if _, err := g.parseAlternative(word, head); err != nil {
+			return err
 		}
+		g.words.add(word, beginsPattern, len(g.patterns))
 	}
-	for set := uint64(first.classes); set != 0; set &= set - 1 {
-		i := bits.TrailingZeros64(set)
-		g.byClass[i] = chain(g.byClass[i])
-	}
+	g.patterns = append(g.patterns, pattern{role: r, anchored: anchored, source: tail})
 	return nil
 }
 
@@ -155,7 +133,6 @@ func (g *grammar) addPattern(r role, line string) error {
 type token struct {
 	word        string
 	classes     classSet
-	firstLink   int32
 	opensClause bool
 }
 
@@ -163,42 +140,52 @@ func (g *grammar) tokens(words []string) []token {
 	tokens := make([]token, len(words))
 	opensClause := true
 	for i, word := range words {
-		e := g.words[word]
-		for _, ending := range g.endings {
-			if len(word) > len(ending.suffix)+1 && strings.HasSuffix(word, ending.suffix) {
-				e.in, e.notIn = e.in|ending.in, e.notIn|ending.notIn
-			}
-		}
-		classes := e.in &^ e.notIn
-		if !isPause(word) {
-			classes |= anyWord
-		}
-		tokens[i] = token{word, classes, e.firstLink, opensClause}
+		classes := g.classesOf(word)
+		tokens[i] = token{word, classes, opensClause}
 		opensClause = isPause(word) || classes&g.joiners != 0 || opensClause && classes&g.openers != 0
 	}
 	return tokens
+}
+
+func (g *grammar) classesOf(word string) classSet {
+	var in, notIn classSet
+	if !isPause(word) {
+		in = anyWord
+	}
+	note := func(kind factKind, class int) {
+		switch kind {
+		case inClass:
+			in |= 1 << class
+		case notInClass:
+			notIn |= 1 << class
+		case beginsPattern:
+		}
+	}
+	g.words.each(word, note)
+	for _, e := range g.endings {
+		if len(word) > len(e.suffix)+1 && strings.HasSuffix(word, e.suffix) {
+			note(e.kind, e.class)
+		}
+	}
+	return in &^ notIn
 }
 
 // appendMarks appends a mark for every match of every pattern.
 func (g *grammar) appendMarks(marks []mark, words []string) []mark {
 	tokens := g.tokens(words)
 	for at, t := range tokens {
-		marks = g.appendChain(marks, t.firstLink, tokens, at)
+		try := func(kind factKind, index int) {
+			if kind != beginsPattern || g.patterns[index].anchored && !t.opensClause {
+				return
+			}
+			p := &g.patterns[index]
+			if end, ok := match(p.tail(g), tokens, at+1); ok {
+				marks = append(marks, mark{p.role, at, end})
+			}
+		}
+		g.words.each(t.word, try)
 		for set := uint64(t.classes); set != 0; set &= set - 1 {
-			marks = g.appendChain(marks, g.byClass[bits.TrailingZeros64(set)], tokens, at)
-		}
-	}
-	return marks
-}
-
-func (g *grammar) appendChain(marks []mark, first int32, tokens []token, at int) []mark {
-	for i := first; i != 0; i = g.links[i].next {
-		p := &g.patterns[g.links[i].pattern]
-		if p.anchored && !tokens[at].opensClause {
-			continue
-		}
-		if end, ok := match(p.tail(g), tokens, at+1); ok {
-			marks = append(marks, mark{p.role, at, end})
+			g.words.each(g.classes[bits.TrailingZeros64(set)], try)
 		}
 	}
 	return marks

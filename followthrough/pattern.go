@@ -2,6 +2,7 @@ package followthrough
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -38,8 +39,8 @@ const (
 // step is one part of a pattern.
 type step struct {
 	kind stepKind
-	// words holds the alternatives as written, with "|" between them.
-	words   string
+	// words holds the alternatives as written.
+	words   []string
 	classes classSet
 	// atEnd is the alternative "$": a pause or the end of the sentence.
 	atEnd bool
@@ -69,54 +70,57 @@ func (g *grammar) parseSteps(source string) ([]step, error) {
 }
 
 func (g *grammar) parseStep(source string) (step, error) {
-	s := step{words: source}
-	switch last := len(source) - 1; {
-	case source == "..":
-		return step{kind: gap}, nil
-	case source == "...":
-		return step{kind: longGap}, nil
-	case source == "$":
-		s.kind = ahead
-	case last < 1:
-	case source[0] == '=':
-		s = step{kind: ahead, words: source[1:]}
-	case source[0] == '!':
-		s = step{kind: notAhead, words: source[1:]}
-	case source[last] == '?':
-		s = step{kind: optional, words: source[:last]}
-	case source[last] == '*':
-		s = step{kind: repeated, words: source[:last]}
-	}
-	for word := range strings.SplitSeq(s.words, "|") {
-		switch {
-		case word == "":
-			return s, fmt.Errorf("%q has an empty alternative", source)
-		case word == "$":
-			s.atEnd = true
-		case word[0] == '<':
-			class := g.class(word)
-			if class == 0 {
-				return s, fmt.Errorf("no class is called %s", word)
-			}
-			s.classes |= class
+	kind, alternatives := cutStepKind(source)
+	s := step{kind: kind, words: strings.Split(alternatives, "|")}
+	for _, word := range s.words {
+		class, err := g.parseAlternative(word, source)
+		if err != nil {
+			return s, err
 		}
+		s.classes, s.atEnd = s.classes|class, s.atEnd || word == "$"
 	}
 	return s, nil
 }
 
+// cutStepKind takes off a step the sign that tells its kind.
+func cutStepKind(source string) (kind stepKind, alternatives string) {
+	switch last := len(source) - 1; {
+	case source == "..":
+		return gap, source
+	case source == "...":
+		return longGap, source
+	case source == "$":
+		return ahead, source
+	case last < 1:
+	case source[0] == '=':
+		return ahead, source[1:]
+	case source[0] == '!':
+		return notAhead, source[1:]
+	case source[last] == '?':
+		return optional, source[:last]
+	case source[last] == '*':
+		return repeated, source[:last]
+	}
+	return one, source
+}
+
+// parseAlternative returns the class that one alternative of a step names, or 0 for a word.
+func (g *grammar) parseAlternative(word, step string) (classSet, error) {
+	if word == "" {
+		return 0, fmt.Errorf("%q has an empty alternative", step)
+	}
+	if word[0] != '<' {
+		return 0, nil
+	}
+	class := g.class(word)
+	if class == 0 {
+		return 0, fmt.Errorf("no class is called %s", word)
+	}
+	return class, nil
+}
+
 func (s *step) accepts(tokens []token, at int) bool {
-	if at == len(tokens) {
-		return false
-	}
-	if tokens[at].classes&s.classes != 0 {
-		return true
-	}
-	for word := range strings.SplitSeq(s.words, "|") {
-		if word == tokens[at].word {
-			return true
-		}
-	}
-	return false
+	return at < len(tokens) && (tokens[at].classes&s.classes != 0 || slices.Contains(s.words, tokens[at].word))
 }
 
 func endsClause(tokens []token, at int) bool {

@@ -1,0 +1,56 @@
+package followthrough
+
+import "hash/maphash"
+
+// lexiconSize is the number of chains, about one for each word of a language.
+const lexiconSize = 2048
+
+// lexicon holds what a language's file says of each word. Every hook process
+// fills it anew to look up a few words, so adding a fact costs less than in a
+// map: it is put at the head of a chain, and nothing is searched or merged.
+type lexicon struct {
+	seed  maphash.Seed
+	heads [lexiconSize]int32
+	// facts[0] ends every chain.
+	facts []fact
+}
+
+// fact is one mention of a word, or of a class at the start of a pattern.
+type fact struct {
+	word string
+	next int32
+	// index is that of a class or a pattern, as the kind says.
+	index uint16
+	kind  factKind
+}
+
+type factKind uint8
+
+const (
+	inClass factKind = iota
+	notInClass
+	beginsPattern
+)
+
+func newLexicon(capacity int) *lexicon {
+	return &lexicon{seed: maphash.MakeSeed(), facts: make([]fact, 1, 1+capacity)}
+}
+
+func (l *lexicon) head(word string) *int32 {
+	return &l.heads[maphash.String(l.seed, word)%lexiconSize]
+}
+
+func (l *lexicon) add(word string, kind factKind, index int) {
+	head := l.head(word)
+	l.facts = append(l.facts, fact{word, *head, uint16(index), kind})
+	*head = int32(len(l.facts) - 1)
+}
+
+// each visits the facts of a word, the last one added first.
+func (l *lexicon) each(word string, visit func(kind factKind, index int)) {
+	for i := *l.head(word); i != 0; i = l.facts[i].next {
+		if f := &l.facts[i]; f.word == word {
+			visit(f.kind, int(f.index))
+		}
+	}
+}
