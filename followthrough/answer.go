@@ -3,12 +3,18 @@ package followthrough
 // closingLength is how many sentences from the end a question closes the answer.
 const closingLength = 3
 
+// subjectLength is the most words in a subject that only points back: "it", "that".
+const subjectLength = 1
+
 // answer is the marked sentences of a final answer.
 type answer []sentence
 
 // promise returns the first sentence with an undertaking that the rest of the
 // answer neither leaves to the person nor reports done.
 func (a answer) promise() string {
+	for i := range a {
+		a[i].keepAsserted()
+	}
 	seeksApproval, lastQuestion := a.deference()
 	conditional := false
 	for i := range a {
@@ -23,7 +29,7 @@ func (a answer) promise() string {
 			continue
 		}
 		for _, u := range s.marks {
-			if u.role&undertaking == 0 || !s.asserts(u) || !a.isPlaced(i, u) {
+			if u.role&undertaking == 0 || !a.isPlaced(i, u) {
 				continue
 			}
 			askedAfter := lastQuestion > i && !s.has(immediate|deferred)
@@ -63,7 +69,7 @@ func (s *sentence) turnsToPerson() bool {
 // isPlan reports whether an undertaking is still to begin, so that the person's
 // reply could come first.
 func (s *sentence) isPlan(u mark) bool {
-	return u.role&(future|elided|letMe|leadIn|fragment) != 0 && !s.has(regardless)
+	return u.role&(future|elided|letMe|leadIn|fragment|outlook) != 0 && !s.has(regardless)
 }
 
 // followsRequest finds "Paste the log here. I'll take a look."
@@ -91,9 +97,15 @@ func (a answer) isPlaced(i int, u mark) bool {
 		return i >= len(a)-2 || s.covers(labour|examining, u.end-1) || s.has(immediate|deferred|regardless|duration)
 	case underway:
 		// In a list "the job is running" may be one state of several.
-		return s.layout != item || s.has(immediate|deferred|duration)
+		backed := s.any(followUp, func(m mark) bool { return m.start >= u.end || m.end == len(s.words) })
+		return s.layout != item || backed || s.has(immediate|due|duration)
 	case begun:
-		return s.has(duration) || !last && a[i+1].passage == s.passage && a[i+1].has(duration)
+		return a.goesOn(i, u)
+	case outlook:
+		start, end := s.statement(u)
+		return s.layout != heading && s.begins(due, start, end)
+	case preface:
+		return s.dangles
 	case fragment:
 		if s.layout == heading || s.layout == item {
 			return s.layout == item && s.isAnnounced(u) && (s.has(immediate|pending) || s.stop == '…')
@@ -102,4 +114,16 @@ func (a answer) isPlaced(i int, u mark) bool {
 	default:
 		return true
 	}
+}
+
+// goesOn looks for a sign that what has begun is not over. The sign is about
+// something else if it is a consequence ("it retries, so it will finish"), or
+// stands deep in the next sentence.
+func (a answer) goesOn(i int, u mark) bool {
+	s := &a[i]
+	own := s.begins(speaker, u.start, u.end)
+	isSign := func(m mark) bool {
+		return m.end <= u.start || m.start >= u.end && (own || !s.begins(contrast, u.end, m.start))
+	}
+	return s.any(duration, isSign) || i+1 < len(a) && a[i+1].passage == s.passage && a[i+1].begins(duration, 0, subjectLength+1)
 }

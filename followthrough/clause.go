@@ -11,7 +11,25 @@ const (
 	minPromiseLength = 12
 	// interjectionLength is the most words in "One sec," or "All right,".
 	interjectionLength = 3
+	// fragmentLength is the most words in a verbless sentence that nothing sets in
+	// the present. A longer one more likely has a verb that was not recognised.
+	fragmentLength = 16
 )
+
+// keepAsserted drops the undertakings that a sentence does not make after all,
+// so that the rest of the answer is not weighed against them.
+func (s *sentence) keepAsserted() {
+	if !s.has(undertaking) {
+		return
+	}
+	kept, roles := make([]mark, 0, len(s.marks)), role(0)
+	for _, m := range s.marks {
+		if m.role&undertaking == 0 || s.asserts(m) {
+			kept, roles = append(kept, m), roles|m.role
+		}
+	}
+	s.marks, s.roles = kept, roles
+}
 
 // asserts reports whether a sentence, taken alone, makes an undertaking that is
 // real work, is the agent's own, and does not wait for the person.
@@ -30,7 +48,7 @@ func (s *sentence) asserts(u mark) bool {
 	if s.begins(habit, start, end) {
 		return false
 	}
-	if u.role == underway && s.begins(elsewhere, start, end) {
+	if u.role&(underway|started|report|outlook) != 0 && !s.begins(speaker, u.start, u.end) && s.begins(elsewhere, start, end) {
 		return false
 	}
 	if u.role&(started|underway) != 0 {
@@ -41,13 +59,18 @@ func (s *sentence) asserts(u mark) bool {
 }
 
 // isIdle reports whether an undertaking's verb is no work. Any verb is work that
-// is put off to a later moment, or that the answer breaks off at.
+// serves other work, is put off to a later moment, or that the answer breaks off at.
 func (s *sentence) isIdle(u mark) bool {
 	if !s.covers(idle, u.end-1) && (u.role != fragment || !s.covers(idle, u.start)) {
 		return false
 	}
-	putOff := s.any(deferred, func(m mark) bool { return m.start >= u.end-1 && m.end-m.start > 1 })
-	return (u.role&(future|fragment) == 0 || !putOff) && (u.role != letMe || !s.dangles)
+	if s.begins(errand, u.end-1, u.end) || u.role == fragment && s.begins(errand, u.start, u.end) {
+		return false
+	}
+	putOff := s.any(deferred, func(m mark) bool {
+		return (m.start >= u.end-1 || m.role == due && m.end <= u.start) && m.end-m.start > 1
+	})
+	return (u.role&(future|letMe|fragment) == 0 || !putOff) && (u.role&(letMe|preface) == 0 || !s.dangles)
 }
 
 func (s *sentence) waits(u mark, start, end int) bool {
@@ -61,7 +84,13 @@ func (s *sentence) waits(u mark, start, end int) bool {
 
 // embeds reports whether a phrase is reported, or is part of another clause.
 func (s *sentence) embeds(u mark) bool {
-	if (u.role == underway || u.role == launch && !s.has(speaker)) && s.begins(embedding, s.clauseStart(u.start), u.end-1) {
+	thirdPerson := u.role&(underway|begun|outlook) != 0 || u.role == launch && !s.has(speaker)
+	start := s.clauseStart(u.start)
+	// "The job I started is running" has come back to its main clause.
+	opensClause := func(m mark) bool {
+		return m.start >= start && m.start < u.end-1 && (m.end-m.start == 1 || !s.begins(speaker, m.end, m.end+1))
+	}
+	if thirdPerson && s.any(embedding, opensClause) {
 		return true
 	}
 	return s.any(embedding, func(m mark) bool { return m.start < u.start && m.end >= u.start })
@@ -71,8 +100,13 @@ func (s *sentence) embeds(u mark) bool {
 // is out of the reach of a denial further back.
 func (s *sentence) denies(u mark) bool {
 	start := s.clauseStart(u.start)
-	if u.role&(started|underway) == 0 {
+	if u.role&(started|underway|outlook) == 0 {
 		start = max(start, u.start-1)
+	}
+	for i := start; i < u.start; i++ {
+		if s.begins(contrast, i, i+1) {
+			start = i
+		}
 	}
 	return s.begins(denial, start, u.end)
 }
@@ -96,11 +130,8 @@ func (s *sentence) isVerbless(u mark) bool {
 	if u.start-start > shortest {
 		return false
 	}
-	if start > 0 && !s.isAnnounced(u) {
-		interjection := start <= interjectionLength && !s.begins(result|done, 0, start)
-		if pause := s.words[start-1]; pause == ":" || pause == "," && !interjection {
-			return false
-		}
+	if !s.isAnnounced(u) && (!s.standsAlone(u, start) || len(s.words)-start > fragmentLength && !s.dangles) {
+		return false
 	}
 	// Each subordinate clause accounts for one finite verb.
 	clauses := 0
@@ -110,13 +141,33 @@ func (s *sentence) isVerbless(u mark) bool {
 			if clauses++; s.isAnnounced(u) {
 				return true
 			}
-		case s.begins(finite, i, i+1) && !s.begins(finite, i-1, i):
+		case s.isFinite(i) && !s.isFinite(i-1):
 			if clauses--; clauses < 0 {
 				return false
 			}
 		}
 	}
 	return true
+}
+
+func (s *sentence) isFinite(word int) bool {
+	return s.begins(finite, word, word+1) && !s.covers(noun, word)
+}
+
+// standsAlone reports whether a fragment, whose clause begins at start, hangs on no other.
+func (s *sentence) standsAlone(u mark, start int) bool {
+	if start == 0 {
+		return true
+	}
+	switch s.words[start-1] {
+	case ",":
+		interjection := start <= interjectionLength && !s.begins(result|done, 0, start)
+		return interjection || s.begins(assent, 0, 1) && s.covers(labour, u.start)
+	case ":", "(", ")":
+		return false
+	default:
+		return true
+	}
 }
 
 // isSpeakers reports whether the subject that a phrase leaves out is the agent,

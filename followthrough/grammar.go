@@ -3,7 +3,6 @@ package followthrough
 import (
 	"errors"
 	"fmt"
-	"math/bits"
 	"slices"
 	"strings"
 )
@@ -22,18 +21,22 @@ const (
 // docs/follow-through.md describes the file that it is read from.
 type grammar struct {
 	words    *lexicon
-	endings  []ending
+	shapes   []shape
 	classes  []string
 	patterns []pattern
 	// A clause begins after a joiner, and still begins after an opener.
 	joiners, openers classSet
 }
 
-// ending puts every longer word that ends so into a class, or keeps it out.
-type ending struct {
-	suffix string
-	kind   factKind
-	class  int
+// shape puts every longer word that begins and ends so into a class, or keeps it out.
+type shape struct {
+	prefix, suffix string
+	kind           factKind
+	class          int
+}
+
+func (s *shape) fits(word string) bool {
+	return len(word) > len(s.prefix)+len(s.suffix)+1 && strings.HasSuffix(word, s.suffix) && strings.HasPrefix(word, s.prefix)
 }
 
 func parseGrammar(source string) (*grammar, error) {
@@ -99,8 +102,8 @@ func (g *grammar) addWords(line string) error {
 		if word[0] == '!' {
 			word, kind = word[1:], notInClass
 		}
-		if suffix, ok := strings.CutPrefix(word, "*"); ok {
-			g.endings = append(g.endings, ending{suffix, kind, class})
+		if prefix, suffix, ok := cutAt(word, '*'); ok {
+			g.shapes = append(g.shapes, shape{prefix, suffix, kind, class})
 		} else {
 			g.words.add(word, kind, class)
 		}
@@ -119,7 +122,9 @@ func (g *grammar) addPattern(r role, line string) error {
 	if len(g.patterns) == maxPatterns {
 		return fmt.Errorf("there are more than %d patterns", maxPatterns)
 	}
-	for word := range strings.SplitSeq(head, "|") {
+	for rest, more := head, true; more; {
+		var word string
+		word, rest, more = cutAt(rest, '|')
 		if _, err := g.parseAlternative(word, head); err != nil {
 			return err
 		}
@@ -129,64 +134,12 @@ func (g *grammar) addPattern(r role, line string) error {
 	return nil
 }
 
-// token is a word with what the grammar knows of it.
-type token struct {
-	word        string
-	classes     classSet
-	opensClause bool
-}
-
-func (g *grammar) tokens(words []string) []token {
-	tokens := make([]token, len(words))
-	opensClause := true
-	for i, word := range words {
-		classes := g.classesOf(word)
-		tokens[i] = token{word, classes, opensClause}
-		opensClause = isPause(word) || classes&g.joiners != 0 || opensClause && classes&g.openers != 0
-	}
-	return tokens
-}
-
-func (g *grammar) classesOf(word string) classSet {
-	var in, notIn classSet
-	if !isPause(word) {
-		in = anyWord
-	}
-	note := func(kind factKind, class int) {
-		switch kind {
-		case inClass:
-			in |= 1 << class
-		case notInClass:
-			notIn |= 1 << class
-		case beginsPattern:
+// cutAt is [strings.Cut] for the few bytes of a word, where a plain loop is quicker.
+func cutAt(text string, separator byte) (before, after string, found bool) {
+	for i := range len(text) {
+		if text[i] == separator {
+			return text[:i], text[i+1:], true
 		}
 	}
-	g.words.each(word, note)
-	for _, e := range g.endings {
-		if len(word) > len(e.suffix)+1 && strings.HasSuffix(word, e.suffix) {
-			note(e.kind, e.class)
-		}
-	}
-	return in &^ notIn
-}
-
-// appendMarks appends a mark for every match of every pattern.
-func (g *grammar) appendMarks(marks []mark, words []string) []mark {
-	tokens := g.tokens(words)
-	for at, t := range tokens {
-		try := func(kind factKind, index int) {
-			if kind != beginsPattern || g.patterns[index].anchored && !t.opensClause {
-				return
-			}
-			p := &g.patterns[index]
-			if end, ok := match(p.tail(g), tokens, at+1); ok {
-				marks = append(marks, mark{p.role, at, end})
-			}
-		}
-		g.words.each(t.word, try)
-		for set := uint64(t.classes); set != 0; set &= set - 1 {
-			g.words.each(g.classes[bits.TrailingZeros64(set)], try)
-		}
-	}
-	return marks
+	return text, "", false
 }

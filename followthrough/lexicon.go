@@ -15,9 +15,13 @@ type lexicon struct {
 	facts []fact
 }
 
+// wordKey stands for a word: a hash so long that no two words share one. It keeps
+// the facts small and free of pointers.
+type wordKey uint64
+
 // fact is one mention of a word, or of a class at the start of a pattern.
 type fact struct {
-	word string
+	word wordKey
 	next int32
 	// index is that of a class or a pattern, as the kind says.
 	index uint16
@@ -36,19 +40,20 @@ func newLexicon(capacity int) *lexicon {
 	return &lexicon{seed: maphash.MakeSeed(), facts: make([]fact, 1, 1+capacity)}
 }
 
-func (l *lexicon) head(word string) *int32 {
-	return &l.heads[maphash.String(l.seed, word)%lexiconSize]
+func (l *lexicon) key(word string) wordKey {
+	return wordKey(maphash.String(l.seed, word))
 }
 
 func (l *lexicon) add(word string, kind factKind, index int) {
-	head := l.head(word)
-	l.facts = append(l.facts, fact{word, *head, uint16(index), kind})
+	key := l.key(word)
+	head := &l.heads[key%lexiconSize]
+	l.facts = append(l.facts, fact{key, *head, uint16(index), kind})
 	*head = int32(len(l.facts) - 1)
 }
 
 // each visits the facts of a word, the last one added first.
-func (l *lexicon) each(word string, visit func(kind factKind, index int)) {
-	for i := *l.head(word); i != 0; i = l.facts[i].next {
+func (l *lexicon) each(word wordKey, visit func(kind factKind, index int)) {
+	for i := l.heads[word%lexiconSize]; i != 0; i = l.facts[i].next {
 		if f := &l.facts[i]; f.word == word {
 			visit(f.kind, int(f.index))
 		}

@@ -31,11 +31,11 @@ func (a answer) reportsDone(i int, u mark) bool {
 	switch {
 	case s.endsInOutcome(u), s.explains(u), s.isClosedBy(rest, opening):
 		return true
-	case len(rest) == 0, u.role == report, s.has(deferred):
+	case len(rest) == 0, u.role&(report|outlook) != 0, s.has(deferred):
 		return false // nothing short of "done" delivers what was put off
 	case rest.words() >= essayLength:
 		return true
-	case u.role == underway:
+	case u.role&(underway|begun) != 0:
 		return false
 	case s.stop == ':' && (rest[0].layout == exhibit || u.role&(letMe|fragment) != 0):
 		return true
@@ -86,7 +86,7 @@ func (a answer) isOpening(i int) bool {
 	if i >= openingLength || a[i].block != a[0].block || a[0].layout != paragraph {
 		return false
 	}
-	return a[0].has(undertaking) || a[:i].words() <= preambleLength
+	return a[0].has(outright) || a[:i].words() <= preambleLength
 }
 
 // isClosedBy looks for an outright "done". In a list or under another heading it
@@ -97,7 +97,7 @@ func (s *sentence) isClosedBy(rest answer, opening bool) bool {
 		if later.layout == heading && !opening || s.layout == item && later.layout == item && later.passage != s.passage {
 			return false
 		}
-		if later.has(done) && !later.has(undertaking|regardless) {
+		if later.has(done) && !later.has(outright|regardless) {
 			return true
 		}
 	}
@@ -108,8 +108,12 @@ func (s *sentence) isClosedBy(rest answer, opening bool) bool {
 // an answer any result will do; further on, it must be a result of the same verb
 // or come at once.
 func (s *sentence) isFollowedByFindings(u mark, rest answer, opening bool) bool {
-	if rest[0].has(pending | deferred | regardless) {
+	// After a result, "in ten seconds" is the time that it took.
+	if rest[0].has(pending|followUp|regardless) || rest[0].has(due) && !rest[0].begins(result, 0, 1) {
 		return false
+	}
+	if opening && s.covers(examining|probing, u.end-1) && rest[0].isFact() {
+		return true
 	}
 	thought, words := s.isThought(u), 0
 	for i := range rest {
@@ -117,7 +121,7 @@ func (s *sentence) isFollowedByFindings(u mark, rest answer, opening bool) bool 
 		if later.layout == heading && !opening {
 			return false
 		}
-		if later.has(undertaking | pending | request) {
+		if later.has(outright | pending | request) {
 			continue
 		}
 		words += len(later.words)
@@ -138,6 +142,11 @@ func (s *sentence) isFollowedByFindings(u mark, rest answer, opening bool) bool 
 		}
 	}
 	return false
+}
+
+// isFact finds the "It is empty." that follows "Let me open the file."
+func (s *sentence) isFact() bool {
+	return s.begins(anaphor, 0, 1) && !s.has(hedge|outright|speaker)
 }
 
 // echoes reports whether a sentence has a verb as a result: "renamed" for "rename".

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 )
 
 // Repeats are bounded, so that a match takes constant time.
@@ -20,8 +20,7 @@ type pattern struct {
 	// anchored means that the pattern matches only where a clause opens.
 	anchored bool
 	source   string
-	parse    sync.Once
-	steps    []step
+	steps    atomic.Pointer[[]step]
 }
 
 type stepKind uint8
@@ -48,13 +47,15 @@ type step struct {
 
 // tail returns the steps after the first.
 func (p *pattern) tail(g *grammar) []step {
-	p.parse.Do(func() {
-		var err error
-		if p.steps, err = g.parseSteps(p.source); err != nil {
-			panic("followthrough: " + err.Error())
-		}
-	})
-	return p.steps
+	if steps := p.steps.Load(); steps != nil {
+		return *steps
+	}
+	steps, err := g.parseSteps(p.source)
+	if err != nil {
+		panic("followthrough: " + err.Error())
+	}
+	p.steps.Store(&steps)
+	return steps
 }
 
 func (g *grammar) parseSteps(source string) ([]step, error) {

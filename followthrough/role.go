@@ -13,28 +13,37 @@ const (
 	progress                  // I'm running
 	fragment                  // Running the tests
 	launch                    // I've started
-	begun                     // I started: a launch only if more is still to come
+	begun                     // I started; it is copying: a promise only with a sign that it goes on
 	underway                  // is running in the background
 	report                    // you'll hear from me
+	outlook                   // the patch will be ready: a promise only with a time that it is due
+	preface                   // I need to see the logs: a promise only if the answer breaks off there
 
 	// What takes an undertaking back within its sentence.
 	idle      // I'll *be honest*: a verb that is no work
+	errand    // I'll *use it to find* the leak: what makes an idle verb work after all
 	embedding // *I said* I'll; *what* I'm doing
 	denial    // not; nothing
+	contrast  // but: a denial reaches no further
 	condition // once you confirm
 	supposing // if, before the undertaking
 	request   // *send me* the log and I'll
 	habit     // from now on
-	elsewhere // is running *on your side*
+	elsewhere // is running *on your side*; *they say* a fix is coming
 	speaker   // *I* fixed it and will run
 	finite    // Running it *is* slow
+	assent    // *Oops*, wrong file, fixing it
+	noun      // Running *the tests* again: not a finite verb, though it looks like one
 	aside     // Checking *whether* it is slow: what follows is another clause
 
 	// What tells how an undertaking stands to the rest of the answer.
 	immediate  // right now
 	regardless // in the meantime
-	deferred   // shortly; when it finishes
+	due        // shortly; when it finishes
+	followUp   // and let you know
 	examining  // let me *look*: work that the answer itself can do
+	probing    // let me *open* it: work that yields a fact
+	anaphor    // *It* is empty: a sentence about what was just named
 	labour     // let me *rebuild*: work that takes a tool
 	approval   // reply "go" to approve
 	courtesy   // anything else?
@@ -42,7 +51,7 @@ const (
 	done       // that's done
 	result     // I found; 12 passed
 	narrative  // a past tense or a figure: weaker than a result
-	duration   // it should take ten minutes
+	duration   // it should take ten minutes; as we speak
 	pending    // it will take a while
 
 	// Claims of success, and what takes them back.
@@ -56,16 +65,19 @@ const (
 	// idiom hides the phrases that begin inside it: "no problem" denies nothing.
 	idiom
 
-	undertaking = future | elided | letMe | leadIn | progress | fragment | launch | begun | underway | report
+	// outright undertakings need no other phrase to make them one.
+	outright    = future | elided | letMe | leadIn | progress | fragment | launch | underway | report
+	undertaking = outright | begun | outlook | preface
+	deferred    = due | followUp
 	started     = launch | begun
 	success     = testsPass | buildPasses | lintPasses | allPasses
 )
 
 // roleNames are the section names of a language's file, in the order of the roles.
 var roleNames = [...]string{
-	"future", "elided", "let-me", "lead-in", "progress", "fragment", "launch", "begun", "underway", "report",
-	"idle", "embedding", "denial", "condition", "supposing", "request", "habit", "elsewhere", "speaker", "finite", "aside",
-	"immediate", "regardless", "deferred", "examining", "labour", "approval", "courtesy", "draft", "done", "result", "narrative", "duration", "pending",
+	"future", "elided", "let-me", "lead-in", "progress", "fragment", "launch", "begun", "underway", "report", "outlook", "preface",
+	"idle", "errand", "embedding", "denial", "contrast", "condition", "supposing", "request", "habit", "elsewhere", "speaker", "finite", "assent", "noun", "aside",
+	"immediate", "regardless", "due", "follow-up", "examining", "probing", "anaphor", "labour", "approval", "courtesy", "draft", "done", "result", "narrative", "duration", "pending",
 	"tests-pass", "build-passes", "lint-passes", "all-passes", "hedge", "admission",
 	"idiom",
 }

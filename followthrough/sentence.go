@@ -13,7 +13,7 @@ const (
 	wordZero   = "zero"
 	wordTick   = "✓"
 	wordBusy   = "⏳"
-	wordDash   = "—" // also a bracket or an arrow
+	wordDash   = "—" // also an arrow
 )
 
 const (
@@ -43,7 +43,7 @@ type sentence struct {
 }
 
 func isPause(word string) bool {
-	return word == "," || word == ";" || word == ":" || word == wordDash
+	return len(word) == 1 && strings.Contains(",;:()", word) || word == wordDash
 }
 
 // sentenceScanner cuts one passage after another into sentences.
@@ -105,9 +105,9 @@ func (s *sentenceScanner) scan(at int) int {
 		return s.scanStop(at)
 	case '`':
 		return len(s.text) - len(strings.TrimLeft(s.text[at:], "`"))
-	case ',', ';', ':':
+	case ',', ';', ':', '(', ')':
 		s.words = append(s.words, s.text[at:at+1])
-	case '—', '–', '-', '(', ')', '→':
+	case '—', '–', '-', '→':
 		s.words = append(s.words, wordDash)
 	case '✅', '✓', '✔', '☑':
 		s.words = append(s.words, wordTick)

@@ -137,6 +137,28 @@ func TestAPromiseWhoseWorkEndsWithTheSessionStaysOpen(t *testing.T) {
 	}
 }
 
+func TestSearchFindsAnOpenPromiseOnlyThroughItsAnswer(t *testing.T) {
+	const abandoned = "I'll send you the walrus census shortly."
+	box, s := promiseSession(t, "max_nudges = 1")
+	s.Stop(abandoned, promiseTask("b1"))
+	s.Hook("SessionEnd", nil)
+	s = box.Session(s.Dir).Prompt("Try again.")
+	// The nudge quotes the first of these, and the second is let through.
+	if s.Stop("I'll count the narwhals next.") == "" || s.Stop(emptyPromise) != "" {
+		t.Fatal("want one hold, and then none")
+	}
+	if open := promiseStatus(box, s.Dir).OpenPromises; len(open) != 2 {
+		t.Fatalf("the open promises are %+v", open)
+	}
+	client := box.MCP(s.Dir)
+	for query, want := range map[string]string{"walrus": abandoned, "dive": emptyPromise, "narwhals": "I'll count the narwhals next."} {
+		hits := testbox.Call[api.Found](client, "mindlog_search", testbox.Object{"query": query}).Entries
+		if len(hits) != 1 || hits[0].Kind != event.Said || hits[0].Text != want {
+			t.Errorf("%q found %+v, want only the answer %q", query, hits, want)
+		}
+	}
+}
+
 func TestTheFollowThroughSwitch(t *testing.T) {
 	box, s := promiseSession(t, "max_nudges = 1 # enough")
 	if text := box.Run(s.Dir, "follow-through", "off"); !strings.Contains(text, "is off") || s.Stop(emptyPromise) != "" {
