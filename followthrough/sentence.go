@@ -43,7 +43,12 @@ type sentence struct {
 }
 
 func isPause(word string) bool {
-	return len(word) == 1 && strings.Contains(",;:()", word) || word == wordDash
+	switch word {
+	case ",", ";", ":", "(", ")", wordDash:
+		return true
+	default:
+		return false
+	}
 }
 
 // sentenceScanner cuts one passage after another into sentences.
