@@ -110,7 +110,7 @@ func teamCopiedFolder(t *testing.T, c *crew) {
 	if got := twin.sync(); got.Pushed.Entries != 1 || !strings.Contains(fmt.Sprint(got.Notices), "is a copy") {
 		t.Errorf("the copy's sync: %+v", got)
 	}
-	if notices := append(ana.sync().Notices, twin.sync().Notices...); len(notices) > 0 {
+	if notices := slices.Concat(ana.sync().Notices, twin.sync().Notices); len(notices) > 0 {
 		t.Errorf("later syncs say %q", notices)
 	}
 	ben.join(c.url())

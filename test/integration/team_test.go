@@ -128,8 +128,12 @@ func teamEarlierIdentities(t *testing.T, c *crew) {
 	teamText(t, c.contents(), false, "ABOVE", "DIARY")
 
 	// Events that turn out to be the project's are older than what has been pushed.
-	b.PastSession(filepath.Join(ana.dir, "api")).Prompt("An old request")
-	b.Run(ana.dir, "import")
+	sketch := b.Folder("sketch", nil)
+	b.Session(sketch).Prompt("An old request")
+	ana.sync()
+	teamText(t, c.contents(), false, "An old request")
+	b.Sh(sketch, "git init -q && git pull -q "+ana.dir)
+	b.Run(sketch, "note", "now a clone")
 	b.Sh(b.Home, "mv work/shop moved")
 	ana.dir = filepath.Join(b.Home, "moved")
 	ana.sync()
@@ -137,7 +141,7 @@ func teamEarlierIdentities(t *testing.T, c *crew) {
 	teamText(t, ben.Run(ben.dir, "log"), true, "An old request")
 }
 
-func teamShallowClone(t *testing.T, c *crew) {
+func teamShallowClone(_ *testing.T, c *crew) {
 	ana, ben := c.mate("ana"), c.mate("ben")
 	ben.Sh(ben.Home, "git -C "+c.upstream+" commit -q --allow-empty -m More && rm -rf ben-shop && git clone -q --depth 1 file://"+c.upstream+" ben-shop")
 	for _, m := range []mate{ana, ben} {
