@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/dgraph-io/badger/v4"
 	"github.com/go-json-experiment/json"
 
+	"github.com/mindlog/mindlog/internal/prompt"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -57,8 +59,11 @@ type Session struct {
 	Projects []string  `json:"projects,omitempty"`
 	First    time.Time `json:"first"`
 	Last     time.Time `json:"last"`
-	// Title is the beginning of the first prompt.
+	// Title is the beginning of the first request.
 	Title string `json:"title,omitzero"`
+	// Command is the beginning of a slash command that becomes the title if the
+	// agent replies to it.
+	Command string `json:"command,omitzero"`
 }
 
 const titleLength = 200
@@ -152,7 +157,24 @@ func (s *Session) include(e *event.Event) {
 	if !slices.Contains(s.Projects, e.Project) {
 		s.Projects = append(s.Projects, e.Project)
 	}
-	if s.Title == "" && e.Kind == event.Heard {
-		s.Title = strings.ToValidUTF8(e.Text[:min(len(e.Text), titleLength)], "")
+	if s.Title == "" {
+		s.entitle(e)
+	}
+}
+
+func (s *Session) entitle(e *event.Event) {
+	if replied, settled := prompt.Reply(e); settled {
+		if replied {
+			s.Title = s.Command
+		}
+		s.Command = ""
+	}
+	if e.Kind != event.Heard || prompt.IsHousekeeping(e.Text) {
+		return
+	}
+	if beginning := strings.ToValidUTF8(e.Text[:min(len(e.Text), titleLength)], ""); prompt.IsCommand(e.Text) {
+		s.Command = beginning
+	} else {
+		s.Title, s.Command = cmp.Or(s.Command, beginning), ""
 	}
 }

@@ -34,17 +34,10 @@ func (t *teller) tellTurn(edit *api.Edit, e *event.Event, key store.Key) {
 	start := task
 	if request != nil {
 		edit.UserRequest, edit.RequestID = request.Text, request.ID
-		edit.Proposal, edit.EarlierRequest = t.behindGoAhead(request)
+		edit.Proposal, edit.EarlierRequest = t.behind(request)
 		start = cmp.Or(task, request.Key())
 	}
 	t.tellWords(edit, e, key, start)
-}
-
-func (t *teller) requestBefore(session string, key store.Key) *store.Record {
-	for at := range t.before(session, key, event.Heard) {
-		return t.recordAt(at.Position())
-	}
-	return nil
 }
 
 // tellWords adds what the edit's own agent thought and said between two keys.
@@ -89,34 +82,4 @@ func (t *teller) beginsTurn(woke *store.Record) bool {
 		}
 	}
 	return true
-}
-
-// behindGoAhead gives, for a request that is a bare go-ahead, what the agent had
-// just said and the last request with substance.
-func (t *teller) behindGoAhead(request *store.Record) (proposal, earlier string) {
-	if !isShort(request.Text) {
-		return "", ""
-	}
-	if proposal = t.answerBefore(request); !isGoAhead(request.Text, proposal) {
-		return "", ""
-	}
-	for request = t.requestBefore(request.Session, request.Key()); request != nil; request = t.requestBefore(request.Session, request.Key()) {
-		if isHousekeeping(request.Text) {
-			continue
-		}
-		if !isShort(request.Text) || !isGoAhead(request.Text, t.answerBefore(request)) {
-			return proposal, request.Text
-		}
-	}
-	return proposal, ""
-}
-
-// answerBefore is the last thing that the main agent said before a request.
-func (t *teller) answerBefore(request *store.Record) string {
-	for at := range t.before(request.Session, request.Key(), event.Said) {
-		if said := t.recordAt(at.Position()); said.Agent == "" {
-			return said.Text
-		}
-	}
-	return ""
 }
