@@ -56,7 +56,16 @@ func commandIn(text string) string {
 
 const summaryOpening = "This session is being continued from a previous conversation"
 
+// The host's words around a plan that it hands to a cleared context.
+const (
+	planOpening = "Implement the following plan:"
+	planClosing = "\nIf you need specific details from before exiting plan mode"
+)
+
 func (s *session) heard(id, text string) {
+	if end := strings.LastIndex(text, planClosing); end >= 0 && strings.HasPrefix(text, planOpening) {
+		text = text[:end]
+	}
 	text = strings.TrimSpace(text)
 	typed := text
 	// The transcript spells out the plugin of a command that was typed without it.

@@ -17,6 +17,7 @@ import (
 type reader struct {
 	session
 	queue queue
+	owner owner
 	// turn and models are the latest prompt's id and each agent's latest model.
 	turn   string
 	models map[string]string
@@ -41,6 +42,7 @@ type earlyResult struct {
 func newReader(path string) *reader {
 	r := &reader{models: map[string]string{}, calls: map[string][]call{}, early: map[string][]earlyResult{}, chains: map[string]string{}, idle: map[string]bool{}}
 	r.transcript, r.Session = path, filepath.Base(sessionFolder(path))
+	r.owner = newOwner(r.Session)
 	r.queue = queue{anchor: r.Session, counts: map[string]int{}, unanswered: map[string]string{}}
 	return r
 }
@@ -53,8 +55,7 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 		}
 		return nil, fmt.Errorf("not a Claude Code record: %w", err)
 	}
-	// A fork's copy of a record belongs to the session that it was copied from.
-	r.Session, r.Dir = cmp.Or(rec.Fork.Session, rec.Session, r.Session), cmp.Or(rec.Dir, r.Dir)
+	r.Session, r.Dir = cmp.Or(r.owner.of(&rec), r.Session), cmp.Or(rec.Dir, r.Dir)
 	r.At = adapt.Time(rec.Timestamp, r.At)
 	if nested := rec.Data.Message; rec.Data.Type == "agent_progress" && nested != nil {
 		nested.Agent, nested.Sidechain = cmp.Or(rec.Data.Agent, "subagent"), true
@@ -78,14 +79,24 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 	case "queue-operation":
 		if prompt, joined := r.queue.apply(rec.Operation, string(rec.Content), r.At); joined {
 			r.At = prompt.at
-			r.input(prompt.id, prompt.text, true)
+			r.interjected(prompt.id, prompt.text, true)
 		}
 	case "attachment":
 		if a := rec.Attachment; a.Type == "queued_command" {
-			r.input(r.queue.id("attached", string(a.Prompt)), string(a.Prompt), a.Origin.human() && !a.Meta)
+			r.interjected(r.queue.id("attached", string(a.Prompt)), string(a.Prompt), a.Origin.human() && !a.Meta)
 		}
 	}
 	return r.Take(), nil
+}
+
+// interjected is input, for a message that joined the running turn.
+func (r *reader) interjected(id, text string, human bool) {
+	r.input(id, text, human)
+	for i := range r.Observations {
+		if e := &r.Observations[i]; e.Kind == event.Heard {
+			e.Cause = event.Interjected
+		}
+	}
 }
 
 func (r *reader) agentOf(rec *record) string {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,20 +74,32 @@ func TestOnlyPeopleAreHeard(t *testing.T) {
 		{Name: "words beside a rejection",
 			Records: use("1", "Bash", `{"command":"git push"}`) + failure("1", "The user doesn't want to proceed. To tell you how to proceed, the user said:\nbranch first"),
 			Want: `did Bash (interrupted) "git push" -> "The user doesn't want to proceed. To tell you how to proceed, the user said:\nbranch first"
-				heard "branch first"`},
+				heard mid-turn "branch first"`},
 		{Name: "an approved plan",
 			Records: use("1", "ExitPlanMode", `{"plan":"Split the cart."}`) + result("1", "Approved.", `{}`),
 			Want: `did ExitPlanMode (completed) -> "Approved."
 				heard "Approved plan:\n\nSplit the cart."`},
+		{Name: "a plan for a cleared context",
+			Records: user("Implement the following plan:\n\nSplit it.\n\n\nIf you need specific details from before exiting plan mode, read: /a.jsonl"),
+			Want:    `heard "Implement the following plan:\n\nSplit it."`},
+		{Name: "answers to questions",
+			Records: use("1", "AskUserQuestion", `{"questions":[{"question":"Which rate?"},{"question":"Round?"}]}`) +
+				result("1", "ok", `{"answers":{"Which rate?":"Flat","Round?":"Once"},"annotations":{"Round?":{"notes":"at the end"}}}`),
+			Want: `did AskUserQuestion (completed) "Which rate? Round?" -> "ok"
+				heard answer "Which rate? → Flat\nRound? → Once; at the end"`},
+		{Name: "answers in the host's sentence alone",
+			Records: use("1", "AskUserQuestion", `{}`) + result("1", `Answered: "Rate?"="Flat". You can now continue.`, `null`),
+			Want: `did AskUserQuestion (completed) -> "Answered: \"Rate?\"=\"Flat\". You can now continue."
+				heard answer "Rate? → Flat"`},
 		{Name: "mid-turn, in the queue alone",
 			Records: queue("enqueue", "and a test") + queue("remove", "") + queue("enqueue", "never mind") + queue("popAll", "never mind"),
-			Want:    `heard "and a test"`},
+			Want:    `heard mid-turn "and a test"`},
 		{Name: "mid-turn, in the queue and later in an attachment",
 			Records: queue("enqueue", "and a test") + queue("remove", "") + say("Working.") +
 				`{"type":"attachment","attachment":{"type":"queued_command","prompt":"and a test"}}`,
-			Want: "heard \"and a test\"\nsaid \"Working.\""},
+			Want: "heard mid-turn \"and a test\"\nsaid \"Working.\""},
 		{Name: "a command that left the queue and then ran",
-			Records: queue("enqueue", "/mcp") + queue("remove", "") + user("<command-name>/mcp</command-name>"), Want: `heard "/mcp"`},
+			Records: queue("enqueue", "/mcp") + queue("remove", "") + user("<command-name>/mcp</command-name>"), Want: `heard mid-turn "/mcp"`},
 		{Name: "queued until the next turn", Records: queue("enqueue", "next") + queue("dequeue", "") + user("next"), Want: `heard "next"`},
 		{Name: "a compaction",
 			Records: `{"type":"system","subtype":"compact_boundary","uuid":"b"}` + "\n" + record("user", `"Tax is done."`, `,"isCompactSummary":true`),
@@ -177,6 +190,20 @@ func TestADamagedMessageIsReported(t *testing.T) {
 	for _, record := range []string{`{"type":"user","message":{"content":7}}`, `{"type":"user"`, `[]`} {
 		if _, err := (claudecode.Host{}).NewReader("s.jsonl").Read([]byte(record)); err == nil || !strings.Contains(err.Error(), "Claude Code") {
 			t.Errorf("%s: got error %v", record, err)
+		}
+	}
+}
+
+func TestAPlanAndItsRepliesShareASession(t *testing.T) {
+	const named = "11111111-2222-4333-8444-555555555555"
+	records := user("Implement the following plan:\n\nSplit it.") + strings.ReplaceAll(say("Splitting.")+user("Thanks."), `"sessionId":"s"`, `"sessionId":"other"`)
+	for file, want := range map[string]string{"copy.jsonl": "s", named + ".jsonl": named} {
+		var sessions []string
+		for _, o := range adapttest.Read(t, claudecode.Host{}, file, records) {
+			sessions = append(sessions, o.Session)
+		}
+		if !slices.Equal(sessions, []string{want, want, want}) {
+			t.Errorf("%s: sessions %q, want all %q", file, sessions, want)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/internal/prompt"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -55,6 +56,9 @@ func classOf(tool string) event.Class {
 // left for its view to give it an ID.
 func (s *session) newCall(id, tool string, args adapt.Object) call {
 	c := call{Call: adapt.Call{HostID: id, Tool: adapt.Describe(tool, classOf(tool), args, s.Dir)}, args: args}
+	if tool == askTool {
+		c.Target = questionsIn(args)
+	}
 	if adapt.Unique(id) {
 		c.ID = event.NewID("call", id)
 	} else {
@@ -85,7 +89,7 @@ func (s *session) finish(c call, r result) {
 	case status == event.Interrupted:
 		if _, words, found := strings.Cut(r.output, "the user said:\n"); found && r.failed {
 			words, _, _ = strings.Cut(words, "\n\nNote: The user's next message")
-			s.person(c, words)
+			s.person(c, event.Interjected, words)
 		}
 	case r.failed:
 	case c.Class == event.Editing:
@@ -94,16 +98,22 @@ func (s *session) finish(c call, r result) {
 		}
 	case c.Name == "ExitPlanMode" && s.Agent == "":
 		if plan := cmp.Or(r.detail.Text("plan"), c.args.Text("plan")); plan != "" {
-			s.person(c, "Approved plan:\n\n"+plan)
+			s.person(c, "", prompt.ApprovedPlan+plan)
 		}
+	case c.Name == askTool:
+		s.person(c, event.Answered, answersIn(r))
 	}
 }
 
 // person reports what a person answered when asked to allow a call.
-func (s *session) person(c call, words string) {
+func (s *session) person(c call, cause event.Cause, words string) {
+	if words = strings.TrimSpace(words); words == "" {
+		return
+	}
 	agent := s.Agent
 	s.Agent = ""
-	s.Words(event.Heard, event.NewID(c.ID, "answer"), words)
+	e := s.Add(event.Heard, event.NewID(c.ID, "answer"), words)
+	e.Cause, e.Echo = cause, s.Echo(event.Heard, words)
 	s.Agent = agent
 }
 
