@@ -19,6 +19,9 @@ const (
 	Abandoned Reason = "session_ended"
 )
 
+// notifyingHost tells of the end of all its background work without being asked.
+const notifyingHost = "claude-code"
+
 // Promise is a promise that ended a turn.
 type Promise struct {
 	// ID is that of the event which records it.
@@ -34,8 +37,13 @@ type Promise struct {
 // It is derived from the log alone, so it is the same after a restart.
 type Ledger struct {
 	running []event.Task
-	nudges  int
-	open    []Promise
+	// watched holds the running tasks whose end the host is sure to tell, and
+	// silent those others that have given no sign since the person's last prompt.
+	watched, silent map[string]bool
+	// turn is that of the person's last prompt.
+	turn   string
+	nudges int
+	open   []Promise
 	// backed are the promises that wait for the tasks that ran when they were made.
 	backed []backedPromise
 }
@@ -54,17 +62,27 @@ func (l *Ledger) Add(e *event.Event) {
 		}
 		l.running, l.backed = nil, nil
 	}
+	if l.silent == nil {
+		l.watched, l.silent = map[string]bool{}, map[string]bool{}
+	}
+	delete(l.silent, e.Agent)
 	if e.Work != nil {
-		l.track(e.Work)
+		l.track(e.Work, e.Host == notifyingHost)
 	}
 	switch {
 	case e.Kind == event.Heard && e.Agent == "":
 		l.nudges = 0
+		if e.Cause == "" && (e.Turn == "" || e.Turn != l.turn) {
+			for _, task := range l.running {
+				l.silent[task.ID] = !l.watched[task.ID]
+			}
+		}
+		l.turn = e.Turn
 	case e.Kind == event.Woke && e.Cause == event.Nudged:
 		l.nudges++
 	case e.Kind == event.Marked && e.Cause == event.Promised:
 		promise := Promise{ID: e.ID, At: e.At, Sentence: e.Text}
-		if len(l.running) == 0 {
+		if len(l.Running()) == 0 {
 			l.leaveOpen(promise, LetThrough)
 		} else {
 			l.backed = append(l.backed, backedPromise{promise, l.Running()})
@@ -72,11 +90,12 @@ func (l *Ledger) Add(e *event.Event) {
 	}
 }
 
-func (l *Ledger) track(work *event.Work) {
+func (l *Ledger) track(work *event.Work, notifies bool) {
 	if work.Complete {
 		l.running = nil
 	}
 	for _, task := range work.Started {
+		l.watched[task.ID], l.silent[task.ID] = notifies || work.Complete || task.Type == "schedule", false
 		if !l.isRunning(task) {
 			l.running = append(l.running, task)
 		}
@@ -97,8 +116,11 @@ func (l *Ledger) leaveOpen(promise Promise, reason Reason) {
 }
 
 // Running lists the background shells, subagents, monitors and schedules that
-// have started and not ended.
-func (l *Ledger) Running() []event.Task { return slices.Clone(l.running) }
+// have started and not ended. Where the host may never tell of an end, work that
+// has given no sign of life since before the person's last prompt is left out.
+func (l *Ledger) Running() []event.Task {
+	return slices.DeleteFunc(slices.Clone(l.running), func(t event.Task) bool { return l.silent[t.ID] })
+}
 
 // Nudges counts the stops that were held since a person's last prompt.
 func (l *Ledger) Nudges() int { return l.nudges }

@@ -47,6 +47,12 @@ func TestLedger(t *testing.T) {
 		"backed while its work runs": {log: log{stopped("a"), promised}, running: []string{"a"}},
 		"kept when its work ends":    {log: log{stopped("a"), promised, finished("a"), started("b"), ended}},
 		"lost with the session":      {log: log{stopped("a"), promised, prompt, stopped("a"), ended}, open: followthrough.Abandoned},
+		"silent since the prompt":    {log: log{started("a"), prompt, promised}, open: followthrough.LetThrough},
+		"polled since":               {log: log{started("a"), started("b"), prompt, started("a")}, running: []string{"a"}},
+		"a subagent at work since":   {log: log{started("a"), prompt, {Kind: event.Did, Agent: "a"}}, running: []string{"a"}},
+		"words in mid-turn":          {log: log{{Kind: event.Heard, Turn: "1"}, started("a"), {Kind: event.Heard, Turn: "1"}}, running: []string{"a"}},
+		"listed before the prompt":   {log: log{stopped("a"), prompt}, running: []string{"a"}},
+		"its host would have told":   {log: log{{Kind: event.Did, Host: "claude-code", Work: started("a").Work}, prompt}, running: []string{"a"}},
 		"lost in a crash":            {log: log{stopped("a"), promised, resumed}, open: followthrough.Abandoned},
 	} {
 		t.Run(name, func(t *testing.T) {

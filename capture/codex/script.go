@@ -106,6 +106,8 @@ func (r *reader) scriptEnded(s *script, status event.Status) {
 				if _, known := r.processes[process]; !known {
 					r.processes[process] = nil
 					r.Work(r.id("", "started", process), adapt.Started(process, "shell", commandsOf(calls, r.Dir).Target))
+				} else {
+					r.stillRuns(process)
 				}
 			}
 		}

@@ -133,7 +133,10 @@ func agentWork(c *call, output string) *event.Work {
 
 // polled adds to the output of a command that went on after its call.
 func (r *reader) polled(process string, o outcome) {
-	c := r.processes[process]
+	c, known := r.processes[process]
+	if known && o.status == event.Running {
+		r.stillRuns(process)
+	}
 	if c == nil {
 		return
 	}
@@ -142,6 +145,11 @@ func (r *reader) polled(process string, o outcome) {
 		r.Finish(c.Call, o.status, c.output.String())
 		r.processEnded(process)
 	}
+}
+
+// stillRuns is a sign of life, without which a command backs no promise in a later turn.
+func (r *reader) stillRuns(process string) {
+	r.Work(r.id("", "running", process), adapt.Started(process, "shell", ""))
 }
 
 // processEnded is a record of its own, so that the end has its own time.
