@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mindlog/mindlog/internal/prompt"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -73,13 +74,19 @@ func (s Session) howToFetch() string {
 // words gathers, newest first, what was asked, noted and decided.
 func (s Session) words() (requests []*event.Event, notes, decisions []string) {
 	var decided distinct
+	replied := false // to whatever came before the event in hand
 	for i := len(s.Events) - 1; i >= 0; i-- {
-		switch e := &s.Events[i]; {
-		case e.Author != "":
+		e := &s.Events[i]
+		forHost := e.Kind == event.Heard && prompt.IsCommand(e.Text) && (!replied || prompt.IsHousekeeping(e.Text))
+		if reply, settled := prompt.Reply(e); settled {
+			replied = reply
+		}
+		switch {
+		case e.Author != "" || forHost:
 		case e.Kind == event.Note:
 			notes = append(notes, "["+e.ID+"] "+strings.TrimSpace(e.Text))
 		case e.Agent != "":
-		case e.Kind == event.Heard && strings.TrimSpace(e.Text) != "/compact":
+		case e.Kind == event.Heard:
 			requests = append(requests, e)
 			fallthrough
 		case e.Kind == event.Said:
@@ -93,18 +100,27 @@ func (s Session) words() (requests []*event.Event, notes, decisions []string) {
 	return worthQuoting(requests), notes, decided.items
 }
 
-// worthQuoting keeps the three newest requests and, if those are all slash
-// commands or go-aheads, the newest that has substance.
-func worthQuoting(requests []*event.Event) []*event.Event {
-	const newest, substance = 3, 30
-	chosen := slices.Clip(first(requests, newest))
-	isTyped := func(e *event.Event) bool { return strings.IndexAny(e.Text, "/!<[") != 0 }
-	for _, wanted := range []func(*event.Event) bool{
-		isTyped,
-		func(e *event.Event) bool { return isTyped(e) && length(e.Text) >= substance },
-	} {
-		if i := slices.IndexFunc(requests, wanted); i >= 0 && !slices.Contains(chosen, requests[i]) {
-			chosen = append(chosen, requests[i])
+// worthQuoting keeps, of requests given newest first, the three newest, the last
+// that began a turn, and the last and the first that set a task.
+func worthQuoting(requests []*event.Event) (chosen []*event.Event) {
+	const newest = 3
+	var typed, tasks []int
+	for i, e := range requests {
+		if e.Cause != "" || i+1 < len(requests) && prompt.JoinsTurn(e, requests[i+1]) {
+			continue
+		}
+		if strings.IndexAny(e.Text, "/!<[") != 0 && !strings.HasPrefix(e.Text, prompt.ApprovedPlan) {
+			typed = append(typed, i)
+		}
+		if !prompt.Leans(e.Text, "") {
+			tasks = append(tasks, i)
+		}
+	}
+	inWords := slices.DeleteFunc(slices.Clone(tasks), func(i int) bool { return prompt.IsCommand(requests[i].Text) })
+	wanted := slices.Concat(first(typed, 1), first(inWords, 1), tasks[max(0, len(tasks)-1):])
+	for i, e := range requests {
+		if i < newest || slices.Contains(wanted, i) {
+			chosen = append(chosen, e)
 		}
 	}
 	return chosen

@@ -136,3 +136,23 @@ func TestBriefOfALongSessionKeepsWhatRecurs(t *testing.T) {
 		}
 	}
 }
+
+func TestBriefKeepsTasksAndDropsNoise(t *testing.T) {
+	s := newScript()
+	s.words(event.Heard, "/release-notes")
+	for _, request := range []string{"Add sales tax.", "Sort the receipt by price.", "Print totals in bold.", "yes, but not the footer", "go on", "/review", "ok"} {
+		s.words(event.Heard, request)
+		s.words(event.Said, "Done.")
+	}
+	for _, command := range []string{"pwd", "pwd", "ls -la", "gh --version", "ls cart/"} {
+		s.shell(command, "")
+	}
+	s.words(event.Heard, "/statusline")
+	brief := s.Brief(compaction.BriefOptions{})
+	for text, want := range map[string]bool{"Add sales tax.": true, "/review": true, "in bold": true, "ls cart/": true,
+		"/release-notes": false, "/statusline": false, "Sort the": false, "pwd": false, "ls -la": false, "--version": false} {
+		if strings.Contains(brief, text) != want {
+			t.Errorf("holding %q should be %v:\n%s", text, want, brief)
+		}
+	}
+}

@@ -18,6 +18,8 @@ func TestDetails(t *testing.T) {
 		"  TypeError: x is not a function\r\n":                        {"error TypeError: x is not a function"},
 		"[lint] $ shop --check":                                       {"command shop --check"},
 		"Run `npm run build`, not `build`.":                           {"command npm run build"},
+		"diff --git a/go.mod b/go.mod\n--- a/go.mod\n+++ b/go.mod":    {"path go.mod"},
+		"see a/one.go b/two.go":                                       {"path a/one.go", "path b/two.go"},
 		"make sure that it costs $ 5":                                 nil,
 		"It is slow. We decided to cache rates. Next, tests.":         {"decision We decided to cache rates."},
 		"- I’ll use a mutex instead of a channel":                     {"decision I’ll use a mutex instead of a channel"},

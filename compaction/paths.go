@@ -12,12 +12,21 @@ const longestPath = 300
 // pathSpans finds the file paths in a text, without their line numbers.
 func pathSpans(text string) iter.Seq[span] {
 	return func(yield func(span) bool) {
+		oldNameEnd := -1 // of the first name in a "diff --git" line
 		for at := 0; at < len(text); {
 			start := at
 			at = pathEnd(text, start)
 			if at == start {
 				at = skipSeparator(text, at)
 				continue
+			}
+			// A diff's header puts a/ and b/ before the file's path.
+			switch lead, name := text[:start], text[start:at]; {
+			case strings.HasPrefix(name, "a/") && strings.HasSuffix(lead, "diff --git "):
+				start, oldNameEnd = start+len("a/"), at
+			case strings.HasPrefix(name, "a/") && strings.HasSuffix(lead, "--- "),
+				strings.HasPrefix(name, "b/") && (strings.HasSuffix(lead, "+++ ") || oldNameEnd > 0 && start == oldNameEnd+1):
+				start += len("a/")
 			}
 			word := strings.TrimRight(withoutContextNumber(text[start:at]), ".-")
 			isAddress := start > 0 && text[start-1] == ':' && strings.HasPrefix(word, "//")

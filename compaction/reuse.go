@@ -128,7 +128,7 @@ func (s Session) noteFiles(u *usage, e *event.Event) {
 }
 
 func (s Session) noteShell(u *usage, r shellRun) {
-	if isQuotable(r.command) {
+	if isQuotable(r.command) && !isTrivial(r.command) {
 		u.note(r.Event, sectionCommands, r.command, r.chance())
 	}
 	for _, test := range r.tests {
@@ -159,5 +159,22 @@ func (r shellRun) chance() float64 {
 		return chanceCommand
 	default:
 		return chanceLookup
+	}
+}
+
+// isTrivial knows the commands that only find one's bearings, which nobody needs
+// to be reminded of.
+func isTrivial(command string) bool {
+	words := strings.Fields(command)
+	if len(words) == 0 {
+		return true
+	}
+	switch words[0] {
+	case "pwd", "ls", "date", "whoami":
+		return !slices.ContainsFunc(words[1:], func(word string) bool { return word[0] != '-' && word != "." })
+	case "which", "cd", "sleep":
+		return len(words) == 2
+	default:
+		return len(words) == 2 && (words[1] == "--version" || words[1] == "version")
 	}
 }
