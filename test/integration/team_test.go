@@ -36,6 +36,12 @@ func teamAnswers(t *testing.T, c *crew) {
 	teamText(t, ben.Run(ben.dir, "history", "cart.go", "--json"), true, `"author":"ana"`)
 	teamText(t, ben.Run(ben.dir, "search", "italy", "--json"), true, `"author":"ana"`, "twenty-two")
 	teamText(t, ben.Run(ben.dir, "sessions"), true, "ana: Raise the tax")
+	viewer := ben.Viewer(ben.dir, "--no-open")
+	for _, link := range []string{"/", "/file?path=cart.go&line=3", "/session?id=" + s.ID, "/sessions"} {
+		if _, page := viewer.Get(link); !strings.Contains(page, "Raise the tax") || !regexp.MustCompile(`\bana\b`).MatchString(page) {
+			t.Errorf("%s lacks the request or its author:\n%s", link, page)
+		}
+	}
 	for _, entry := range ben.Entries() {
 		if entry.Project != ben.dir || entry.Author != "ana" {
 			t.Errorf("ben has %+v", entry)
