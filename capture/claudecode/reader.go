@@ -18,6 +18,8 @@ type reader struct {
 	session
 	queue queue
 	owner owner
+	// spoken stamps the main conversation's latest record.
+	spoken adapt.Batch
 	// turn and models are the latest prompt's id and each agent's latest model.
 	turn   string
 	models map[string]string
@@ -55,7 +57,11 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 		}
 		return nil, fmt.Errorf("not a Claude Code record: %w", err)
 	}
-	r.Session, r.Dir = cmp.Or(r.owner.of(&rec), r.Session), cmp.Or(rec.Dir, r.Dir)
+	session := cmp.Or(r.owner.of(&rec), r.Session)
+	if (rec.Type == "user" || rec.Type == "assistant") && !rec.Sidechain {
+		r.converse(session, adapt.Time(rec.Timestamp, r.At))
+	}
+	r.Session, r.Dir = session, cmp.Or(rec.Dir, r.Dir)
 	r.At = adapt.Time(rec.Timestamp, r.At)
 	if nested := rec.Data.Message; rec.Data.Type == "agent_progress" && nested != nil {
 		nested.Agent, nested.Sidechain = cmp.Or(rec.Data.Agent, "subagent"), true
@@ -87,6 +93,16 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 		}
 	}
 	return r.Take(), nil
+}
+
+// converse marks the place where the conversation passes from one session to another.
+func (r *reader) converse(session string, at time.Time) {
+	if r.spoken.Session != "" && r.spoken.Session != session {
+		r.spoken.Dir = r.Dir
+		r.spoken.Mark(event.Forked, event.ForkID(session))
+		r.Observations = append(r.Observations, r.spoken.Take()...)
+	}
+	r.spoken.Session, r.spoken.At = session, at
 }
 
 // interjected is input, for a message that joined the running turn.

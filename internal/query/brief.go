@@ -64,6 +64,7 @@ func (q *Query) lastSessionBesides(session string) string {
 }
 
 func (q *Query) briefOf(id string, session compaction.Session, earlier bool) string {
+	session = q.withInherited(id, session)
 	options := compaction.BriefOptions{Opening: capture.Marker + " ", Earlier: earlier}
 	var ledger followthrough.Ledger
 	for i := range session.Events {

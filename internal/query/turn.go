@@ -12,9 +12,28 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// before walks back through some kinds of a session's events.
+// before walks back through some kinds of a session's events, and on through
+// those that it inherited.
 func (t *teller) before(session string, key store.Key, kinds ...event.Kind) iter.Seq2[store.Key, event.Kind] {
-	return t.View.Keys(store.Range{Lines: []store.Line{store.SessionLine(session)}, Kinds: kinds, Backward: true, Past: key})
+	return func(yield func(store.Key, event.Kind) bool) {
+		walk := func(r store.Range) bool {
+			r.Kinds, r.Backward = kinds, true
+			for at, kind := range t.View.Keys(r) {
+				if at.Compare(key) < 0 && !yield(at, kind) {
+					return false
+				}
+			}
+			return true
+		}
+		if !walk(store.Range{Lines: []store.Line{store.SessionLine(session)}, Past: key}) {
+			return
+		}
+		for stretch := range t.inherited(session) {
+			if !walk(stretch) {
+				return
+			}
+		}
+	}
 }
 
 // tellTurn adds to an edit the words that were recorded before it in its turn.
