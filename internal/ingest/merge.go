@@ -19,7 +19,11 @@ func merge(known, other *event.Event) {
 	wasTranscribed, isTranscribed := known.View&event.FromTranscript != 0, other.View&event.FromTranscript != 0
 	switch {
 	case isTranscribed && !wasTranscribed:
-		if known.Kind != event.Edited { // a hook knows best when a file changed
+		switch {
+		case known.Kind == event.Edited: // a hook knows best when a file changed
+		case known.Kind == event.Said && known.At.Before(other.At): // it was said by the time its hook fired
+			known.Order = 0
+		default:
 			known.At, known.Order = other.At, 0
 		}
 		known.Call, known.Model = cmp.Or(other.Call, known.Call), cmp.Or(other.Model, known.Model)

@@ -258,3 +258,13 @@ func TestOneNoteCanBeForgottenByTheBeginningOfItsID(t *testing.T) {
 	box.Run(box.Home, "forget", "--id", id[:8], "--yes")
 	wantTimeline(t, box, "note: Keep the walrus.")
 }
+
+func TestANudgeFollowsTheAnswerThatItHolds(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	s := box.Session(box.Home).Prompt("Research it.")
+	box.Entries() // the daemon is up before the stop asks it
+	nudge := s.Stop("I've started the deep dive and will send you the report shortly.")
+	s.Stop("Here it is.")
+	wantTimeline(t, box, "heard: Research it.", "said: I've started the deep dive and will send you the report shortly.", "woke: "+nudge, "said: Here it is.")
+}
