@@ -19,8 +19,8 @@ type finder struct {
 }
 
 // place returns the hunk as a patch, whose lines have no place if it fits
-// nowhere. If it fits in several places that nothing decides between, doubted
-// lists the lines that it would have added in each.
+// nowhere. If it or one of its lines fits in several places that nothing decides
+// between, doubted lists the lines that it may have added.
 func (f *finder) place(hunk event.Hunk) (p *patch, doubted []int) {
 	p = f.patchOf(hunk)
 	result, index := p.without('-')
@@ -49,6 +49,7 @@ func (f *finder) place(hunk event.Hunk) (p *patch, doubted []int) {
 	case 0:
 		if !hunk.Partial {
 			f.placeLoosely(p)
+			doubted = p.contested(f.version)
 		}
 	case 1:
 		if hunk.Partial {

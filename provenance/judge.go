@@ -27,11 +27,14 @@ func (e echo) credible() bool {
 }
 
 // movedByAgent judges lines that an edit added. An agent that writes again what
-// went some other way is its author; only a session's own removal makes a move.
+// went some other way is its author; only a recorded removal makes a move.
 func (e echo) movedByAgent() bool {
 	paste, cut := e.arrival().edit(), e.departure().edit()
-	if cut == nil || cut.Session != paste.Session || !e.wentWasOlder() || !e.cameOutlived(cut) {
+	if cut == nil || !e.wentWasOlder() || !e.cameOutlived(cut) {
 		return false
+	}
+	if cut.Session != paste.Session {
+		return e.handedOver()
 	}
 	oneTurn := e.arrival().trail.sameTurn(cut, paste)
 	if e.isChangeBack() {
@@ -45,12 +48,27 @@ func (e echo) movedByAgent() bool {
 		return e.isLarge() || e.isBlock() && e.isMostOfARun()
 	case e.isLarge() || e.isBlock():
 		return true
+	case entire && e.worded >= 2 && e.weight >= blockWeight+lineWeight:
+		return true // twins do not matter where just this went and just this came
 	case entire && e.oneFile():
 		least = wordWeight
 	case entire || e.oneFile():
 		least = lineWeight
 	}
 	return e.weight >= least && e.isRare()
+}
+
+// handedOver judges lines that one session removed and another added. Nothing but
+// the content connects the two, and a block that is back in its place was written
+// again, perhaps on another branch.
+func (e echo) handedOver() bool {
+	if !e.isBlock() || !e.isMostOfARun() {
+		return false
+	}
+	if e.oneFile() {
+		return e.sharedSides() == 0 && !e.arrival().adrift && !e.departure().adrift && !e.departure().wholeFile
+	}
+	return e.leftForGood()
 }
 
 // isChangeBack reports a line or two that were replaced, and replace in turn what

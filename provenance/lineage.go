@@ -61,7 +61,10 @@ func (w *walk) inferRename() bool {
 	for _, name := range w.suspects(w.doc) {
 		edits := w.editsOf(name)
 		if len(w.edits) > 0 {
-			edits = earlier(edits, w.edits[len(w.edits)-1])
+			all := edits
+			if edits = earlier(edits, w.edits[len(w.edits)-1]); w.renamedAway(name, all[len(edits):]) {
+				continue
+			}
 		}
 		edits, score := w.vanishedLife(name, edits)
 		if score == 0 {
@@ -86,6 +89,17 @@ func (w *walk) inferRename() bool {
 	}
 	w.continueAs(bestName, best)
 	return true
+}
+
+// renamedAway reports whether a path's later edits show its file becoming another
+// than this one.
+func (w *walk) renamedAway(name string, later []event.Event) bool {
+	for _, e := range later {
+		if e.Edit.Op != event.Modify {
+			return e.Edit.From == name && e.Edit.Path != w.path && !slices.Contains(w.names, e.Edit.Path)
+		}
+	}
+	return false
 }
 
 // succeeds reports whether one path's edits can take up where another's left off,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -48,7 +49,7 @@ func (r *run) link() {
 			if l.from != nil {
 				continue
 			}
-			l.from, taken[l] = []*line{e.went[i]}, e
+			l.from, l.maybeNew, taken[l] = []*line{e.went[i]}, e.isSlight(), e
 			if mover := r.edit(); mover != nil && l.movedBy == nil && !e.isChangeBack() {
 				l.movedBy, l.cutBy = mover, e.went[i].death.run.edit()
 			}
@@ -70,12 +71,40 @@ func (r *run) mayDrawOn(name string) bool {
 	if edit == nil {
 		return true
 	}
-	for _, other := range r.trail.editsOf(name) {
-		if other.Session == edit.Session {
-			return true
+	edits := r.trail.editsOf(name)
+	if slices.ContainsFunc(edits, func(other event.Event) bool { return other.Session == edit.Session }) {
+		return true
+	}
+	lost := 0
+	for _, l := range r.lines {
+		if slices.Contains(r.trail.sharers[l.key], name) && r.trail.mayHaveLost(name, l.key) {
+			lost += l.weight
 		}
 	}
-	return false
+	return lost >= blockWeight
+}
+
+// mayHaveLost reports whether an edit of a path can have removed a line.
+func (tr *tracer) mayHaveLost(name string, key uint64) bool {
+	removed, known := tr.removed[name]
+	if !known {
+		removed = map[uint64]bool{}
+		for _, e := range tr.editsOf(name) {
+			if e.Edit.Op == event.Delete {
+				removed = nil // any line
+				break
+			}
+			for _, hunk := range e.Edit.Hunks {
+				for _, text := range hunk.Lines {
+					if strings.HasPrefix(text, "-") {
+						removed[keyOf(text[1:])] = true
+					}
+				}
+			}
+		}
+		tr.removed[name] = removed
+	}
+	return removed == nil || removed[key]
 }
 
 // alreadyFollows reports a line of another trail that is this file's own, under a
@@ -161,21 +190,21 @@ func grow(came, went *line) echo {
 // extend lists the pairs beyond one. It does not end on a few stock words that it
 // had to jump to.
 func extend(cames, wents []*line, from anchor, direction int) (pairs []anchor) {
-	sure, sinceJump := 0, phraseWeight
+	sure, sinceJump := 0, lineWeight
 	for {
 		i, j, ok := nextPair(cames, wents, from.new, from.old, direction)
 		if !ok {
 			return pairs[:sure]
 		}
 		came, went := (i-from.new)*direction-1, (j-from.old)*direction-1
-		revised := came == 1 && went == 1
+		revised := came == 1 && went == 1 && (cames[i].weight == 0 || isRevision(wents[j-direction].text, cames[i-direction].text))
 		adjacent := blankBeyond(cames, from.new, came, direction) && blankBeyond(wents, from.old, went, direction)
 		if !revised && !adjacent {
 			sinceJump = 0
 		}
 		from = anchor{j, i}
-		if pairs, sinceJump = append(pairs, from), sinceJump+cames[i].weight; sinceJump >= phraseWeight {
-			sure = len(pairs)
+		if pairs, sinceJump = append(pairs, from), sinceJump+cames[i].weight; sinceJump >= lineWeight || cames[i].weight >= phraseWeight {
+			sure, sinceJump = len(pairs), lineWeight
 		}
 	}
 }

@@ -127,11 +127,12 @@ func (c *comparison) dropStrays(isContext func(o int) bool) {
 	inStep := func(a, b stretch) bool { return b.oldLo-a.oldHi == b.newLo-a.newHi && b.oldLo-a.oldHi <= slack }
 	pushedApart := func(a, b stretch) bool { return b.oldLo == a.oldHi && b.newLo-a.newHi <= nearLines }
 	for i := 1; i < len(islands); i++ {
-		firm[i] = firm[i] || firm[i-1] && inStep(islands[i-1], islands[i])
+		trailsOff := i == len(islands)-1 && islands[i].oldHi < len(c.toNew)
+		firm[i] = firm[i] || firm[i-1] && inStep(islands[i-1], islands[i]) && !trailsOff
 	}
 	for i := len(islands) - 1; i >= 0; i-- {
 		if next := i + 1; next < len(islands) && firm[next] {
-			firm[i] = firm[i] || inStep(islands[i], islands[next]) ||
+			firm[i] = firm[i] || inStep(islands[i], islands[next]) && (i > 0 || islands[i].oldLo == 0) ||
 				i > 0 && firm[i-1] && pushedApart(islands[i-1], islands[i]) && pushedApart(islands[i], islands[next])
 		}
 		for n := islands[i].newLo; n < islands[i].newHi && !firm[i]; n++ {

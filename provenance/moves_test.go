@@ -238,3 +238,31 @@ func TestSharedImportsAreNotAMove(t *testing.T) {
 		s.expectText("b.go", imports, "-")
 	})
 }
+
+func TestOneSessionCutsAndAnotherPastes(t *testing.T) {
+	cut := func(s *story) { s.session = "cutter"; s.agentEdits("cut", "cart.go", tax+"\n"+count, count) }
+	pasteInto := func(path, after string) func(*story) {
+		return func(s *story) { s.session = "paster"; s.agentEdits("paste", path, after, after+"\n"+tax) }
+	}
+	elsewhere, below := pasteInto("money.go", "Cents int\n"), pasteInto("cart.go", count)
+	for name, test := range map[string]struct {
+		halves     [2]func(*story)
+		path, want string
+	}{
+		"cut first":                  {[...]func(*story){cut, elsewhere}, "money.go", "tax, cut by cut, moved by paste"},
+		"paste first":                {[...]func(*story){elsewhere, cut}, "money.go", "tax, cut by cut, moved by paste"},
+		"within the file":            {[...]func(*story){cut, below}, "cart.go", "tax, cut by cut, moved by paste"},
+		"written again in its place": {[...]func(*story){cut, pasteInto("cart.go", total)}, "cart.go", "paste"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tell(t, twoFiles, func(s *story) {
+				s.addTax()
+				for _, half := range test.halves {
+					half(s)
+					s.newTurn()
+				}
+				s.expectText(test.path, "rate :=", test.want)
+			})
+		})
+	}
+}

@@ -62,7 +62,7 @@ func (l *line) author() Origin {
 	}
 	r := l.birth.run
 	if edit := r.edit(); edit != nil {
-		if edit.Edit.Uncertain || int(-r.step/2) >= r.trail.rivalled {
+		if edit.Edit.Uncertain || int(-r.step/2) >= r.trail.rivalled || r.mayBePasted(l) {
 			return Origin{Kind: Uncertain, Candidate: edit}
 		}
 		return Origin{Kind: Agent, Edit: edit}

@@ -16,7 +16,10 @@ var seeds = flag.Uint64("seeds", 150, "how many random histories the property te
 
 // modelLine is a line that carries its author with it, so that the model needs
 // no diff to know who wrote what.
-type modelLine struct{ indent, text, author string }
+type modelLine struct {
+	id                   int
+	indent, text, author string
+}
 
 // world plays random changes on the model and on a story, side by side.
 type world struct {
@@ -25,14 +28,22 @@ type world struct {
 	model  map[string][]modelLine
 	serial int
 	steps  []string
+	// pasts holds each file's versions, oldest first.
+	pasts map[string][]version
+	lines int
 }
 
 // stockLines recur throughout every file.
 var stockLines = []string{"}", "", "return nil", "if err != nil {", "return err", "retries++"}
 
+func (w *world) line(text, author string) modelLine {
+	w.lines++
+	return modelLine{w.lines, "\t", text, author}
+}
+
 func (w *world) fresh(author string) modelLine {
 	w.serial++
-	return modelLine{"\t", fmt.Sprintf("result%d := computeValue(%d, options)", w.serial, w.random.IntN(1000)), author}
+	return w.line(fmt.Sprintf("result%d := computeValue(%d, options)", w.serial, w.random.IntN(1000)), author)
 }
 
 // passage begins and ends with a line of its own, and has stock lines between.
@@ -40,7 +51,7 @@ func (w *world) passage(author string) []modelLine {
 	lines := []modelLine{w.fresh(author)}
 	for range w.random.IntN(3) {
 		for range w.random.IntN(3) {
-			lines = append(lines, modelLine{"\t", stockLines[w.random.IntN(len(stockLines))], author})
+			lines = append(lines, w.line(stockLines[w.random.IntN(len(stockLines))], author))
 		}
 		lines = append(lines, w.fresh(author))
 	}
@@ -64,7 +75,7 @@ func (w *world) block(path string, least int) (lo, hi int, ok bool) {
 }
 
 func (w *world) set(author, what, path string, lines []modelLine) {
-	w.model[path] = lines
+	w.model[path], w.pasts[path] = lines, append(w.pasts[path], version{lines, author == "-"})
 	var text strings.Builder
 	for _, l := range lines {
 		text.WriteString(l.indent + l.text + "\n")
@@ -109,6 +120,8 @@ func (w *world) step(n int) {
 	default:
 		to := fmt.Sprintf("renamed%d.go", n)
 		w.model[to], w.steps = lines, append(w.steps, fmt.Sprintf("%s: rename %s to %s", author, path, to))
+		w.pasts[to] = w.pasts[path]
+		delete(w.pasts, path)
 		if delete(w.model, path); author == "-" {
 			w.personRenames(path, to)
 		} else {
@@ -144,7 +157,8 @@ func secondCall(author string) string {
 }
 
 func play(t *testing.T, detail detail, seed uint64) *world {
-	w := &world{story: newStory(t, detail, nil), random: rand.New(rand.NewPCG(seed, 0)), model: map[string][]modelLine{}}
+	w := &world{story: newStory(t, detail, nil), random: rand.New(rand.NewPCG(seed, 0)), model: map[string][]modelLine{},
+		pasts: map[string][]version{}}
 	for _, path := range []string{"a.go", "b.go"} {
 		var lines []modelLine
 		for range 8 {
@@ -161,6 +175,7 @@ func play(t *testing.T, detail detail, seed uint64) *world {
 // score plays every seed. It counts the lines that agents wrote and those of them
 // that are credited rightly, and describes each line credited to the wrong edit.
 func score(t *testing.T, detail detail) (written, credited int, wrong []string) {
+	ambiguous := 0
 	for seed := range *seeds {
 		w := play(t, detail, seed)
 		for path, lines := range w.model {
@@ -173,6 +188,8 @@ func score(t *testing.T, detail detail) (written, credited int, wrong []string) 
 				case origin.Kind != provenance.Agent:
 				case got == want:
 					credited++
+				case w.mayBeBy(got, lines[i]):
+					ambiguous++
 				default:
 					wrong = append(wrong, fmt.Sprintf("seed %d: %s:%d %q is credited to %s, not %s, after\n%s",
 						seed, path, i+1, lines[i].text, got, want, strings.Join(w.steps, "\n")))
@@ -180,28 +197,22 @@ func score(t *testing.T, detail detail) (written, credited int, wrong []string) 
 			}
 		}
 	}
-	t.Logf("%d of %d lines by agents are credited rightly, and %d lines wrongly", credited, written, len(wrong))
+	t.Logf("%d of %d lines by agents are credited rightly; %d lines to one of two possible authors, and %d wrongly", credited, written, ambiguous, len(wrong))
 	return written, credited, wrong
 }
 
 func TestRandomHistoriesCreditNoWrongAuthor(t *testing.T) {
-	written, credited, wrong := score(t, wholeFiles)
-	for _, fault := range wrong {
-		t.Error(fault)
-	}
-	if 1000*credited < 995*written {
-		t.Error("too many lines by agents are credited to no one")
-	}
-}
-
-// With hunks alone, all that people did lies in one gap, where a stock line of
-// theirs can take the very place of an agent's.
-func TestRandomHistoriesOfHunksAlone(t *testing.T) {
-	written, credited, wrong := score(t, numberedHunks)
-	if 1000*len(wrong) > 3*written {
-		t.Errorf("too many lines are credited wrongly, such as %s", wrong[0])
-	}
-	if 100*credited < 97*written {
-		t.Error("too many lines by agents are credited to no one")
+	// Answering "uncertain" throughout would credit no one wrongly either.
+	for detail, leastPerMille := range map[detail]int{wholeFiles: 995, numberedHunks: 970} {
+		t.Run(string(detail), func(t *testing.T) {
+			t.Parallel()
+			written, credited, wrong := score(t, detail)
+			for _, fault := range wrong {
+				t.Error(fault)
+			}
+			if 1000*credited < leastPerMille*written {
+				t.Error("too many lines by agents are credited to no one")
+			}
+		})
 	}
 }

@@ -33,11 +33,17 @@ func (c *comparison) refine(recorded, formatter bool) []stretch {
 	}
 	changes := c.changes()
 	c.followMoves()
+	if !recorded && len(c.moved) > 0 {
+		c.dropStranded()
+	}
 	if c.respaced {
 		c.pairClosers()
 	}
 	if c.respaced || len(c.moved) > 0 {
 		c.pairNeighbours()
+	}
+	if !recorded && len(c.moved) > 0 {
+		c.doubtLoners()
 	}
 	return changes
 }

@@ -45,7 +45,8 @@ type Span struct {
 
 // Trace follows the file at path back through its edits.
 func Trace(record Record, path string) (*File, error) {
-	tr := &tracer{record: record, trails: map[string]*trail{}, known: map[string][]event.Event{}, turns: map[string]time.Time{}}
+	tr := &tracer{record: record, trails: map[string]*trail{}, known: map[string][]event.Event{}, turns: map[string]time.Time{},
+		removed: map[string]map[uint64]bool{}}
 	return &File{tr.trailOf(path)}, tr.err
 }
 
@@ -121,11 +122,14 @@ type tracer struct {
 	trails map[string]*trail
 	known  map[string][]event.Event
 	turns  map[string]time.Time
-	err    error
+	// removed holds, by path, the keys of the lines that its edits removed.
+	removed map[string]map[uint64]bool
+	err     error
 }
 
 func (tr *tracer) newTrail(path string) *trail {
-	tr.trails[path] = &trail{tracer: tr, path: path, rivalled: math.MaxInt, sharers: map[uint64][]string{}}
+	tr.trails[path] = &trail{tracer: tr, path: path, rivalled: math.MaxInt, sharers: map[uint64][]string{},
+		pasted: map[int]map[uint64]bool{}}
 	return tr.trails[path]
 }
 

@@ -32,6 +32,8 @@ type trail struct {
 
 	byKey   map[uint64][]*line
 	sharers map[uint64][]string
+	// pasted holds, by the index of an edit, what movedBetween found.
+	pasted map[int]map[uint64]bool
 }
 
 // walk builds a trail by undoing edits.
