@@ -18,6 +18,14 @@ func (w *walk) continueAs(name string, edits []event.Event) {
 	w.name, w.queue, w.names = name, edits, append(w.names, name)
 }
 
+// arriveFrom is continueAs for a file that took the place of any earlier one.
+func (w *walk) arriveFrom(name string, edits []event.Event) {
+	if len(w.queue) > 0 {
+		w.displacedName, w.displaced = w.name, w.queue
+	}
+	w.continueAs(name, edits)
+}
+
 // earlier returns the edits before e, leaving out those of e's own tool call.
 func earlier(edits []event.Event, e *event.Event) []event.Event {
 	end := len(edits)
@@ -170,7 +178,7 @@ func (w *walk) inferRewrite(created *event.Event) (event.Blob, bool) {
 	if !ok {
 		return event.Blob{}, false
 	}
-	w.continueAs(bestName, best[:len(best)-1])
+	w.arriveFrom(bestName, best[:len(best)-1])
 	return *blobOf(lines), true
 }
 

@@ -197,7 +197,7 @@ func extend(cames, wents []*line, from anchor, direction int) (pairs []anchor) {
 			return pairs[:sure]
 		}
 		came, went := (i-from.new)*direction-1, (j-from.old)*direction-1
-		revised := came == 1 && went == 1 && (cames[i].weight == 0 || isRevision(wents[j-direction].text, cames[i-direction].text))
+		revised := came == 1 && went == 1 && (cames[i].weight == 0 || wents[j-direction].revisedTo(cames[i-direction]))
 		adjacent := blankBeyond(cames, from.new, came, direction) && blankBeyond(wents, from.old, went, direction)
 		if !revised && !adjacent {
 			sinceJump = 0
@@ -207,6 +207,10 @@ func extend(cames, wents []*line, from anchor, direction int) (pairs []anchor) {
 			sure, sinceJump = len(pairs), lineWeight
 		}
 	}
+}
+
+func (l *line) revisedTo(other *line) bool {
+	return l.weight > 0 && other.weight > 0 && isRevision(l.text, other.text)
 }
 
 // blankBeyond reports whether some lines next to one are all blank.

@@ -142,10 +142,7 @@ func (w *walk) undo(e *event.Event) {
 		w.recognise()
 	}
 	if edit.Op == event.Rename {
-		if len(w.queue) > 0 {
-			w.displacedName, w.displaced = w.name, w.queue
-		}
-		w.continueAs(edit.From, earlier(w.editsOf(edit.From), e))
+		w.arriveFrom(edit.From, earlier(w.editsOf(edit.From), e))
 	}
 }
 
