@@ -48,6 +48,12 @@ type Edit struct {
 	Truncated bool `json:"truncated,omitzero"`
 }
 
+// The notices of edits that an answer names, but that are no reason for its lines.
+const (
+	OnlySeen  = "This edit did not write the lines and says nothing of why they exist. They were already in the file."
+	OnlyMoved = "This edit only moved the lines. Its words explain the move, not why the lines were written."
+)
+
 // Abridged cuts each of the edit's words to wordLimit characters, keeping those
 // nearest the edit, and its diff to diffLimit, keeping the part around the line
 // focus. A limit of 0 cuts nothing.
@@ -58,7 +64,7 @@ func (e Edit) Abridged(wordLimit, diffLimit int, focus string) Edit {
 			*request = bothEnds(*request, wordLimit)
 		}
 		for _, words := range []*string{&e.Proposal, &e.Thinking, &e.AssistantText} {
-			if kept := tail(*words, wordLimit); kept != *words {
+			if kept := lastWords(*words, wordLimit); kept != *words {
 				*words = "…" + kept
 			}
 		}
@@ -80,12 +86,40 @@ func tail(text string, n int) string {
 	return text[at:]
 }
 
+// longestWord is how many bytes a cut gives up to fall between words. Some scripts
+// have no spaces.
+const longestWord = 30
+
+// firstWords is at most n characters from the start of text, in whole words.
+func firstWords(text string, n int) string {
+	kept := Head(text, n)
+	if kept == text {
+		return text
+	}
+	if at := strings.LastIndexAny(text[:len(kept)+1], " \t\n"); at > 0 && len(kept)-at <= longestWord {
+		return strings.TrimSpace(kept[:at])
+	}
+	return kept
+}
+
+// lastWords is at most n characters from the end of text, in whole words.
+func lastWords(text string, n int) string {
+	kept := tail(text, n)
+	if kept == text {
+		return text
+	}
+	if at := strings.IndexAny(text[len(text)-len(kept)-1:], " \t\n"); at >= 0 && at < len(kept) && at <= longestWord {
+		return strings.TrimSpace(kept[at:])
+	}
+	return kept
+}
+
 // bothEnds keeps the opening of a request too, since that often states its aim.
 func bothEnds(text string, n int) string {
 	if Head(text, n) == text {
 		return text
 	}
-	return Head(text, n/2) + " […] " + tail(text, n/2)
+	return firstWords(text, n/2) + " […] " + lastWords(text, n/2)
 }
 
 // diffAround keeps whole lines of a diff, from a little before the first that adds

@@ -35,9 +35,10 @@ func (e Edit) Render(p *Page) {
 	}
 }
 
-// renderBriefly is for an edit that did not write the lines asked about.
-func (e Edit) renderBriefly(p *Page) {
+// renderMove is for an edit that only moved the lines asked about.
+func (e Edit) renderMove(p *Page) {
 	e.renderHeading(p)
+	field(p, "note", Dim, OnlyMoved)
 	field(p, "earlier", Cyan, e.EarlierRequest)
 	field(p, "request", Cyan, e.UserRequest)
 }
@@ -88,7 +89,7 @@ func renderCutHint(p *Page, edits []Edit) {
 			continue
 		}
 		if p.Line(); p.ForAgent {
-			p.Line("… marks a cut. mindlog_read with id=<edit id> gives the whole diff, and with around=<edit id> the conversation.")
+			p.Line("… marks a cut. mindlog_read with id=<edit id> gives the words and the diff whole, and with around=<edit id> the conversation.")
 		} else {
 			p.Line(Dim.On("… marks a cut; --full shows everything."))
 		}

@@ -42,6 +42,11 @@ func (w Why) focus(id string) (line string, ok bool) {
 	return "", ok
 }
 
+// moved reports whether an edit was half of a move of the lines.
+func (w Why) moved(id string) bool {
+	return slices.ContainsFunc(w.Spans, func(s Span) bool { return id == s.MovedBy || id == s.CutBy })
+}
+
 // Render writes each span's lines under its verdict, and then the edits.
 func (w Why) Render(p *Page) {
 	if w.Notice != "" {
@@ -60,12 +65,14 @@ func (w Why) Render(p *Page) {
 	}
 	var whole []Edit
 	for _, e := range w.Edits {
-		p.Line()
-		if _, central := w.focus(e.ID); central {
+		switch _, central := w.focus(e.ID); {
+		case central:
+			p.Line()
 			e.Render(p)
 			whole = append(whole, e)
-		} else {
-			e.renderBriefly(p)
+		case w.moved(e.ID):
+			p.Line()
+			e.renderMove(p)
 		}
 	}
 	renderCutHint(p, whole)
@@ -88,11 +95,14 @@ func (s Span) verdict() string {
 		OriginOutside:   "outside: no recorded agent edit wrote this",
 		OriginUncertain: "uncertain: the record allows more than one answer",
 	}[s.Origin]
+	if s.MovedBy != "" || s.RemovedBy != "" {
+		s.SeenIn = "" // those show as well that the lines were there
+	}
 	for _, part := range [...]struct{ words, id string }{
 		{"; perhaps edit ", s.Candidate},
-		{"; it was already there at edit ", s.SeenIn},
-		{"; cut by edit ", s.CutBy},
-		{"; moved by edit ", s.MovedBy},
+		{"; it is older than edit ", s.SeenIn},
+		{"; moved here by edit ", s.MovedBy},
+		{"; taken from its old place by edit ", s.CutBy},
 		{"; removed by edit ", s.RemovedBy},
 	} {
 		if part.id != "" {
@@ -162,13 +172,36 @@ func (b Blame) Render(p *Page) {
 		return
 	}
 	p.Line()
-	for _, e := range b.Edits {
-		if lines[e.ID] > 0 {
-			purpose, _ := Shorten(e.Purpose(), 100)
-			who := strings.TrimSpace(e.Author + " " + e.Host)
-			p.Line(Yellow.On(e.ID), Dim.On(fmt.Sprintf("  %9s  %s  ", Count(lines[e.ID], "line", "lines"), who)), purpose)
-		}
-	}
+	b.renderLegend(p, lines)
 	outside, uncertain := lines[OriginOutside], lines[OriginUncertain]
 	p.Line(Dim.On(fmt.Sprintf("%s: %d by agents, %d outside, %d uncertain", Count(len(b.Lines), "line", "lines"), len(b.Lines)-outside-uncertain, outside, uncertain)))
+}
+
+// renderLegend writes each request once, and under it the edits that it led to.
+func (b Blame) renderLegend(p *Page, lines map[string]int) {
+	const longestPurpose = 200
+	var purposes []string
+	edits := map[string][]string{}
+	for _, e := range b.Edits {
+		if lines[e.ID] == 0 {
+			continue
+		}
+		purpose := cmp.Or(e.Purpose(), "No request was recorded.")
+		if Head(purpose, longestPurpose) != purpose {
+			purpose = firstWords(purpose, longestPurpose) + "…"
+		}
+		if who := strings.TrimSpace(e.Author + " " + e.Host); who != "" {
+			purpose += " (" + who + ")"
+		}
+		if edits[purpose] == nil {
+			purposes = append(purposes, purpose)
+		}
+		edits[purpose] = append(edits[purpose], e.ID)
+	}
+	for _, purpose := range purposes {
+		p.Hang(Plain.On(purpose), "")
+		for _, id := range edits[purpose] {
+			p.Line("  ", Yellow.On(id), "  ", Dim.On(Count(lines[id], "line", "lines")))
+		}
+	}
 }

@@ -71,6 +71,29 @@ func (q *Query) rootsWith(path string) (roots []string) {
 	return roots
 }
 
+// pathsLike lists a few edited paths with the same file name, in any case. Those that
+// end in the whole of path hide the others.
+func (r *projectRecord) pathsLike(path string) []string {
+	const few = 5
+	var byName, byEnd []string
+	for _, member := range r.scope.Members {
+		for _, recorded := range r.q.View.Paths(member.ID) {
+			switch other := r.fromMember(member, recorded); {
+			case strings.HasSuffix(other, "/"+path):
+				byEnd = append(byEnd, other)
+			case strings.EqualFold(filepath.Base(other), filepath.Base(path)):
+				byName = append(byName, other)
+			}
+		}
+	}
+	if len(byEnd) > 0 {
+		byName = byEnd
+	}
+	slices.Sort(byName)
+	byName = slices.DeleteFunc(slices.Compact(byName), func(other string) bool { return !r.q.anyEventIn(r.linesOf(other)) })
+	return byName[:min(len(byName), few)]
+}
+
 // EditedFiles lists the paths that agents have edited in a project, or in all,
 // the latest edited first.
 func (q *Query) EditedFiles(projectArgument string) ([]api.EditedFile, error) {

@@ -34,6 +34,9 @@ func (t *teller) recordAt(position uint64) *store.Record {
 	return t.records[position]
 }
 
+// The places in namedEdits from which edits did not write or remove the lines.
+const moverRole, witnessRole = 3, 5
+
 // namedEdits lists the edits of an origin, the most telling first. Some are nil.
 func namedEdits(o provenance.Origin) [6]*event.Event {
 	return [...]*event.Event{o.Edit, o.Candidate, o.RemovedBy, o.MovedBy, o.CutBy, o.SeenIn}
@@ -75,11 +78,32 @@ func (t *teller) spans(spans []provenance.Span, withText bool) (public []api.Spa
 	for role := range len(namedEdits(provenance.Origin{})) {
 		for _, s := range spans {
 			if e := namedEdits(s.Origin)[role]; !listed[id(e)] {
-				listed[e.ID], edits = true, append(edits, t.edit(e))
+				listed[e.ID], edits = true, append(edits, t.inRole(e, role))
 			}
 		}
 	}
 	return public, edits
+}
+
+// inRole describes an edit so that it cannot pass for the reason of lines that it
+// did not write.
+func (t *teller) inRole(e *event.Event, role int) api.Edit {
+	if role == witnessRole {
+		edit := heading(e)
+		edit.Notice = api.OnlySeen
+		return edit
+	}
+	edit := t.edit(e)
+	if role >= moverRole {
+		edit.Notice = api.OnlyMoved
+	}
+	return edit
+}
+
+// heading is what an edit's own record says of it.
+func heading(e *event.Event) api.Edit {
+	return api.Edit{ID: e.ID, At: e.At, Path: e.Edit.Path, Op: e.Edit.Op, RenamedFrom: e.Edit.From, SessionID: e.Session,
+		Host: e.Host, Model: e.Model, Author: e.Author, ToolCallID: e.Call, ToolName: e.Edit.Tool}
 }
 
 // call describes, as one, the edits that a tool call made to a file, given newest first.
@@ -99,8 +123,7 @@ func (t *teller) edit(e *event.Event) api.Edit {
 	if told, ok := t.told[e.ID]; ok {
 		return told
 	}
-	edit := api.Edit{ID: e.ID, At: e.At, Path: e.Edit.Path, Op: e.Edit.Op, RenamedFrom: e.Edit.From, SessionID: e.Session,
-		Host: e.Host, Model: e.Model, Author: e.Author, ToolCallID: e.Call, ToolName: e.Edit.Tool}
+	edit := heading(e)
 	edit.Diff, edit.Added, edit.Removed = unified(t.hunksOf(e.Edit))
 	key := t.keyOf(e)
 	if e.Session != "" {

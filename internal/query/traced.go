@@ -3,6 +3,7 @@ package query
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/mindlog/mindlog/capture/redact"
@@ -112,7 +113,7 @@ func (f *tracedFile) notice() string {
 	case f.LastEdit().Edit.From == f.path:
 		return fmt.Sprintf("%s was renamed to %s; line numbers are those that it had then.", f.path, f.LastEdit().Edit.Path)
 	case len(f.Lines()) == 0:
-		return fmt.Sprintf("%s is not on disk, and is known only from its edits, which can be asked about by text.", f.path)
+		return fmt.Sprintf("%s is not on disk, and is known only from patches, so it has no line numbers. %s", f.path, f.askByText())
 	}
 	return fmt.Sprintf("%s is not on disk; line numbers are those of its last recorded version.", f.path)
 }
@@ -126,7 +127,19 @@ func (f *tracedFile) historyNotice() string {
 	case f.Exists():
 		return fmt.Sprintf("No agent edit of %s is recorded.", f.path)
 	}
-	return fmt.Sprintf("Nothing recorded: there is no file %s in %s, and no edit of one.", f.path, f.record.scope.Root)
+	notice := fmt.Sprintf("Nothing recorded: there is no file %s in %s, and no edit of one.", f.path, f.record.scope.Root)
+	if paths := f.record.pathsLike(f.path); len(paths) > 0 {
+		notice += " Did you mean " + strings.Join(paths, " or ") + "?"
+	}
+	return notice
+}
+
+// askByText names the questions that need no line numbers. Only tools have a budget.
+func (f *tracedFile) askByText() string {
+	if f.record.q.Caller.Budget > 0 {
+		return "Call why_line with text, or file_history."
+	}
+	return "Use mindlog why with --text, or mindlog history."
 }
 
 // unreadSpan answers for lines of a file whose content is never recorded.

@@ -1,12 +1,14 @@
 package query
 
 import (
+	"cmp"
 	"sort"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/store/event"
 )
 
 const offsetCursor = "from-"
@@ -23,12 +25,21 @@ func (q *Query) readWhole(id, cursor string) (api.Entries, error) {
 	case record.Run != nil:
 		whole.Input, whole.Output, whole.Truncated = q.View.Text(record.Run.Input), q.View.Text(record.Run.Output), record.Run.Cut
 	case record.Edit != nil:
-		whole.Output = q.fullDiff(&record.Event)
+		whole.Input, whole.Output = q.wordsAndDiff(&record.Event)
 	default:
 		whole.Output = q.View.Text(record.Summary)
 	}
 
-	all, start := whole.Text+whole.Input+whole.Output, 0
+	texts := func(entry *api.Entry) [3]*string {
+		if record.Edit != nil { // the diff is what is most often wanted
+			return [...]*string{&entry.Text, &entry.Output, &entry.Input}
+		}
+		return [...]*string{&entry.Text, &entry.Input, &entry.Output}
+	}
+	all, start := "", 0
+	for _, text := range texts(&whole) {
+		all += *text
+	}
 	if cursor != "" {
 		digits, ok := strings.CutPrefix(cursor, offsetCursor)
 		if start, err = strconv.Atoi(digits); !ok || err != nil || start < 0 || start >= len(all) || !utf8.RuneStart(all[start]) {
@@ -40,7 +51,7 @@ func (q *Query) readWhole(id, cursor string) (api.Entries, error) {
 			end--
 		}
 		entry, offset := whole, 0
-		for _, field := range []*string{&entry.Text, &entry.Input, &entry.Output} {
+		for _, field := range texts(&entry) {
 			size := len(*field)
 			*field = (*field)[min(max(start-offset, 0), size):min(max(end-offset, 0), size)]
 			offset += size
@@ -57,4 +68,29 @@ func (q *Query) readWhole(id, cursor string) (api.Entries, error) {
 		return build(len(all)), nil
 	}
 	return build(start + sort.Search(longest, func(n int) bool { return !api.Fits(build(start+n+1), budget) })), nil
+}
+
+// wordsAndDiff gives all that an answer about an edit may have cut: the words of its
+// turn, each under the name of its field, and its diff.
+func (q *Query) wordsAndDiff(e *event.Event) (words, diff string) {
+	edit := q.newTeller(0).edit(e)
+	var parts []string
+	for _, part := range [...]struct{ name, text string }{
+		{"earlier_request", edit.EarlierRequest}, {"proposal", edit.Proposal}, {"user_request", edit.UserRequest},
+		{"subagent_task", edit.SubagentTask}, {"thinking", edit.Thinking}, {"assistant_text", edit.AssistantText},
+		{"command", q.commandOf(e)},
+	} {
+		if part.text != "" {
+			parts = append(parts, part.name+":\n"+part.text)
+		}
+	}
+	return strings.Join(parts, "\n\n"), edit.Diff
+}
+
+// commandOf is the whole input of the shell command that made an edit, if one did.
+func (q *Query) commandOf(e *event.Event) string {
+	if did, ok := q.View.Event(e.Edit.Did); ok && did.Run != nil && did.Run.Class == event.Shell {
+		return cmp.Or(q.View.Text(did.Run.Input), did.Text)
+	}
+	return ""
 }

@@ -115,7 +115,7 @@ func TestWhyFollowsABlockIntoAnotherFile(t *testing.T) {
 		tax   | func Tax(amount int, region Region) int {
 		tax   |     return amount * region.Rate() / 100
 		tax   | }`)
-	whyHolds(t, s.Run(filepath.Join(s.dir, "money"), "why", "levy.go:4"), "moved by edit", "Give tax a file of its own.")
+	whyHolds(t, s.Run(filepath.Join(s.dir, "money"), "why", "levy.go:4"), "moved here by edit", "only moved the lines", "Give tax a file of its own.")
 }
 
 func TestWhyAndHistoryKeepToTheBudget(t *testing.T) {
