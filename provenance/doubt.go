@@ -15,6 +15,23 @@ func (e echo) isSlight() bool {
 	return !e.oneFile() || e.sharedSides() < 2
 }
 
+// wentMayBeCopy reports lines that were first seen, in another file, only after an
+// edit added them here. Deleting a backup must not make that edit a move.
+func (e echo) wentMayBeCopy() bool {
+	there, paste, cut := e.departure().trail, e.arrival().edit(), e.departure().edit()
+	went := slices.MaxFunc(e.went, func(a, b *line) int { return a.weight - b.weight })
+	if e.oneFile() || there.latest(went.seen).Before(paste.At) || there.sameTurn(paste, cut) {
+		return false
+	}
+	last := e.came[len(e.came)-1]
+	amidSameLines := e.sameAbove() && e.came[0].birth.above != edge || e.sameBelow() && last.birth.below != edge
+	if cut.Session == paste.Session && !amidSameLines && e.sharedSides() < 2 {
+		return false
+	}
+	text, known := there.record.Earlier(there.path, paste)
+	return !known || !slices.Contains(there.side(Lines(text)).keys, went.key)
+}
+
 // mayBePasted reports whether a line that an edit added is of a block that the
 // turn's next edit removed from another place. Such a move is normally linked, but
 // hunks whose surroundings have changed since may not show which copy is which.

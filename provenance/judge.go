@@ -18,7 +18,7 @@ func (e echo) goneAt() time.Time { return e.departure().trail.earliest(e.departu
 func (e echo) credible() bool {
 	switch {
 	case e.arrival().edit() != nil:
-		return e.movedByAgent()
+		return e.movedByAgent() && !e.wentMayBeCopy()
 	case e.oneFile():
 		return e.returned()
 	default:

@@ -70,7 +70,7 @@ func (w *walk) inferRename() bool {
 		edits := w.editsOf(name)
 		if len(w.edits) > 0 {
 			all := edits
-			if edits = earlier(edits, w.edits[len(w.edits)-1]); w.renamedAway(name, all[len(edits):]) {
+			if edits = earlier(edits, w.edits[len(w.edits)-1]); w.livedOn(name, all[len(edits):]) {
 				continue
 			}
 		}
@@ -99,12 +99,16 @@ func (w *walk) inferRename() bool {
 	return true
 }
 
-// renamedAway reports whether a path's later edits show its file becoming another
-// than this one.
-func (w *walk) renamedAway(name string, later []event.Event) bool {
+// livedOn reports whether a path's later edits show that its file was not this one:
+// it became another, or the session that began on this one went on editing it.
+func (w *walk) livedOn(name string, later []event.Event) bool {
 	for _, e := range later {
 		if e.Edit.Op != event.Modify {
 			return e.Edit.From == name && e.Edit.Path != w.path && !slices.Contains(w.names, e.Edit.Path)
+		}
+		// Whole versions can tell a new file of that name from the old, and hunks cannot.
+		if e.Edit.After == nil && e.Session == w.edits[len(w.edits)-1].Session {
+			return true
 		}
 	}
 	return false

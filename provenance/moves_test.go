@@ -266,3 +266,29 @@ func TestOneSessionCutsAndAnotherPastes(t *testing.T) {
 		})
 	}
 }
+
+func TestAFileLeavesTheProjectAndComesBack(t *testing.T) {
+	tell(t, shop, func(s *story) {
+		s.addTax()
+		text := s.files["cart.go"]
+		s.agentDeletes("out", "cart.go")
+		s.save("../cart.go", text)
+		s.newTurn()
+		s.agentDeletes("in", "../cart.go")
+		s.agentWrites("in", "cart.go", text)
+		s.expect("cart.go", cartWithTax)
+		s.expectHistory("cart.go", "in", "out", "tax")
+	})
+}
+
+func TestDeletingABackupChangesNoAuthor(t *testing.T) {
+	for _, session := range []string{"first", "another"} {
+		tell(t, shop, func(s *story) {
+			s.addTax()
+			s.save("cart.go.orig", s.files["cart.go"])
+			s.session = session
+			s.agentDeletes("tidy", "cart.go.orig")
+			s.expect("cart.go", cartWithTax)
+		})
+	}
+}

@@ -45,6 +45,18 @@ func TestEverydaySituations(t *testing.T) {
 		{"changed within a line by each", [][2]string{{"-", "sed -i s/InBasisPoints/Now/ cart.go"}, {"+up", "sed -i s/10000/100000/ cart.go"}}, "cart.go", "levy - up"},
 		{"rewritten whole by another session", [][2]string{{"+again", "sed s/10000/100000/ cart.go > next && mv next cart.go"}}, "cart.go", "levy levy again"},
 		{"edited through a link to the file", [][2]string{{"-", "ln -s cart.go link.go"}, {"up", "sed -i --follow-symlinks s/10000/100000/ link.go"}}, "cart.go", "levy levy up"},
+		{"a person's backup deleted", [][2]string{{"-", "cp cart.go cart.orig"}, {"tidy", "rm cart.orig"}}, "cart.go", "levy levy levy"},
+		{"the agent's backup deleted by another session", [][2]string{{"save", "cp cart.go cart.orig"}, {"+tidy", "rm cart.orig"}}, "cart.go", "levy levy levy"},
+		{"a backup by sed deleted", [][2]string{{"up", "sed -i.bak s/10000/100000/ cart.go"}, {"tidy", "rm cart.go.bak"}}, "cart.go", "levy levy up"},
+		{"a copy emptied by another session", [][2]string{{"-", "cp cart.go bill.go"}, {"+trim", "sed -i '6,$d' bill.go"}}, "cart.go", "levy levy levy"},
+		{"a copy trimmed by the same session", [][2]string{{"-", "cp cart.go bill.go"}, {"trim", "sed -i '6,$d' bill.go"}}, "cart.go", "levy levy levy"},
+		{"a person's backup put back", [][2]string{{"-", "cp cart.go ../kept"}, {"up", "sed -i s/10000/1/ cart.go"}, {"-", "cp ../kept cart.go"}}, "cart.go", "levy levy levy"},
+		{"copied, and the original deleted by the person", [][2]string{{"copy", "cp cart.go basket.go"}, {"-", "rm cart.go"}}, "basket.go", "levy levy levy"},
+		{"copied, and the original deleted by another session", [][2]string{{"copy", "cp cart.go basket.go"}, {"+rm", "rm cart.go"}}, "basket.go", "levy levy levy"},
+		{"renamed over another file", [][2]string{{"other", "echo 'type Bill struct{ Cents int }' > bill.go"}, {"-", "mv cart.go bill.go"}}, "bill.go", "levy levy levy"},
+		{"moved to the top by another session", [][2]string{{"+top", "(tail -4 cart.go; head -5 cart.go) > ../next && cat ../next > cart.go"}}, "cart.go", "levy levy levy"},
+		{"joined into one line and broken again", [][2]string{{"-", `sed -i '7{N;s/\n/ /}' cart.go`}, {"break", `sed -i 's/) *\treturn/)\n\treturn/' cart.go`}}, "cart.go", "levy levy levy"},
+		{"out of the project and back", [][2]string{{"out", "mv cart.go .."}, {"in", "mv ../cart.go ."}}, "cart.go", "levy levy levy"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := newStory(t)
