@@ -174,3 +174,30 @@ func (p *patch) contested(version side) (places []int) {
 	}
 	return places
 }
+
+// unsupported lists the places of added stock lines that were found without the
+// hunk's lines on either side, unless both of those have merely been revised.
+func (p *patch) unsupported(version side) (places []int) {
+	result, index := p.without('-')
+	at := func(i int) int { return p.at[index[i]] }
+	revised := func(i, n int) bool {
+		return n >= 0 && n < len(version.texts) && weightOf(result.texts[i]) > 0 && weightOf(version.texts[n]) > 0 &&
+			isRevision(result.texts[i], version.texts[n])
+	}
+	for lo := 1; lo < len(index); lo++ {
+		hi := lo
+		for hi < len(index) && at(hi) != none && weightOf(result.texts[hi]) < phraseWeight {
+			hi++
+		}
+		alone := lo < hi && hi < len(index) && at(lo-1) == none && at(hi) == none
+		if alone && result.weight(lo, hi) < lineWeight && (!revised(lo-1, at(lo)-1) || !revised(hi, at(hi-1)+1)) {
+			for i := lo; i < hi; i++ {
+				if p.signs[index[i]] == '+' && weightOf(result.texts[i]) > 0 {
+					places = append(places, at(i))
+				}
+			}
+		}
+		lo = hi
+	}
+	return places
+}

@@ -49,7 +49,7 @@ func (f *finder) place(hunk event.Hunk) (p *patch, doubted []int) {
 	case 0:
 		if !hunk.Partial {
 			f.placeLoosely(p)
-			doubted = p.contested(f.version)
+			doubted = append(p.contested(f.version), p.unsupported(f.version)...)
 		}
 	case 1:
 		if hunk.Partial {
