@@ -88,6 +88,7 @@ func (m *merger) add(c *candidate) {
 	if d.Author != "" {
 		return // a colleague's record is theirs alone to change
 	}
+	m.noteCopy(d, c)
 	d.root, d.unclean = c.root, d.unclean || lacksCall(&d.Event) || lacksCall(&c.Event)
 	firstTranscribed := d.View&event.FromTranscript < c.View&event.FromTranscript
 	if merge(&d.Event, &c.Event); firstTranscribed {

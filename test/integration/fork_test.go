@@ -8,6 +8,7 @@ import (
 func TestAForkKeepsWhatItBeganWith(t *testing.T) {
 	for name, stamp := range map[string]string{
 		"copies that name their origin": `"sessionId":"FORK","forkedFrom":{"sessionId":"PARENT"}`,
+		"copies under the new id":       `"sessionId":"FORK"`,
 		"copies under the old id":       `"sessionId":"PARENT"`,
 	} {
 		t.Run(name, func(t *testing.T) {
