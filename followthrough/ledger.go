@@ -19,9 +19,6 @@ const (
 	Abandoned Reason = "session_ended"
 )
 
-// notifyingHost tells of the end of all its background work without being asked.
-const notifyingHost = "claude-code"
-
 // Promise is a promise that ended a turn.
 type Promise struct {
 	// ID is that of the event which records it.
@@ -40,6 +37,8 @@ type Ledger struct {
 	// watched holds the running tasks whose end the host is sure to tell, and
 	// silent those others that have given no sign since the person's last prompt.
 	watched, silent map[string]bool
+	// hostLists is set once the host has given its own list of what runs.
+	hostLists bool
 	// turn is that of the person's last prompt.
 	turn   string
 	nudges int
@@ -67,7 +66,7 @@ func (l *Ledger) Add(e *event.Event) {
 	}
 	delete(l.silent, e.Agent)
 	if e.Work != nil {
-		l.track(e.Work, e.Host == notifyingHost)
+		l.track(e.Work)
 	}
 	switch {
 	case e.Kind == event.Heard && e.Agent == "":
@@ -90,12 +89,12 @@ func (l *Ledger) Add(e *event.Event) {
 	}
 }
 
-func (l *Ledger) track(work *event.Work, notifies bool) {
+func (l *Ledger) track(work *event.Work) {
 	if work.Complete {
-		l.running = nil
+		l.running, l.hostLists = nil, true
 	}
 	for _, task := range work.Started {
-		l.watched[task.ID], l.silent[task.ID] = notifies || work.Complete || task.Type == "schedule", false
+		l.watched[task.ID], l.silent[task.ID] = l.hostLists || task.Type == "schedule", false
 		if !l.isRunning(task) {
 			l.running = append(l.running, task)
 		}

@@ -52,7 +52,7 @@ func TestLedger(t *testing.T) {
 		"a subagent at work since":   {log: log{started("a"), prompt, {Kind: event.Did, Agent: "a"}}, running: []string{"a"}},
 		"words in mid-turn":          {log: log{{Kind: event.Heard, Turn: "1"}, started("a"), {Kind: event.Heard, Turn: "1"}}, running: []string{"a"}},
 		"listed before the prompt":   {log: log{stopped("a"), prompt}, running: []string{"a"}},
-		"its host would have told":   {log: log{{Kind: event.Did, Host: "claude-code", Work: started("a").Work}, prompt}, running: []string{"a"}},
+		"its host would have told":   {log: log{{Kind: event.Marked, Work: &event.Work{Complete: true}}, started("a"), prompt}, running: []string{"a"}},
 		"lost in a crash":            {log: log{stopped("a"), promised, resumed}, open: followthrough.Abandoned},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -58,17 +58,23 @@ func (q *Query) JudgeStop(stop api.StopArgs) *event.Event {
 // isHeldAlready reports whether another hook has held this same stop. The agent
 // cannot have stopped again before it was nudged, nor without its host knowing of the hold.
 func (q *Query) isHeldAlready(stop api.StopArgs) bool {
+	var unanswered *store.Record
 	newest := true
 	for e := range q.ownEvents(q.Caller.Session, store.Range{Kinds: turnKinds, Backward: true}) {
 		overlaps := e.At.After(stop.Began)
-		if e.Cause == event.Nudged && (overlaps && !e.At.After(q.Now) || newest && stop.Unheld) {
+		switch {
+		case unanswered != nil: // an answer that reached the transcript after its nudge shows that the host went on
+			return e.Position < unanswered.Position
+		case e.Cause == event.Nudged && overlaps && !e.At.After(q.Now):
 			return true
+		case e.Cause == event.Nudged && newest && stop.Unheld:
+			unanswered = e
+		case !overlaps:
+			return false
 		}
-		if newest = false; !overlaps {
-			break
-		}
+		newest = false
 	}
-	return false
+	return unanswered != nil
 }
 
 // finalAnswer is what the main agent said last, unless it went on to other things.

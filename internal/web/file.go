@@ -120,7 +120,7 @@ func newReason(number int, why api.Why) *reason {
 	if r.Text, r.Origin, r.Edit = span.Text, span.Origin, find(span.Edit); r.Edit == nil {
 		r.Edit = find(span.Candidate)
 	}
-	for _, other := range [...]struct{ role, id string }{{"Already there at", span.SeenIn}, {"Cut by", span.CutBy}, {"Moved by", span.MovedBy}} {
+	for _, other := range [...]struct{ role, id string }{{"Older than", span.SeenIn}, {"Taken from its old place by", span.CutBy}, {"Moved by", span.MovedBy}} {
 		if edit := find(other.id); edit != nil {
 			r.Others = append(r.Others, otherEdit{other.role, *edit})
 		}

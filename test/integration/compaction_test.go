@@ -13,8 +13,8 @@ import (
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/compaction"
-	"github.com/mindlog/mindlog/internal/bench"
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/bench"
 	"github.com/mindlog/mindlog/internal/testbox"
 	"github.com/mindlog/mindlog/store/event"
 )

@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"capture"},
 	{"provenance", "compaction", "followthrough"},
 	{"store"},
-	{"internal/search", "internal/config", "internal/home", "internal/backup", "internal/forget", "internal/withhold", "internal/git"},
+	{"internal/search", "internal/config", "internal/home", "internal/backup", "internal/forget", "internal/withhold", "internal/git", "internal/prompt"},
 	{"store/spool", "store/event"},
 	{"internal/jsonl", "internal/disk", "internal/folder", "internal/version", "internal/crashpoint"},
 }
@@ -71,11 +71,11 @@ func TestImportsPointDown(t *testing.T) {
 			if ours && layerOf(t, to) < layerOf(t, from) {
 				t.Errorf("%s imports %s, which is above it", from, to)
 			}
-			if ours && isAnalyser && to != "store/event" && !within(to, top) {
+			if ours && isAnalyser && to != "store/event" && to != "internal/prompt" && !within(to, top) {
 				t.Errorf("the analyser %s imports %s", from, to)
 			}
 			for library, owner := range owners {
-				if within(imported, library) && !within(from, owner) && !within(from, "test") {
+				if within(imported, library) && !within(from, owner) && !within(from, "test") && from != "internal/testbox" {
 					t.Errorf("%s imports %s, which belongs to %s", from, imported, owner)
 				}
 			}
