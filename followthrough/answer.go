@@ -29,11 +29,11 @@ func (a answer) promise() string {
 			continue
 		}
 		for _, u := range s.marks {
-			if u.role&undertaking == 0 || !a.isPlaced(i, u) {
+			if u.role&undertaking == 0 || !a.isPlaced(i, u) || a.adoptsHabit(i, u) {
 				continue
 			}
 			askedAfter := lastQuestion > i && !s.has(immediate|deferred)
-			awaitsReply := s.isPlan(u) && (seeksApproval || askedAfter || a.followsRequest(i))
+			awaitsReply := s.isPlan(u) && (seeksApproval || askedAfter || a.followsRequest(i, u))
 			if !awaitsReply && !a.reportsDone(i, u) {
 				return s.text
 			}
@@ -72,14 +72,27 @@ func (s *sentence) isPlan(u mark) bool {
 	return u.role&(future|elided|letMe|leadIn|fragment|outlook) != 0 && !s.has(regardless)
 }
 
+// adoptsHabit finds "Noted. I'll write dates in ISO form", which takes up a
+// preference and names no particular piece of work.
+func (a answer) adoptsHabit(i int, u mark) bool {
+	s := &a[i]
+	heeds := s.has(heeding) || i > 0 && a[i-1].has(heeding)
+	return heeds && u.role&(future|elided) != 0 && !s.has(immediate|deferred|errand) && s.begins(generic, u.start, s.clauseEnd(u.end))
+}
+
 // followsRequest finds "Paste the log here. I'll take a look."
-func (a answer) followsRequest(i int) bool {
+func (a answer) followsRequest(i int, u mark) bool {
 	if i == 0 || a[i].has(immediate) {
 		return false
 	}
 	before := &a[i-1]
+	if before.has(lack) && a[i].has(sequel) {
+		return true
+	}
 	if before.stop == ':' || before.block == a[i].block {
-		return (before.stop == '?' || before.has(request|condition)) && !before.has(courtesy)
+		// In "No output? Let me attach a debugger" the agent asks itself.
+		asks := before.stop == '?' && u.role != letMe
+		return (asks || before.has(request|condition)) && !before.has(courtesy)
 	}
 	return false
 }

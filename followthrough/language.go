@@ -78,7 +78,8 @@ func (a answer) mark(all []language) {
 	}
 }
 
-// settleMarks puts the marks in order and drops those that an idiom hides.
+// settleMarks puts the marks in order and drops those that an idiom hides. It hides
+// neither an undertaking nor heeding: "Got it," is no result, but still heeds.
 func (s *sentence) settleMarks() {
 	hiddenUntil := 0
 	slices.SortStableFunc(s.marks, idiomsFirst)
@@ -86,7 +87,7 @@ func (s *sentence) settleMarks() {
 		if m.role == idiom {
 			hiddenUntil = max(hiddenUntil, m.end)
 		}
-		return m.start < hiddenUntil && m.role&undertaking == 0
+		return m.start < hiddenUntil && m.role&(undertaking|heeding) == 0
 	})
 	for _, m := range s.marks {
 		s.roles |= m.role

@@ -57,13 +57,19 @@ func (s *sentence) endsInOutcome(u mark) bool {
 // in "Let's see why: the sum drifts."
 func (s *sentence) explains(u mark) bool {
 	colon := u.end + slices.Index(s.words[u.end:], ":")
-	if colon < u.end || len(s.words)-colon <= shortestFinding || s.has(deferred|report) {
+	if colon < u.end || s.has(deferred|report) {
+		return false
+	}
+	if s.covers(reckoning, u.end-1) && s.begins(figure, colon, len(s.words)) {
+		return true
+	}
+	if len(s.words)-colon <= shortestFinding {
 		return false
 	}
 	if u.role&(letMe|leadIn) != 0 && (colon > u.end || u.role == letMe) && s.isThought(u) {
 		return true
 	}
-	brief := colon-u.end <= shortestFinding && !s.begins(immediate, u.start, colon)
+	brief := colon-u.end <= shortestFinding && !s.begins(immediate, u.start, colon) && !s.covers(mending, u.end-1)
 	return u.role&(future|letMe|leadIn) != 0 && brief && s.begins(finite, colon+1, len(s.words))
 }
 
@@ -112,7 +118,7 @@ func (s *sentence) isFollowedByFindings(u mark, rest answer, opening bool) bool 
 	if rest[0].has(pending|followUp|regardless) || rest[0].has(due) && !rest[0].begins(result, 0, 1) {
 		return false
 	}
-	if opening && s.covers(examining|probing, u.end-1) && rest[0].isFact() {
+	if opening && s.isAnsweredBy(u, &rest[0]) {
 		return true
 	}
 	thought, words := s.isThought(u), 0
@@ -144,9 +150,14 @@ func (s *sentence) isFollowedByFindings(u mark, rest answer, opening bool) bool 
 	return false
 }
 
-// isFact finds the "It is empty." that follows "Let me open the file."
-func (s *sentence) isFact() bool {
-	return s.begins(anaphor, 0, 1) && !s.has(hedge|outright|speaker)
+// isAnsweredBy finds a result in the present tense: the "It is empty." that follows
+// "Let me open the file.", and the "That makes 240." that follows "I'll add them up."
+func (s *sentence) isAnsweredBy(u mark, next *sentence) bool {
+	if next.has(hedge | outright | speaker) {
+		return false
+	}
+	inquires := s.covers(examining|probing|reckoning, u.end-1)
+	return inquires && (next.begins(anaphor, 0, 1) || next.has(figure))
 }
 
 // echoes reports whether a sentence has a verb as a result: "renamed" for "rename".

@@ -29,6 +29,8 @@ const (
 	supposing // if, before the undertaking
 	request   // *send me* the log and I'll
 	habit     // from now on
+	heeding   // *Noted*, I'll: the person has stated a preference
+	generic   // I'll write *dates in* ISO form: a habit, if it heeds a preference
 	elsewhere // is running *on your side*; *they say* a fix is coming
 	speaker   // *I* fixed it and will run
 	finite    // Running it *is* slow
@@ -44,7 +46,12 @@ const (
 	examining  // let me *look*: work that the answer itself can do
 	probing    // let me *open* it: work that yields a fact
 	anaphor    // *It* is empty: a sentence about what was just named
+	reckoning  // let me *total* them: work that is done by stating its result
+	figure     // that *makes 240*: such a result
+	lack       // *I need the* account number
+	sequel     // *Then* I'll: what waits for the thing that is lacking
 	labour     // let me *rebuild*: work that takes a tool
+	mending    // I'll *fix* it: what follows a colon is the fault, not the cure
 	approval   // reply "go" to approve
 	courtesy   // anything else?
 	draft      // here is a reply that you could send
@@ -76,8 +83,8 @@ const (
 // roleNames are the section names of a language's file, in the order of the roles.
 var roleNames = [...]string{
 	"future", "elided", "let-me", "lead-in", "progress", "fragment", "launch", "begun", "underway", "report", "outlook", "preface",
-	"idle", "errand", "embedding", "denial", "contrast", "condition", "supposing", "request", "habit", "elsewhere", "speaker", "finite", "assent", "noun", "aside",
-	"immediate", "regardless", "due", "follow-up", "examining", "probing", "anaphor", "labour", "approval", "courtesy", "draft", "done", "result", "narrative", "duration", "pending",
+	"idle", "errand", "embedding", "denial", "contrast", "condition", "supposing", "request", "habit", "heeding", "generic", "elsewhere", "speaker", "finite", "assent", "noun", "aside",
+	"immediate", "regardless", "due", "follow-up", "examining", "probing", "anaphor", "reckoning", "figure", "lack", "sequel", "labour", "mending", "approval", "courtesy", "draft", "done", "result", "narrative", "duration", "pending",
 	"tests-pass", "build-passes", "lint-passes", "all-passes", "hedge", "admission",
 	"idiom",
 }
