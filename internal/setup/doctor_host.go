@@ -32,6 +32,9 @@ func (m *Machine) checkWiring(ctx context.Context, h host, r *HostReport) bool {
 		} else if found.unreadable != "" {
 			r.add(Problem, "settings", m.Short(f.path)+": "+found.unreadable, "Save it as plain JSON in UTF-8.")
 		}
+		for _, description := range found.narrowed {
+			r.add(Problem, "matcher", m.Short(f.path)+": "+description, "Remove the matcher, or remove that hook and run `mindlog init --host "+h.name+"`.")
+		}
 		hooks, servers, missing = append(hooks, found.hooks...), append(servers, found.servers...), append(missing, found.missing...)
 	}
 	switch r.Wired = len(missing)+len(r.Findings) == 0; {

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -27,8 +28,9 @@ type hookTable struct {
 
 // hook is a handler that runs mindlog.
 type hook struct {
-	event, command string
-	path           []string
+	event, command, matcher string
+	handler                 any
+	path                    []string
 	// byHand means that a person wrote it. It is theirs, and stands in for ours.
 	byHand bool
 	// alone means that its group has no other handler.
@@ -39,12 +41,11 @@ func (t *hookTable) command() string { return t.shell.line(t.m.Program, t.host, 
 
 func (t *hookTable) find(doc conf.Document) []hook {
 	var found []hook
-	consider := func(handler any, alone bool, path ...string) {
+	consider := func(group, handler any, alone bool, path ...string) {
 		command, _ := member(handler, "command").(string)
-		name := programName(t.shell.program(command, t.host))
-		ours := name == "mindlog" || name == programName(t.m.Program)
-		if ours || strings.Contains(command, "mindlog") && strings.Contains(command, " hook "+t.host) {
-			found = append(found, hook{path[1], command, path, !ours, alone})
+		matcher, _ := member(group, "matcher").(string)
+		if t.spelled(command) || strings.Contains(command, "mindlog") && strings.Contains(command, " hook "+t.host) {
+			found = append(found, hook{event: path[1], command: command, matcher: matcher, handler: handler, path: path, alone: alone})
 		}
 	}
 	events, _ := doc.Get("hooks").(map[string]any)
@@ -52,15 +53,61 @@ func (t *hookTable) find(doc conf.Document) []hook {
 		groups, _ := events[event].([]any)
 		for i, group := range groups {
 			if t.flat {
-				consider(group, false, "hooks", event, strconv.Itoa(i))
+				consider(group, group, false, "hooks", event, strconv.Itoa(i))
 			}
 			handlers, _ := member(group, "hooks").([]any)
 			for j, handler := range handlers {
-				consider(handler, len(handlers) == 1, "hooks", event, strconv.Itoa(i), "hooks", strconv.Itoa(j))
+				consider(group, handler, len(handlers) == 1, "hooks", event, strconv.Itoa(i), "hooks", strconv.Itoa(j))
 			}
 		}
 	}
 	return found
+}
+
+// spelled reports whether init could have written a command.
+func (t *hookTable) spelled(command string) bool {
+	name := programName(t.shell.program(command, t.host))
+	return name == "mindlog" || name == programName(t.m.Program)
+}
+
+// claim finds the hooks and tells init's from a person's. One of init's has its
+// event, matcher and form of command. It may differ otherwise, as in its timeout,
+// only if it is the event's one hook and the receipt shows that init added it.
+func (t *hookTable) claim(doc conf.Document, before earlier) []hook {
+	hooks, old := t.find(doc), t.find(before)
+	for i, h := range hooks {
+		alike := t.spelled(h.command) && h.matcher == t.matchers[h.event] && slices.Contains(t.events, h.event)
+		added := before.known && len(hooksOf(old, h.event)) == 0 && len(hooksOf(hooks, h.event)) == 1
+		hooks[i].byHand = !alike || !added && !hasExactly(h.handler, t.handler(h.event, h.command))
+	}
+	return hooks
+}
+
+func hooksOf(hooks []hook, event string) []hook {
+	return slices.DeleteFunc(slices.Clone(hooks), func(h hook) bool { return h.event != event })
+}
+
+// narrowed describes each event whose matchers keep calls that mindlog needs from its hooks.
+func (t *hookTable) narrowed(hooks []hook) (descriptions []string) {
+	for _, event := range t.events {
+		var matchers []string
+		for _, h := range hooksOf(hooks, event) {
+			matchers = append(matchers, strings.Split(h.matcher, "|")...)
+		}
+		lacks := func(matcher string) bool { return !slices.Contains(matchers, matcher) }
+		if len(matchers) > 0 && lacks("") && lacks("*") && lacks(".*") && slices.ContainsFunc(strings.Split(t.matchers[event], "|"), lacks) {
+			descriptions = append(descriptions, fmt.Sprintf("the %s hook runs only for %q, so other work does not reach it", event, strings.Join(matchers, "|")))
+		}
+	}
+	return descriptions
+}
+
+// hasExactly reports whether an object has these members and no others.
+func hasExactly(object any, want conf.Object) bool {
+	members, _ := object.(map[string]any)
+	return len(members) == len(want) && !slices.ContainsFunc(want, func(m conf.Member) bool {
+		return fmt.Sprint(members[m.Name]) != fmt.Sprint(m.Value) // a number's type depends on the parser
+	})
 }
 
 func member(object any, name string) any {
@@ -77,17 +124,19 @@ func (t *hookTable) missing(hooks []hook) []string {
 
 // wire updates hooks where they stand and appends the others, because a host
 // may tie its user's trust to a hook's position.
-func (t *hookTable) wire(doc conf.Document, e *edit) {
-	hooks, command := t.find(doc), t.command()
+func (t *hookTable) wire(doc conf.Document, before earlier, e *edit) {
+	hooks, command := t.claim(doc, before), t.command()
+	e.warnings = append(e.warnings, t.narrowed(hooks)...)
 	var updated, surplus []string
 	for i, h := range slices.Backward(hooks) {
-		sameEvent := func(other hook) bool { return other.event == h.event }
+		repeated := func(other hook) bool { return other.event == h.event && !other.byHand }
 		switch {
 		case h.byHand:
-		case slices.ContainsFunc(hooks[:i], sameEvent) || !slices.Contains(t.events, h.event):
+		case slices.ContainsFunc(hooks[:i], repeated):
 			h.remove(doc)
 			surplus = append(surplus, h.event)
-		case t.update(doc, h, command):
+		case h.command != command:
+			doc.Set(command, append(h.path, "command")...)
 			updated = append(updated, h.event)
 		}
 	}
@@ -116,18 +165,6 @@ func (t *hookTable) wire(doc conf.Document, e *edit) {
 	}
 }
 
-func (t *hookTable) update(doc conf.Document, h hook, command string) (changed bool) {
-	if changed = h.command != command; changed {
-		doc.Set(command, append(h.path, "command")...)
-	}
-	matcher, path := t.matchers[h.event], append(slices.Clone(h.path[:3]), "matcher")
-	if h.alone && matcher != "" && doc.Get(path...) != matcher {
-		doc.Set(matcher, path...)
-		changed = true
-	}
-	return changed
-}
-
 func (h hook) remove(doc conf.Document) {
 	if h.alone {
 		doc.Delete(h.path[:3]...)
@@ -136,11 +173,11 @@ func (h hook) remove(doc conf.Document) {
 	}
 }
 
-func (t *hookTable) unwire(doc, before conf.Document, e *edit) {
+func (t *hookTable) unwire(doc conf.Document, before earlier, e *edit) {
 	removed := 0
-	for _, h := range slices.Backward(t.find(doc)) {
+	for _, h := range slices.Backward(t.claim(doc, before)) {
 		if h.byHand {
-			e.warnings = append(e.warnings, "the "+h.event+" hook that runs mindlog was not added by init, and stays")
+			e.warnings = append(e.warnings, "the "+h.event+" hook that runs mindlog was added or changed by hand, and stays")
 			continue
 		}
 		h.remove(doc)
@@ -161,6 +198,7 @@ func (t *hookTable) unwire(doc, before conf.Document, e *edit) {
 
 func (t *hookTable) inspect(doc conf.Document, found *wiring) {
 	hooks := t.find(doc)
+	found.narrowed = t.narrowed(hooks)
 	for _, h := range hooks {
 		if !slices.ContainsFunc(found.hooks, func(c command) bool { return c.shown == h.command }) {
 			found.hooks = append(found.hooks, t.shell.command(h.command))

@@ -60,6 +60,8 @@ type wiring struct {
 	hooks, servers []command
 	// missing names what init would add.
 	missing []string
+	// narrowed describes the hooks that a matcher keeps from some of their work.
+	narrowed []string
 	// unreadable says why the host itself cannot read the file.
 	unreadable string
 	// reasoningOff is the setting that would ask for reasoning summaries, if it is not made.

@@ -2,6 +2,8 @@ package setup
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/setup/conf"
@@ -10,6 +12,7 @@ import (
 const (
 	serverName   = "mindlog"
 	homeVariable = "MINDLOG_HOME"
+	serverStays  = `its MCP server "` + serverName + `" was added or changed by hand, and stays as it is`
 )
 
 // serverEntry is mindlog's entry in a host's table of MCP servers.
@@ -25,23 +28,38 @@ func (s *serverEntry) path(more ...string) []string {
 	return append([]string{s.table, serverName}, more...)
 }
 
-// ours reports whether the entry runs an mcp-server by its full path, as init's does.
-func (s *serverEntry) ours(doc conf.Document) bool {
-	program, _ := doc.Get(s.path("command")...).(string)
-	return programName(program) == "mcp-server" && strings.ContainsAny(program, `/\`)
+// ours reports whether the entry is init's. That runs an mcp-server by its full path,
+// with init's arguments and no variable but the data folder. It may have other
+// fields only if the receipt shows that init added it.
+func (s *serverEntry) ours(doc conf.Document, before earlier) bool {
+	entry, _ := doc.Get(s.path()...).(map[string]any)
+	c := s.command(doc)
+	if program := c.args[0]; programName(program) != "mcp-server" || !strings.ContainsAny(program, `/\`) {
+		return false
+	}
+	if len(c.env) > 1 || len(c.env) == 1 && c.home == "" {
+		return false
+	}
+	if before.known && before.Get(s.path()...) == nil {
+		return slices.EqualFunc(c.args[1:], s.args, func(got string, want any) bool { return got == want })
+	}
+	if entry = maps.Clone(entry); c.home != "" {
+		delete(entry, "env")
+	}
+	return hasExactly(entry, s.entry(c.args[0], ""))
 }
 
-// wire changes only the program and data folder of an entry that is there: any
+// wire changes only the program and data folder of an entry of init's: any
 // other field is the user's.
-func (s *serverEntry) wire(doc, before conf.Document, e *edit) {
+func (s *serverEntry) wire(doc conf.Document, before earlier, e *edit) {
 	program, home := s.m.server(), s.m.carriedHome()
 	if doc.Get(s.path()...) == nil {
-		doc.Set(s.entry(), s.path()...)
+		doc.Set(s.entry(program, home), s.path()...)
 		e.step("add the MCP server %q: %s", serverName, s.command(doc).shown)
 		return
 	}
-	if !s.ours(doc) {
-		e.warnings = append(e.warnings, fmt.Sprintf("its MCP server %q was not added by init, and stays as it is", serverName))
+	if !s.ours(doc, before) {
+		e.warnings = append(e.warnings, serverStays)
 		return
 	}
 	homePath := s.path("env", homeVariable)
@@ -59,23 +77,25 @@ func (s *serverEntry) wire(doc, before conf.Document, e *edit) {
 	e.step("update the MCP server %q: %s", serverName, s.command(doc).shown)
 }
 
-func (s *serverEntry) entry() conf.Object {
+func (s *serverEntry) entry(program, home string) conf.Object {
 	var entry conf.Object
 	if s.typed {
 		entry = append(entry, conf.M("type", "stdio"))
 	}
-	entry = append(entry, conf.M("command", s.m.server()), conf.M("args", s.args))
-	if home := s.m.carriedHome(); home != "" {
+	entry = append(entry, conf.M("command", program), conf.M("args", s.args))
+	if home != "" {
 		entry = append(entry, conf.M("env", conf.Object{conf.M(homeVariable, home)}))
 	}
 	return entry
 }
 
-func (s *serverEntry) unwire(doc, before conf.Document, e *edit) {
-	if s.ours(doc) {
+func (s *serverEntry) unwire(doc conf.Document, before earlier, e *edit) {
+	if s.ours(doc, before) {
 		doc.Delete(s.path()...)
 		prune(doc, before, s.table)
 		e.step("remove the MCP server %q", serverName)
+	} else if doc.Get(s.path()...) != nil {
+		e.warnings = append(e.warnings, serverStays)
 	}
 }
 

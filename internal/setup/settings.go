@@ -36,13 +36,21 @@ func (s *settings) parse(content []byte) (conf.Document, error) {
 	return conf.ParseJSON(content)
 }
 
+// earlier is a file as it was before init.
+type earlier struct {
+	conf.Document
+	// known means that there is a receipt. Without one the document is empty.
+	known bool
+}
+
 // open parses a file as it is, and as it was before init.
-func (s *settings) open(content []byte, r *receipt) (doc, before conf.Document, err error) {
+func (s *settings) open(content []byte, r *receipt) (doc conf.Document, before earlier, err error) {
 	if doc, err = s.parse(content); err != nil {
-		return nil, nil, fmt.Errorf("cannot parse it: %w", err)
+		return nil, before, fmt.Errorf("cannot parse it: %w", err)
 	}
-	if before, err = s.parse(r.Before); err != nil {
-		return nil, nil, fmt.Errorf("the record of its earlier content is damaged: %w", err)
+	before.known = r.Written != ""
+	if before.Document, err = s.parse(r.Before); err != nil {
+		return nil, before, fmt.Errorf("the record of its earlier content is damaged: %w", err)
 	}
 	return doc, before, nil
 }
@@ -56,7 +64,7 @@ func (s *settings) wire(content []byte, reasoning bool, r *receipt) (e edit, err
 		e.warnings = append(e.warnings, problem+": nothing in it takes effect until that is mended")
 	}
 	if s.hooks != nil {
-		s.hooks.wire(doc, &e)
+		s.hooks.wire(doc, before, &e)
 	}
 	if s.server != nil {
 		s.server.wire(doc, before, &e)
