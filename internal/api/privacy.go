@@ -44,6 +44,8 @@ func (f Forgotten) Render(p *Page) {
 	const minute, shown = "2006-01-02 15:04", 10
 	var which string
 	switch {
+	case f.ID != "" && f.Entries+f.Edits > 1:
+		which = "of the same tool call as " + f.ID
 	case f.ID != "":
 		which = "with the id " + f.ID
 	case f.Session != "":
@@ -64,6 +66,7 @@ func (f Forgotten) Render(p *Page) {
 	case f.Erased:
 		p.Line("Erased ", amount, ". An import will not bring them back.")
 		p.Line(Dim.On("The agent's own transcripts, and any export, are untouched."))
+		f.warnOfCopies(p)
 		return
 	}
 	p.Line("This erases ", amount, " ", which, ", for good:")
@@ -73,5 +76,12 @@ func (f Forgotten) Render(p *Page) {
 	}
 	if more := len(f.Sessions) - shown; more > 0 {
 		p.Line("  and ", Count(more, "more session", "more sessions"), ", back to ", f.First.Local().Format(minute))
+	}
+	f.warnOfCopies(p)
+}
+
+func (f Forgotten) warnOfCopies(p *Page) {
+	if f.ID != "" && f.Edits > 0 {
+		p.Line("Later versions of the file, and runs that read it, may still hold the text.")
 	}
 }

@@ -82,3 +82,23 @@ func TestADateReachesNoFurtherThanItsRecord(t *testing.T) {
 		t.Error("the record's own time is not the limit")
 	}
 }
+
+func TestACallAndItsEditGoTogether(t *testing.T) {
+	for _, did := range []string{"call", "alias"} {
+		call := &event.Event{ID: "call", Alias: "alias", Kind: event.Did, At: noon}
+		edit := &event.Event{ID: "edit", Kind: event.Edited, At: noon, Edit: &event.Edit{Did: did}}
+		sibling := &event.Event{ID: "sibling", Kind: event.Edited, At: noon, Edit: &event.Edit{Did: did}}
+		loose := &event.Event{ID: "loose", Kind: event.Edited, At: noon, Edit: &event.Edit{}}
+		log := []*event.Event{edit, call, sibling, loose, said("words", "", "", noon)}
+		for id, want := range map[string][]string{
+			"call": {"edit", "call", "sibling"}, "edit": {"edit", "call"}, "loose": {"loose"}, "words": {"words"},
+		} {
+			set := forgetting(event.Forget{IDs: []string{id}}, log...)
+			for _, e := range log {
+				if set.Covers(e) != slices.Contains(want, e.ID) {
+					t.Errorf("forgetting %s, with edits made by %s: wrong about %s", id, did, e.ID)
+				}
+			}
+		}
+	}
+}

@@ -32,20 +32,12 @@ type Loss struct {
 // NewPlan works out what a selector takes from a log, which it walks twice.
 func NewPlan(what event.Forget, log iter.Seq[*event.Event], now time.Time) Plan {
 	plan := Plan{Sessions: map[string]*Loss{}}
-	// A call in one project may have written a file in another, and holds its text.
-	calls := map[string]bool{}
-	if len(what.Projects) > 0 {
-		for e := range log {
-			if e.Edit != nil && e.Edit.Did != "" && selects(what, e) {
-				calls[e.Edit.Did] = true
-			}
-		}
-	}
+	tied := tiedTo(what, log)
 	survives := map[string]bool{}
 	for e := range log {
 		switch {
 		case e.Kind == event.Forgot:
-		case selects(what, e) || calls[e.ID] || calls[e.Alias]:
+		case selects(what, e) || tied(e):
 			plan.take(what, e)
 		default:
 			survives[e.Session] = true
@@ -58,6 +50,27 @@ func NewPlan(what event.Forget, log iter.Seq[*event.Event], now time.Time) Plan 
 		plan.write(what, now)
 	}
 	return plan
+}
+
+// tiedTo tells which events go with those selected, because a call and its edits
+// hold the same text: the call of an edit, which may be in another project, and
+// the edits of a call that is named by id.
+func tiedTo(what event.Forget, log iter.Seq[*event.Event]) func(*event.Event) bool {
+	callers, named := map[string]bool{}, map[string]bool{}
+	if len(what.Projects)+len(what.IDs) > 0 {
+		for e := range log {
+			if e.Edit != nil && selects(what, e) {
+				callers[e.Edit.Did] = true
+			} else if slices.Contains(what.IDs, e.ID) {
+				named[e.ID], named[e.Alias] = true, true
+			}
+		}
+	}
+	delete(callers, "")
+	delete(named, "")
+	return func(e *event.Event) bool {
+		return callers[e.ID] || callers[e.Alias] || e.Edit != nil && named[e.Edit.Did]
+	}
 }
 
 func selects(what event.Forget, e *event.Event) bool {

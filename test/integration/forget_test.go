@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/rs/zerolog"
 
 	"github.com/mindlog/mindlog/internal/api"
@@ -47,6 +48,28 @@ func TestForgetASession(t *testing.T) {
 	gone.Prompt("Now the pelican.").Stop("Yes.")
 	b.Run(repo, "verify")
 	privacyWantHeld(b, []string{"walrus", "pelican"}, "narwhal")
+}
+
+func TestForgetAWriteByEitherID(t *testing.T) {
+	t.Parallel()
+	for _, kind := range []event.Kind{event.Did, event.Edited} {
+		b := testbox.New(t)
+		repo := b.Repo("shop", nil)
+		s := b.Session(repo).Prompt("Keep the walrus.")
+		s.Write("plans.txt", "narwhal\n")
+		s.Stop("Kept.")
+		var e event.Event
+		for line := range strings.Lines(b.Run(repo, "export")) {
+			if e = (event.Event{}); json.Unmarshal([]byte(line), &e) == nil && e.Kind == kind {
+				break
+			}
+		}
+		if said := b.Run(repo, "forget", "--id", e.ID, "--yes"); !strings.Contains(said, "1 entry and 1 edit") || !strings.Contains(said, "Later versions") {
+			t.Errorf("forgetting the %s: %s", kind, said)
+		}
+		b.Run(repo, "import", s.Transcript)
+		privacyWantHeld(b, []string{"walrus"}, "narwhal")
+	}
 }
 
 func TestForgetAProjectThatIsThenDeleted(t *testing.T) {
