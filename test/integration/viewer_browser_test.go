@@ -110,4 +110,12 @@ func TestViewerInABrowser(t *testing.T) {
 	tab.reads(".entry.focus", "cart.go")
 	tab.click(".stretch h3 a")
 	tab.reads(".plot", "salient")
+
+	// Once the viewer has ended, the timeline sends its token no more.
+	tab.do(chromedp.KeyEvent("t"))
+	tab.reads(".live", "Live")
+	v.Stop()
+	tab.reads(".live", "Updates have stopped")
+	tab.until(`(window.asked = 0, window.fetch = async () => asked++, setTimeout(() => (window.waited = true), 2500))`)
+	tab.until(`window.waited && asked === 0`)
 }

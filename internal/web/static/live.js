@@ -11,7 +11,12 @@ const toEnd = () => scrollTo(0, root.scrollHeight);
 // waiting is a newer log, held back while the reader is further up.
 let waiting;
 
+// stopped is set once the viewer is gone. Every request carries the token, and
+// another user's program may take the port.
+let stopped = false;
+
 function report(text, lost) {
+  if (stopped) [text, lost] = ["Updates have stopped: the viewer has ended. Start mindlog ui again, then reload.", true];
   const status = log.querySelector(".live");
   if (status.textContent !== text) status.textContent = text;
   status.classList.toggle("lost", lost);
@@ -35,8 +40,9 @@ function show() {
 }
 
 async function get(url) {
-  const response = await fetch(url, { headers: { "Mindlog-Part": "1" } });
-  if (!response.ok) throw new Error(response.statusText);
+  const response = await fetch(url, { headers: { "Mindlog-Part": "1" } }).catch(() => null);
+  stopped = !response || response.status === 401;
+  if (!response?.ok) throw new Error(response?.statusText);
   return response.text();
 }
 
@@ -56,9 +62,9 @@ async function follow() {
     if (!document.hidden) await refresh();
     report("Live", false);
   } catch {
-    report("No connection. Is mindlog ui still running?", true);
+    report("The log cannot be read. Trying again.", true);
   }
-  setTimeout(follow, 1000);
+  if (!stopped) setTimeout(follow, 1000);
 }
 
 if (log) {
