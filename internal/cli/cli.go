@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"regexp"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -37,10 +38,17 @@ func Main(args []string) int {
 	}
 	if !errors.Is(err, errReported) && ctx.Err() == nil {
 		var page api.Page
-		page.Hang(api.Plain.On(err.Error()), "mindlog: ")
+		page.Hang(api.Plain.On(maskPasswords(err.Error())), "mindlog: ")
 		fmt.Fprint(os.Stderr, page.String())
 	}
 	return 1
+}
+
+// maskPasswords hides the passwords of URLs, since an error may quote any argument.
+// One that was typed without escapes may hold an @, a slash or a space.
+func maskPasswords(message string) string {
+	message = regexp.MustCompile(`(://[^\s:/]*:)[^\n"/]*\S*@`).ReplaceAllString(message, "${1}…@")
+	return regexp.MustCompile(`([?&]password=)[^\s&"]+`).ReplaceAllString(message, "${1}…")
 }
 
 func (a *app) rootCommand() *cobra.Command {
