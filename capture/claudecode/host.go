@@ -114,15 +114,7 @@ func sessionFolder(transcript string) string {
 
 // Respond implements [capture.Host].
 func (Host) Respond(signal capture.Signal, reply capture.Reply) []byte {
-	switch {
-	case reply.Hold != "":
-		// Context would hold the turn too, but only on recent versions.
-		return adapt.Block(reply.Hold)
-	case reply.Context != "":
-		return adapt.Context(signal.Event, reply.Context)
-	default:
-		return nil
-	}
+	return adapt.Respond(signal, reply)
 }
 
 // NewDecoder implements [capture.Host].

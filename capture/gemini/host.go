@@ -91,14 +91,7 @@ func (h *header) transcripts() []string {
 
 // Respond implements [capture.Host].
 func (Host) Respond(signal capture.Signal, reply capture.Reply) []byte {
-	switch {
-	case reply.Hold != "":
-		return adapt.Block(reply.Hold)
-	case reply.Context != "":
-		return adapt.Context(signal.Event, reply.Context)
-	default:
-		return nil
-	}
+	return adapt.Respond(signal, reply)
 }
 
 // NewDecoder implements [capture.Host].

@@ -62,13 +62,15 @@ func HasAnyPrefix(text string, prefixes ...string) bool {
 	return false
 }
 
-// Block is the reply that holds a stop in Claude Code's protocol, which Codex
-// and Gemini CLI follow.
-func Block(reason string) []byte {
-	return Marshal(map[string]string{"decision": "block", "reason": reason})
-}
-
-// Context is the reply that adds to the agent's context in the same protocol.
-func Context(hookEvent, text string) []byte {
-	return Marshal(map[string]map[string]string{"hookSpecificOutput": {"hookEventName": hookEvent, "additionalContext": text}})
+// Respond words a reply in Claude Code's protocol, which Codex and Gemini CLI follow.
+func Respond(signal capture.Signal, reply capture.Reply) []byte {
+	switch {
+	case reply.Hold != "":
+		// Context would hold the turn too, but only on recent versions of Claude Code.
+		return Marshal(map[string]string{"decision": "block", "reason": reply.Hold})
+	case reply.Context != "":
+		return Marshal(map[string]map[string]string{"hookSpecificOutput": {"hookEventName": signal.Event, "additionalContext": reply.Context}})
+	default:
+		return nil
+	}
 }
