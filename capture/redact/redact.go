@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mindlog/mindlog/capture/internal/adapt"
 	"github.com/mindlog/mindlog/internal/withhold"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -43,8 +44,13 @@ func New(extraPatterns []string) (*Redactor, error) {
 
 // Event redacts every text of an event in place, and drops the content of .env
 // and key files. A run must have its Class, Paths and Input along with its
-// Output, which is withheld if they name such a file.
+// Output, which is withheld if they name such a file, and dropped if any step of a
+// shell command asks mindlog.
 func (r *Redactor) Event(e *event.Event) {
+	// The answer may be about any project, and would pass for this one's, verdict and all.
+	if run := e.Run; run != nil && run.Class == event.Shell && strings.Contains(run.Input.Text, "mindlog") && withhold.HasStep(run.Input.Text, adapt.IsQuery) {
+		run.Output, run.Verdict = event.Blob{}, ""
+	}
 	withhold.Run(e, isSecretFile, withheld)
 	if e.Edit != nil {
 		r.edit(e.Edit)

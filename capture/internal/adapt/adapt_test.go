@@ -28,6 +28,8 @@ func TestOnlyAQuestionToMindlogIsARecall(t *testing.T) {
 		"mindlog why a.go:3":                    event.Recall,
 		"cd src && ~/bin/mindlog log | tail -5": event.Recall,
 		"go test ./... && mindlog log":          event.Shell,
+		"mindlog log 2>&1":                      event.Recall,
+		"echo a > b.txt; mindlog log":           event.Shell,
 		"grep -r mindlog .":                     event.Shell,
 		"mindlog doctor":                        event.Shell,
 	} {

@@ -102,10 +102,20 @@ func isOwnTool(name string) bool {
 		func(own string) bool { return strings.HasSuffix(name, own) })
 }
 
+// IsQuery reports whether a program and its arguments ask mindlog about its log.
+func IsQuery(words []string) bool {
+	return len(words) > 1 && strings.TrimSuffix(path.Base(strings.ReplaceAll(words[0], `\`, "/")), ".exe") == "mindlog" &&
+		slices.Contains([]string{"log", "search", "note", "why", "blame", "history", "sessions", "compaction", "export"}, words[1])
+}
+
 // isOwnCommand recognises a command line that only asks mindlog, though it may
-// change folder first and filter the answer.
+// change folder first and filter the answer. One that does more, such as writing
+// a file, is a shell run like any other, and loses its output in redaction.
 func isOwnCommand(command string) bool {
 	if !strings.Contains(command, "mindlog") {
+		return false
+	}
+	if rest := strings.NewReplacer("2>&1", "", "2>/dev/null", "").Replace(command); strings.Contains(rest, ">") || strings.Contains(rest, "tee ") {
 		return false
 	}
 	asks := false
@@ -113,8 +123,7 @@ func isOwnCommand(command string) bool {
 		words := strings.Fields(step)
 		switch {
 		case len(words) == 0 || words[0] == "cd" || words[0] == "echo":
-		case len(words) > 1 && strings.TrimSuffix(path.Base(words[0]), ".exe") == "mindlog" &&
-			slices.Contains([]string{"log", "search", "note", "why", "blame", "history", "sessions", "compaction", "export"}, words[1]):
+		case IsQuery(words):
 			asks = true
 		default:
 			return false
