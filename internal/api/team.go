@@ -40,11 +40,14 @@ func (a Amount) String() string {
 // SyncPreview is what would leave this machine, and for where.
 type SyncPreview struct {
 	Project string `json:"project"`
+	// Folders are the project's other checkouts, whose work leaves too.
+	Folders []string `json:"folders,omitempty"`
 	// Database is its address, without any password.
 	Database  string `json:"database"`
 	Encrypted bool   `json:"encrypted"`
 	Author    string `json:"author"`
-	// Agreed means that the project is shared through this database already.
+	// Agreed means that the project is shared through this database already, with
+	// the remotes of all its checkouts.
 	Agreed bool `json:"agreed"`
 	Amount
 	Sessions int       `json:"sessions"`
@@ -55,6 +58,12 @@ type SyncPreview struct {
 // Render says what leaves and what stays.
 func (s SyncPreview) Render(p *Page) {
 	p.Line("This shares ", Bold.On(s.Project), " through ", Bold.On(s.Database), ", under the name ", Bold.On(s.Author), ".")
+	if len(s.Folders) > 0 {
+		p.Line(Yellow.On("These folders have the same first commit, so they count as this project, and their work leaves too:"))
+		for _, folder := range s.Folders {
+			p.Line("  ", Bold.On(folder))
+		}
+	}
 	if !s.Encrypted {
 		p.Line(Yellow.On("The connection does not use TLS."))
 	}
@@ -95,6 +104,8 @@ type ProjectSync struct {
 	// Withdrawn events were erased from the database, and Erased ones from here.
 	Withdrawn int `json:"withdrawn,omitzero"`
 	Erased    int `json:"erased,omitzero"`
+	// Remaining events were forgotten here, and stay in another machine's feed.
+	Remaining int `json:"remaining,omitzero"`
 	// Skipped events are invalid or too large. Notices give the first reasons.
 	Skipped int      `json:"skipped,omitzero"`
 	Notices []string `json:"notices,omitempty"`
@@ -136,6 +147,9 @@ func (s ProjectSync) render(p *Page) {
 	if s.Withdrawn > 0 {
 		p.Line("  Erased ", Count(s.Withdrawn, "forgotten event", "forgotten events"), " from the database.")
 	}
+	if s.Remaining > 0 {
+		p.Hang(Yellow.On(s.Remains()), "  ")
+	}
 	if s.Erased > 0 {
 		p.Line("  Erased ", Count(s.Erased, "event", "events"), " that colleagues have forgotten.")
 	}
@@ -145,6 +159,12 @@ func (s ProjectSync) render(p *Page) {
 	for _, notice := range s.Notices {
 		p.Hang(Yellow.On(notice), "  ")
 	}
+}
+
+// Remains says that forgotten events are still in the database.
+func (s ProjectSync) Remains() string {
+	return Count(s.Remaining, "forgotten event remains", "forgotten events remain") + " in " + s.Database +
+		", and with colleagues, as pushed by another machine. Only \"mindlog forget\" on that machine erases them for all."
 }
 
 func someNames(names []string) string {

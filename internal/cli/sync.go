@@ -124,6 +124,8 @@ func (a *app) passForgetOn(ctx context.Context) {
 	for _, project := range result.Projects {
 		if project.Error != "" {
 			page.Line("Whatever of this is in ", project.Database, " stays there until \"mindlog sync --all\" succeeds: ", project.Error)
+		} else if project.Remaining > 0 {
+			page.Line(project.Remains())
 		} else if project.Withdrawn > 0 {
 			page.Line("Erased from ", project.Database, " too. Colleagues erase their copies at their next sync.")
 		}

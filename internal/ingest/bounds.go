@@ -24,13 +24,14 @@ const (
 
 // makeValid makes every text UTF-8, and refuses what no index could hold.
 func makeValid(e *event.Event) error {
-	names := []*string{&e.ID, &e.Alias, &e.Echo, &e.Project, &e.Host, &e.Session, &e.Agent, &e.Turn, &e.Call, &e.Model}
+	names := []*string{&e.ID, &e.Alias, &e.Echo, &e.Project, &e.Host, &e.Session, &e.Agent, &e.Turn, &e.Call, &e.Model, (*string)(&e.Cause)}
 	var paths []*string
 	if e.Run != nil {
-		names = append(names, &e.Run.Tool)
+		names = append(names, &e.Run.Tool, (*string)(&e.Run.Class))
 	}
 	if e.Edit != nil {
-		names, paths = append(names, &e.Edit.Tool), []*string{&e.Edit.Path, &e.Edit.From, &e.Edit.RealPath}
+		names = append(names, &e.Edit.Tool, &e.Edit.Did, (*string)(&e.Edit.Omitted))
+		paths = []*string{&e.Edit.Path, &e.Edit.From, &e.Edit.RealPath}
 	}
 	tooLong := func(limit int) func(*string) bool {
 		return func(text *string) bool {

@@ -86,13 +86,30 @@ func (m *merger) add(c *candidate) {
 		return
 	}
 	if d.Author != "" {
-		return // a colleague's record is theirs alone to change
+		m.addBesidePulled(d, c)
+		return
 	}
 	m.noteCopy(d, c)
 	d.root, d.unclean = c.root, d.unclean || lacksCall(&d.Event) || lacksCall(&c.Event)
 	firstTranscribed := d.View&event.FromTranscript < c.View&event.FromTranscript
 	if merge(&d.Event, &c.Event); firstTranscribed {
 		m.putLast(d)
+	}
+}
+
+// addBesidePulled keeps an event whose id a pulled one has. Where the two are one
+// event, this machine's own record of it stands. Otherwise it takes another id.
+func (m *merger) addBesidePulled(pulled *draft, c *candidate) {
+	switch {
+	case c.Author != "": // from a backup; a colleague's record is theirs alone to change
+	case pulled.Session == c.Session && pulled.Kind == c.Kind:
+		id, alias := pulled.ID, pulled.Alias
+		pulled.candidate, pulled.unclean = *c, lacksCall(&c.Event)
+		pulled.ID, pulled.Alias = id, alias
+	default:
+		moved := *c
+		moved.ID, moved.Alias = event.NewID(c.ID, "own"), ""
+		m.add(&moved)
 	}
 }
 

@@ -107,7 +107,12 @@ func (in *Ingester) erase(records []event.Event) error {
 		return err
 	}
 	// These records alone: those that a backup brought never erase anything.
-	if err := errors.Join(in.purge(forget.NewSet(due).Covers), in.home.EraseTraces()); err != nil {
+	err = in.purge(forget.NewSet(due).Covers)
+	// A colleague's events leave no traces outside the store.
+	if slices.ContainsFunc(due, func(record event.Event) bool { return record.Author == "" }) {
+		err = errors.Join(err, in.home.EraseTraces())
+	}
+	if err != nil {
 		return fmt.Errorf("the erasure is not complete, and will be tried again: %w", err)
 	}
 	return in.store.Append(nil, state)

@@ -14,6 +14,12 @@ import (
 // A Parcel is a stretch of what one colleague's machine has shared.
 type Parcel struct {
 	Machine, Author string
+	// Identity is the project's, as all machines know it.
+	Identity string
+	// Copies are the machines that share the sender's role and began as its data folder.
+	Copies []string
+	// Mine means that the sender has this user's role and name.
+	Mine bool
 	// Scope is the project here, under whose own identity the events are logged.
 	Scope project.Scope
 	// Events have passed backup.Check.
@@ -30,6 +36,18 @@ type Received struct {
 	// Doomed events are on the disk until FinishErasing, which is worth calling
 	// once for many parcels.
 	Doomed int
+	// Refused events were not logged.
+	Refused []Refusal
+	// Apart are sessions that another machine holds. The sender's part is one of its own.
+	Apart []string
+	// Redated events were from the future, and have the time of their arrival.
+	Redated int
+}
+
+// A Refusal says why an event was not logged.
+type Refusal struct {
+	ID     string
+	Reason error
 }
 
 // Receive logs a colleague's events. A parcel can replace or erase only what the
@@ -37,9 +55,19 @@ type Received struct {
 func (in *Ingester) Receive(p Parcel) (result Received, err error) {
 	policy := in.Policy()
 	var events []event.Event
+	now := time.Now()
 	for _, e := range p.Events {
+		if e.At.After(now) && !isPlausible(e.At) {
+			e.At = now
+			result.Redated++
+		}
+		if e.Edit != nil && e.Edit.Since.After(now) && !isPlausible(e.Edit.Since) {
+			e.Edit.Since = e.At
+		}
 		e.Machine, e.Author, e.Project = p.Machine, p.Author, p.Scope.ID
-		if c := (candidate{e, p.Scope.Root}); policy.clean(&c) {
+		if err := makeValid(&e); err != nil {
+			result.Refused = append(result.Refused, Refusal{e.ID, err})
+		} else if c := (candidate{e, p.Scope.Root}); policy.clean(&c) {
 			events = append(events, c.Event)
 		}
 	}
@@ -51,10 +79,12 @@ func (in *Ingester) Receive(p Parcel) (result Received, err error) {
 	defer in.committing.Unlock()
 	var doomed []string
 	err = in.store.Read(func(v *store.View) error {
-		events, result.Totals = p.admit(v, slices.DeleteFunc(events, func(e event.Event) bool { return in.forgotten.covers(&e) }))
-		for _, id := range p.Forgotten {
-			if stored, ok := v.Event(id); ok && p.owns(&stored.Event, id) {
-				doomed = append(doomed, id)
+		events = p.admit(v, events, in.forgotten, &result)
+		for _, named := range p.Forgotten {
+			for _, id := range []string{named, p.qualified(named)} {
+				if stored, ok := v.Event(id); ok && p.owns(&stored.Event, id) {
+					doomed = append(doomed, id)
+				}
 			}
 		}
 		return nil
@@ -75,37 +105,4 @@ func (in *Ingester) Receive(p Parcel) (result Received, err error) {
 	in.places.logged(sightings)
 	in.forgotten.Add(deletion)
 	return result, nil
-}
-
-// owns reports whether a stored event, found under an id, is the sender's to change.
-func (p *Parcel) owns(stored *event.Event, id string) bool {
-	return stored.ID == id && stored.Author != "" && stored.Machine == p.Machine && slices.Contains(p.Scope.IDs(), stored.Project)
-}
-
-// admit keeps the events that are new, or later records of the sender's own.
-func (p *Parcel) admit(v *store.View, events []event.Event) (admitted []event.Event, added store.Totals) {
-	taken, ownSessions := map[string]bool{}, map[string]bool{}
-	for _, e := range events {
-		if _, known := ownSessions[e.Session]; !known {
-			session, found := v.Session(e.Session)
-			ownSessions[e.Session] = found && session.Author == ""
-		}
-		stored, found := v.Event(e.ID)
-		if taken[e.ID] || ownSessions[e.Session] || found && (!p.owns(&stored.Event, e.ID) || e.Seq <= stored.Seq) {
-			continue
-		}
-		if e.Alias != "" {
-			if other, found := v.Event(e.Alias); taken[e.Alias] || found && other.ID != e.ID {
-				e.Alias = ""
-			}
-		}
-		switch taken[e.ID], taken[e.Alias] = true, true; {
-		case !found && e.Kind == event.Edited:
-			added.Edits++
-		case !found && e.Kind.IsEntry():
-			added.Entries++
-		}
-		admitted = append(admitted, e)
-	}
-	return admitted, added
 }

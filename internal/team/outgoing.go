@@ -101,6 +101,8 @@ func (o *outgoing) confine(e *event.Event) {
 	for _, file := range paths {
 		if filepath.IsAbs(file) || folder.Foreign(file) {
 			file = o.within(file)
+		} else if o.leadsOutside(file) {
+			file = ""
 		}
 		if !isLocal(file) {
 			e.Text, run.Paths, run.Input, run.Output = outsideMarker, nil, event.Blob{Text: outsideMarker}, event.Blob{}
@@ -123,11 +125,14 @@ func (o *outgoing) leadsOutside(word string) bool {
 	switch {
 	case folder.Foreign(word):
 	case !filepath.IsAbs(word):
-		if !strings.Contains(word, "..") {
+		// What is there may be a nested repository, or a link that leads out.
+		top, _, _ := strings.Cut(filepath.ToSlash(filepath.Clean(word)), "/")
+		if _, err := os.Lstat(filepath.Join(o.scope.Root, top)); err != nil || top == "." {
 			return false
 		}
 		word = filepath.Join(o.scope.Root, word)
-	case slices.ContainsFunc([]string{"/dev", "/bin", "/usr/bin", "/usr/local/bin"}, func(dir string) bool { return folder.Holds(dir, word) }):
+		return o.within(word) == "" && !isSystemFile(folder.Real(word))
+	case isSystemFile(word):
 		return false
 	default:
 		volume := filepath.VolumeName(word)
@@ -137,4 +142,9 @@ func (o *outgoing) leadsOutside(word string) bool {
 		}
 	}
 	return o.within(word) == ""
+}
+
+// isSystemFile reports whether a path is that of a device or an installed program.
+func isSystemFile(path string) bool {
+	return slices.ContainsFunc([]string{"/dev", "/bin", "/usr/bin", "/usr/local/bin"}, func(dir string) bool { return folder.Holds(dir, path) })
 }

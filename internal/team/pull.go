@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
@@ -18,6 +19,20 @@ type source struct {
 	ID                     int32
 	Machine, Author, Epoch string
 	Head                   int64
+	Role                   string
+	// OwnRole means that it is the role of this connection.
+	OwnRole bool
+}
+
+// copiesOf lists the machines of a source's role that began as the same data folder.
+func copiesOf(of source, sources []source) (machines []string) {
+	original, _, _ := strings.Cut(of.Machine, "-")
+	for _, other := range sources {
+		if base, _, _ := strings.Cut(other.Machine, "-"); base == original && other.Role == of.Role {
+			machines = append(machines, other.Machine)
+		}
+	}
+	return machines
 }
 
 // bookmark is how far a source has been read.
@@ -28,11 +43,11 @@ type bookmark struct {
 
 // pull reads what is new in every other feed of the project.
 func (r *run) pull(ctx context.Context) error {
-	sources, err := rowsOf(ctx, r.db, pgx.RowToStructByPos[source], `SELECT id, machine, left(author, 200), epoch::text, head
+	sources, err := rowsOf(ctx, r.db, pgx.RowToStructByPos[source], `SELECT id, machine, left(author, 200), epoch::text, head, owner::text, owner = current_user
 		FROM mindlog.feeds WHERE project = $1 AND id <> $2 AND machine ~ '^[a-z0-9-]{1,64}$' ORDER BY id`, r.share.Identity, r.feed.id)
 	for _, from := range sources {
 		from.Author = displayName(from.Author, from.Machine)
-		if err = r.pullFrom(ctx, from); err != nil {
+		if err = r.pullFrom(ctx, from, sources); err != nil {
 			break
 		}
 	}
@@ -42,7 +57,7 @@ func (r *run) pull(ctx context.Context) error {
 	return err
 }
 
-func (r *run) pullFrom(ctx context.Context, from source) error {
+func (r *run) pullFrom(ctx context.Context, from source, sources []source) error {
 	name := r.stateName(from.Machine)
 	var read bookmark
 	if err := r.recall(name, &read); err != nil {
@@ -52,7 +67,8 @@ func (r *run) pullFrom(ctx context.Context, from source) error {
 		read = bookmark{Epoch: from.Epoch}
 	}
 	for read.Number < from.Head {
-		parcel := ingest.Parcel{Machine: from.Machine, Author: from.Author, Scope: r.scope}
+		parcel := ingest.Parcel{Machine: from.Machine, Author: from.Author, Scope: r.scope,
+			Identity: r.share.Identity, Copies: copiesOf(from, sources), Mine: from.OwnRole && from.Author == r.author}
 		err := r.db.transact(ctx, snapshot, func(ctx context.Context) (err error) {
 			read.Number, err = r.fetch(ctx, from, read.Number, &parcel)
 			return err
@@ -69,15 +85,29 @@ func (r *run) pullFrom(ctx context.Context, from source) error {
 		if err != nil {
 			return err
 		}
-		r.result.Pulled.Entries += received.Entries
-		r.result.Pulled.Edits += received.Edits
-		r.result.Erased += received.Doomed
-		if received.Entries+received.Edits > 0 && !slices.Contains(r.result.From, from.Author) {
-			r.result.From = append(r.result.From, from.Author)
-		}
-		r.progress(r.result.SyncProgress)
+		r.report(from.Author, received)
 	}
 	return nil
+}
+
+// report adds what a parcel changed to the result.
+func (r *run) report(author string, received ingest.Received) {
+	r.result.Pulled.Entries += received.Entries
+	r.result.Pulled.Edits += received.Edits
+	r.result.Erased += received.Doomed
+	if received.Entries+received.Edits > 0 && !slices.Contains(r.result.From, author) {
+		r.result.From = append(r.result.From, author)
+	}
+	for _, refusal := range received.Refused {
+		r.skip(author, refusal.ID, refusal.Reason)
+	}
+	if len(received.Apart) > 0 {
+		r.notice("Events of %s name a session that another machine holds, such as %.40q. They are kept apart, in a session of their own.", author, received.Apart[0])
+	}
+	if received.Redated > 0 {
+		r.notice("Events of %s are dated more than a day ahead of this machine's clock. They have the time of this sync instead.", author)
+	}
+	r.progress(r.result.SyncProgress)
 }
 
 // fetch fills a parcel with the batch that follows a number, and returns the last

@@ -23,6 +23,10 @@ func (r *run) push(ctx context.Context) error {
 		if events, reached, more, err = r.nextBatch(out); err != nil {
 			return err
 		}
+		// After the batch is read, since a checkout is sighted before its events are logged.
+		if err := r.checkOrigins(); err != nil {
+			return err
+		}
 		next := cursors{Pushed: map[string]uint64{}, Withdrawn: r.feed.cursors.Withdrawn}
 		maps.Copy(next.Pushed, r.feed.cursors.Pushed)
 		for id := range out.roots {

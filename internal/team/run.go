@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os/user"
+	"slices"
 	"strings"
 	"time"
 
@@ -97,6 +98,9 @@ func (r *run) exchange(ctx context.Context, onlyForget bool) error {
 }
 
 func (r *run) saveShare() error {
+	if r.joining {
+		r.share.Origins = r.origins()
+	}
 	r.share.Root, r.share.Database, r.share.DatabaseID, r.joining = r.scope.Root, r.db.name, r.db.id, false
 	return r.setShare(r.scope, r.share)
 }
@@ -133,7 +137,9 @@ func displayName(author, machine string) string {
 }
 
 func (r *run) notice(format string, args ...any) {
-	r.result.Notices = append(r.result.Notices, fmt.Sprintf(format, args...))
+	if text := fmt.Sprintf(format, args...); !slices.Contains(r.result.Notices, text) {
+		r.result.Notices = append(r.result.Notices, text)
+	}
 }
 
 // skip counts an event that cannot be synced, and gives the reasons for the first few.
@@ -160,7 +166,8 @@ func (s *Service) Preview(ctx context.Context, caller api.Caller, arguments api.
 	if err := r.connect(ctx); err != nil {
 		return api.SyncPreview{}, err
 	}
-	preview := api.SyncPreview{Project: r.scope.Root, Database: r.db.name, Encrypted: r.db.encrypted(), Author: r.author, Agreed: r.share.Database == r.db.name}
+	preview := api.SyncPreview{Project: r.scope.Root, Database: r.db.name, Encrypted: r.db.encrypted(), Author: r.author,
+		Folders: r.otherFolders(), Agreed: r.share.Database == r.db.name && r.checkOrigins() == nil}
 	r.db.close()
 	out, sessions, files := r.newOutgoing(), map[string]bool{}, map[string]bool{}
 	err = s.store.Read(func(v *store.View) error {

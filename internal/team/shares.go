@@ -30,6 +30,8 @@ type share struct {
 	Identity string `json:"identity"`
 	Origin   string `json:"origin,omitzero"`
 	Root     string `json:"root"`
+	// Origins are those of the checkouts that the user was shown.
+	Origins []string `json:"origins"`
 
 	Address address `json:"address"`
 	// Database is the name of the one agreed to, and DatabaseID that of its schema.

@@ -24,7 +24,7 @@ func (r *run) withdraw(ctx context.Context) error {
 	if err := r.ingest.FinishErasing(); err != nil {
 		return err
 	}
-	ids, err := r.forgottenIDs(ctx, forget.NewSet(records))
+	ids, remaining, err := r.forgottenIDs(ctx, forget.NewSet(records))
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func (r *run) withdraw(ctx context.Context) error {
 		return r.insert(ctx, lists)
 	})
 	if err == nil {
-		r.result.Withdrawn = len(ids)
+		r.result.Withdrawn, r.result.Remaining = len(ids), remaining
 	}
 	return err
 }
@@ -76,28 +76,37 @@ func (r *run) newDeletions() (records []event.Event, reached uint64, err error) 
 
 // forgottenIDs finds the feed's events that are covered and gone from the log. It
 // takes both: retention removes events that the team keeps, and a deletion record
-// from a backup erases nothing.
-func (r *run) forgottenIDs(ctx context.Context, deletions *forget.Set) (ids []string, err error) {
+// from a backup erases nothing. It also counts those in other feeds of the user's
+// role or name, which this machine may have had from an export, and cannot erase.
+func (r *run) forgottenIDs(ctx context.Context, deletions *forget.Set) (ids []string, remaining int, err error) {
+	var elsewhere []string
 	err = r.db.transact(ctx, snapshot, func(ctx context.Context) error {
 		e := event.Event{Project: r.share.Local}
-		rows, _ := r.db.Query(ctx, `SELECT id, session, at FROM mindlog.events WHERE feed = $1 AND at IS NOT NULL`, r.feed.id)
-		_, err := pgx.ForEachRow(rows, []any{&e.ID, &e.Session, &e.At}, func() error { // it has the query's error too
-			if deletions.Covers(&e) {
+		rows, _ := r.db.Query(ctx, `SELECT e.feed, e.id, e.session, e.at FROM mindlog.feeds f JOIN mindlog.events e ON e.feed = f.id
+			WHERE f.project = $1 AND (f.owner = current_user OR f.author = $2) AND isfinite(e.at)`, r.share.Identity, r.author)
+		var feed int32
+		_, err := pgx.ForEachRow(rows, []any{&feed, &e.ID, &e.Session, &e.At}, func() error { // it has the query's error too
+			switch {
+			case !deletions.Covers(&e):
+			case feed == r.feed.id:
 				ids = append(ids, e.ID)
+			default:
+				elsewhere = append(elsewhere, e.ID)
 			}
 			return nil
 		})
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	err = r.store.Read(func(v *store.View) error {
-		ids = slices.DeleteFunc(ids, func(id string) bool {
-			_, kept := v.Event(id)
-			return kept
-		})
+		kept := func(id string) bool {
+			_, found := v.Event(id)
+			return found
+		}
+		ids, elsewhere = slices.DeleteFunc(ids, kept), slices.DeleteFunc(elsewhere, kept)
 		return nil
 	})
-	return ids, err
+	return ids, len(elsewhere), err
 }

@@ -170,28 +170,33 @@ func teamBadRows(t *testing.T, c *crew) {
 		c.sql(`INSERT INTO mindlog.events SELECT $1, $2::text::timestamptz, id, 9999, $3, $4, '{}', $5 FROM mindlog.feeds WHERE machine = 'odd'`,
 			number, at, id, session, []byte(body))
 	}
+	long := strings.Repeat("x", 300)
 	invalid := []string{
 		`not JSON`, `{"kind":"novel","text":"x"}`, `{"kind":"did"}`,
 		`{"kind":"edit","edit":{"op":"create","path":"../up"}}`, `{"kind":"edit","edit":{"op":"create","path":"/abs"}}`,
 		`{"kind":"edit","edit":{"op":"create","path":"a","after":{"hash":"` + strings.Repeat("0", 32) + `"}}}`,
+		`{"kind":"woke","text":"x","cause":"` + long + `"}`, `{"kind":"did","run":{"tool":"t","class":"` + long + `"}}`,
+		`{"kind":"edit","edit":{"op":"create","path":"a","omitted":"` + long + `"}}`, `{"kind":"edit","edit":{"op":"create","path":"a","did":"` + long + `"}}`,
 		`{"kind":"checkout","checkout":{"root":"/"}}`, `{"kind":"forget","forget":{"before":"2100-01-01T00:00:00Z"}}`,
 	}
 	for i, body := range invalid {
 		put("now", fmt.Sprint("invalid", i), "", body)
 	}
 	put("infinity", "timeless", "", `{"kind":"note","text":"x"}`)
+	put("9000-01-01", "future", "", `{"kind":"note","text":"from the future"}`)
 	put("now", own, "", `{"kind":"note","seq":999,"text":"replaced"}`)
 	put("now", third, "", `{"kind":"note","seq":999,"text":"replaced"}`)
 	put("now", "intruder", session.ID, `{"kind":"heard","text":"in ana's session"}`)
 	put("now", "aliased", "", `{"kind":"note","alias":"`+own+`","author":"","project":"other","text":"PGPASSWORD=hunter2hunter2"}`)
 	put(nil, "erasure", "", `{"ids":["`+own+`","`+third+`"],"session":"`+session.ID+`"}`)
 
-	if got := ana.sync(); got.Skipped != len(invalid)+1 || got.Pulled.Entries != 1 || got.Erased != 0 {
+	if got := ana.sync(); got.Skipped != len(invalid)+3 || got.Pulled.Entries != 3 || got.Erased != 0 {
 		t.Errorf("ana's sync: %+v", got)
 	}
 	log := ana.Run(ana.dir, "log", "--json")
 	teamText(t, log, true, `"ana's"`, `"ben's"`, "PGPASSWORD=", "[2J odd")
-	teamText(t, log, false, "replaced", "in ana's session", "hunter2", `\u001b`)
+	teamText(t, log, false, "replaced", "9000-01", "hunter2", `\u001b`)
+	teamText(t, ana.Run(ana.dir, "log", "--session", session.ID), false, "in ana's session")
 	if entries := testbox.JSON[api.Entries](ana.Box, ana.dir, "log", "--id", own).Entries; entries[0].Text != "ana's" {
 		t.Errorf("ana's own id gives %+v", entries)
 	}

@@ -38,6 +38,11 @@ func TestTeam(t *testing.T) {
 		"passwords":                           teamPasswords,
 		"roles":                               teamRoles,
 		"rows that no mindlog would have put": teamBadRows,
+		"two projects from one starter":       teamOneStarter,
+		"posing in a colleague's session":     teamPosing,
+		"sessions of one name":                teamSameNames,
+		"one's own events, pulled first":      teamPulledFirst,
+		"forget after a move":                 teamForgetAfterMove,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -101,6 +101,11 @@ func teamOnlyTheProject(t *testing.T, c *crew) {
 	s.Write(filepath.Join(other, "new.txt"), "MERGER terms\n")
 	s.Bash("cat ../clientwork/plan.txt")
 	s.Bash("cat " + other + "/plan.txt")
+	ana.Sh(ana.dir, "ln -s "+other+"/plan.txt link.txt && echo NESTED change >> vendor/lib/lib.txt")
+	s.Read("link.txt")
+	for _, command := range []string{"cat vendor/lib/lib.txt", "git -C vendor/lib diff", "cd vendor/lib && cat lib.txt", "grep -r NEST vendor", "cat link.txt", "tr a-z A-Z < cart.go"} {
+		s.Bash(command)
+	}
 	s.Bash("echo visible 2>/dev/null | tr a-z A-Z")
 	s.Write("private/notes.txt", "LATER excluded\n")
 	ana.Entries()
@@ -109,7 +114,7 @@ func teamOnlyTheProject(t *testing.T, c *crew) {
 	ana.Run(ana.dir, "forget", "--project", other, "--yes")
 	ana.sync()
 	contents := c.contents()
-	teamText(t, contents, true, "const vat = 20", "VISIBLE", `"paths":["cart.go"]`, "[outside the project]")
+	teamText(t, contents, true, "const vat = 20", "VISIBLE", "PACKAGE SHOP", `"paths":["cart.go"]`, "[outside the project]")
 	teamText(t, contents, false, "MERGER", "NESTED", "LATER", "CODENAME", "hunter2", "new.txt", elsewhere.ID, "real_path", "checkout")
 }
 
@@ -178,9 +183,11 @@ func teamForget(t *testing.T, c *crew) {
 
 	teamText(t, ana.Try(ana.dir, "", "forget", "--session", regret.ID, "--yes").Stderr, true, "Erased from admin@")
 	teamText(t, c.contents(), false, "REGRET", regret.ID)
+	ben.Sh(ben.Data, "echo TRACE >> daemon.log")
 	if got := ben.sync(); got.Erased != 3 {
 		t.Errorf("ben's sync: %+v", got)
 	}
+	teamText(t, ben.ReadFile(filepath.Join(ben.Data, "daemon.log")), true, "TRACE")
 	teamText(t, ben.Run(ben.dir, "export"), false, "REGRET")
 
 	// Forgetting a colleague's session is one's own affair, and lasts.
