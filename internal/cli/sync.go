@@ -122,11 +122,12 @@ func (a *app) passForgetOn(ctx context.Context) {
 	}
 	var page api.Page
 	for _, project := range result.Projects {
-		if project.Error != "" {
+		switch {
+		case project.Error != "":
 			page.Line("Whatever of this is in ", project.Database, " stays there until \"mindlog sync --all\" succeeds: ", project.Error)
-		} else if project.Remaining > 0 {
+		case project.Remaining > 0:
 			page.Line(project.Remains())
-		} else if project.Withdrawn > 0 {
+		case project.Withdrawn > 0:
 			page.Line("Erased from ", project.Database, " too. Colleagues erase their copies at their next sync.")
 		}
 	}
