@@ -63,7 +63,7 @@ func (r *projectRecord) Edits(path string) (edits []event.Event, _ error) {
 			edits = append(edits, record.Event)
 		}
 	}
-	return edits, nil
+	return acrossClocks(edits), nil
 }
 
 func (r *projectRecord) Text(blob event.Blob) (string, error) {
