@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
@@ -34,6 +35,8 @@ func serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			// The server keeps almost nothing, so by default it would collect every few answers.
+			debug.SetGCPercent(300)
 			server := tools.NewServer(options)
 			if address == "" {
 				return server.ServeStdio(command.Context(), os.Stdin, os.Stdout)

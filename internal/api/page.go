@@ -72,7 +72,9 @@ func (p *Page) Line(parts ...any) {
 	for _, part := range parts {
 		inked, ok := part.(Inked)
 		if !ok {
-			inked.Text = fmt.Sprint(part)
+			if inked.Text, ok = part.(string); !ok {
+				inked.Text = fmt.Sprint(part)
+			}
 		}
 		if p.Colour && inked.Ink != Plain && inked.Text != "" {
 			p.text.WriteString("\x1b[" + string(inked.Ink) + "m" + Visible(inked.Text) + "\x1b[0m")
@@ -133,7 +135,11 @@ func wrap(line string, width int) (rows []string) {
 // the marks that reorder text with U+FFFD.
 func Visible(text string) string {
 	const controlPictures = 0x2400
-	return strings.Map(func(r rune) rune {
+	plain := 0
+	for plain < len(text) && text[plain] >= ' ' && text[plain] < 0x7F {
+		plain++
+	}
+	return text[:plain] + strings.Map(func(r rune) rune {
 		switch {
 		case r == '\t':
 			return r
@@ -143,11 +149,14 @@ func Visible(text string) string {
 			return utf8.RuneError
 		}
 		return r
-	}, text)
+	}, text[plain:])
 }
 
 // Head is the first n characters of text.
 func Head(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
 	for at := range text {
 		if n--; n < 0 {
 			return text[:at]

@@ -94,7 +94,7 @@ func (a *app) forgetCommand() *cobra.Command {
 	a.sessionFlag(command, &arguments.Session, "")
 	flags.StringVar(&arguments.Project, "project", "", "a project's `folder`, or all")
 	flags.StringVar(&arguments.Before, "before", "", "all before this `time`: RFC 3339, a date, or an age such as 90d")
-	flags.StringVar(&arguments.ID, "id", "", "the one entry or edit with this `id`")
+	flags.StringVar(&arguments.ID, "id", "", "the entry or edit with this `id`; a call and its edits go together")
 	flags.BoolVarP(&yes, "yes", "y", false, "do not ask")
 	flags.BoolVar(&dryRun, "dry-run", false, "only show what would be erased")
 	_ = command.MarkFlagDirname("project") // the flag exists

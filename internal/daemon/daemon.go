@@ -106,7 +106,21 @@ func Run(ctx context.Context, h home.Home, locked bool) error {
 	d.connections.Wait()
 	d.catchUp()
 	d.log.Info().Msg("stopped")
-	return d.store.Close()
+	return d.closeStore()
+}
+
+// closeStore gives up in the end, since Badger retries for ever a flush that
+// cannot succeed, as when its folder has been deleted. Ending without closing
+// loses no more than a crash does: nothing.
+func (d *daemon) closeStore() error {
+	closed := make(chan error, 1)
+	go func() { closed <- d.store.Close() }()
+	select {
+	case err := <-closed:
+		return err
+	case <-time.After(time.Minute):
+		return errors.New("the store did not close")
+	}
 }
 
 func (d *daemon) open() (err error) {

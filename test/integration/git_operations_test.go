@@ -71,7 +71,7 @@ func TestGitBringsContentBack(t *testing.T) {
 			byEither(t, func(s *story, git func(string)) {
 				s.addsTax()
 				git(commands[0])
-				s.edits("aside", "cart.go", "EUR", "CHF")
+				s.editsCart("aside", "EUR", "CHF")
 				git("git restore cart.go")
 				git(commands[1])
 				s.expectTax("cart.go")

@@ -58,13 +58,13 @@ func (s *story) person(command string) {
 
 func (s *story) runs(label, command string) { s.labels[s.agent.Bash(command)] = label }
 
-func (s *story) edits(label, file, old, replacement string) {
-	s.labels[s.agent.Edit(file, old, replacement)] = label
+func (s *story) editsCart(label, old, replacement string) {
+	s.labels[s.agent.Edit("cart.go", old, replacement)] = label
 }
 
 // addsTax appends a line to cart.go with the edit tool, under the label "tax".
 func (s *story) addsTax() {
-	s.edits("tax", "cart.go", "const decimals = 2\n", "const decimals = 2\nconst taxRate = 19\n")
+	s.editsCart("tax", "const decimals = 2\n", "const decimals = 2\nconst taxRate = 19\n")
 }
 
 type storyAnswer struct {

@@ -60,7 +60,7 @@ func TestEverydaySituations(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := newStory(t)
-			s.edits("levy", "cart.go", "const decimals = 2\n", "const decimals = 2\n"+levy)
+			s.editsCart("levy", "const decimals = 2\n", "const decimals = 2\n"+levy)
 			for _, step := range c.steps {
 				s.agent.Stop("Done.")
 				label, isNew := strings.CutPrefix(step[0], "+")

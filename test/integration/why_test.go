@@ -93,7 +93,7 @@ func TestWhyFollowsTheDiskAndTheLog(t *testing.T) {
 	s.expectTax("cart.go")
 	s.person("sed -i s/19/20/ cart.go")
 	whyEqual(t, "a person's line", testbox.JSON[api.Why](s.Box, s.dir, "why", "cart.go:6").Spans[0].Origin, "outside")
-	s.edits("again", "cart.go", "= 20", "= 21")
+	s.editsCart("again", "= 20", "= 21")
 	whyEqual(t, "the author", s.labels[s.why("taxRate").ToolCallID], "again")
 	whyEqual(t, "the author of a line that is gone", s.labels[s.why("taxRate = 19").ToolCallID], "tax")
 	s.Run(s.dir, "forget", "--session", s.agent.ID, "--yes")
@@ -105,10 +105,10 @@ func TestWhyFollowsTheDiskAndTheLog(t *testing.T) {
 func TestWhyFollowsABlockIntoAnotherFile(t *testing.T) {
 	const block = "func Tax(amount int, region Region) int {\n\treturn amount * region.Rate() / 100\n}\n"
 	s := newStory(t)
-	s.edits("tax", "cart.go", "const decimals = 2\n", "const decimals = 2\n"+block)
+	s.editsCart("tax", "const decimals = 2\n", "const decimals = 2\n"+block)
 	s.agent.Prompt("Give tax a file of its own.")
 	s.labels[s.agent.Write("tax.go", "package shop\n\n"+block)] = "paste"
-	s.edits("cut", "cart.go", block, "")
+	s.editsCart("cut", block, "")
 	s.person("mkdir money && mv tax.go money/levy.go")
 	s.expect("money/levy.go", `
 		paste | package shop

@@ -65,7 +65,7 @@ func TestWhyPointsToABetterQuestion(t *testing.T) {
 func TestBlameNamesARequestOnce(t *testing.T) {
 	s := newStory(t)
 	s.addsTax()
-	s.edits("dollars", "cart.go", "EUR", "USD")
+	s.editsCart("dollars", "EUR", "USD")
 	if blame := s.Run(s.dir, "blame", "cart.go"); strings.Count(blame, "Add sales tax.") != 1 || strings.Count(blame, "  1 line\n") != 2 {
 		t.Errorf("got\n%s", blame)
 	}
