@@ -32,11 +32,6 @@ const (
 	// grace is how long a daemon that is going waits for its clients. No successor
 	// can start until it has gone.
 	grace = 3 * time.Second
-
-	// The heap may grow freely up to a soft limit: imports then spend little time
-	// collecting, and their peak is still bounded.
-	gcPercent   = 300
-	memoryLimit = 150 << 20
 )
 
 // daemon holds what the handlers share.
@@ -77,10 +72,7 @@ func Run(ctx context.Context, h home.Home, locked bool) error {
 		}
 		defer lock.Close()
 	}
-	debug.SetGCPercent(gcPercent)
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(memoryLimit)
-	}
+	limitHeap()
 
 	d := &daemon{home: h, log: openLog(h), woken: make(chan struct{}, 1), handlers: map[string]handler{}}
 	ctx, d.retire = context.WithCancel(ctx)
@@ -157,6 +149,7 @@ func (d *daemon) work(ctx context.Context) {
 			settled = nil
 			d.catchUp()
 		case <-ticker.C:
+			limitHeap()
 			d.catchUp()
 			d.chores(ctx)
 			active := d.lastActive.Load()
