@@ -190,7 +190,8 @@ func (s *Scanner) readLine() bool {
 			continue
 		}
 		if s.rest = part; long != nil {
-			s.rest = append(long, part...)
+			long = append(long, part...)
+			s.rest = long
 		}
 		if err == nil {
 			s.cursor.Lines++
