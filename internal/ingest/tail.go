@@ -83,14 +83,14 @@ func (in *Ingester) readOn(t *tail) error {
 	}
 	host, _ := hosts.Named(t.Host)
 	archive, readable := host.(capture.Archive)
+	if !readable {
+		return nil
+	}
 	file, err := os.Open(t.path)
 	if err != nil {
 		return nil
 	}
 	defer file.Close()
-	if !readable {
-		return nil
-	}
 
 	next := *t
 	t.open = nil // if the commit fails, the reader is ahead of the cursor
