@@ -14,7 +14,7 @@ func appendTool() definition {
 		description: "Write down a decision or a fact for later sessions to find. Prompts, replies, commands and edits are recorded without this.",
 		writes:      true,
 		rules:       rules{"kind": oneOf(event.Note, event.Thought)},
-		call: func(ctx context.Context, client api.Client, note api.NoteArgs) (api.Appended, error) {
+		call: func(ctx context.Context, client api.Asker, note api.NoteArgs) (api.Appended, error) {
 			return api.Append.Call(ctx, client, note.Once())
 		},
 	}

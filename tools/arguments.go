@@ -12,6 +12,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // hostArguments are added to calls by hosts, not by the model, and are ignored
@@ -29,11 +30,11 @@ func decodeArguments(schema *jsonschema.Schema, given map[string]any, into any) 
 		case given[name] == nil, property == nil && slices.Contains(hostArguments, name):
 			continue
 		case property == nil:
-			return api.WrongArgument(api.Head(name, 60), "there is no such argument; the tool takes %s", strings.Join(schema.PropertyOrder, ", "))
+			return api.WrongArgument(text.Head(name, 60), "there is no such argument; the tool takes %s", strings.Join(schema.PropertyOrder, ", "))
 		}
 		value, ok := coerce(property, given[name])
 		if !ok {
-			return api.WrongArgument(name, "expected %s, got %s. %s", expectation(property), api.Head(string(mustEncode(given[name])), 80), property.Description)
+			return api.WrongArgument(name, "expected %s, got %s. %s", expectation(property), text.Head(string(mustEncode(given[name])), 80), property.Description)
 		}
 		checked[name] = value
 	}

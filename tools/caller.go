@@ -7,14 +7,14 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/rpc"
 )
 
 // sessionHeader lets a client over HTTP name its session.
 const sessionHeader = "Mindlog-Session"
 
 // clientFor adds what a call lets on about its session to the server's client.
-func (s *Server) clientFor(ctx context.Context, request mcp.CallToolRequest) api.Client {
+func (s *Server) clientFor(ctx context.Context, request mcp.CallToolRequest) rpc.Client {
 	var meta map[string]any
 	if request.Params.Meta != nil {
 		meta = request.Params.Meta.AdditionalFields
@@ -24,7 +24,7 @@ func (s *Server) clientFor(ctx context.Context, request mcp.CallToolRequest) api
 		getenv = func(string) string { return "" }
 	}
 	client := s.client
-	client.Caller.Identify(clientName(ctx, meta), meta, getenv)
+	client.Identify(clientName(ctx, meta), meta, getenv)
 	if session := request.Header.Get(sessionHeader); session != "" {
 		client.Caller.Session = session
 	}

@@ -19,7 +19,7 @@ func compactionTools() []definition {
 			"keep_recent": atLeast(0, compaction.DefaultKeepRecent),
 			"rounds":      between(1, api.MaxRounds, 1),
 		},
-		call: func(ctx context.Context, client api.Client, arguments api.PreviewArgs) (api.Preview, error) {
+		call: func(ctx context.Context, client api.Asker, arguments api.PreviewArgs) (api.Preview, error) {
 			return api.PreviewCompaction.Call(ctx, client, api.PreviewQuestion{PreviewArgs: arguments})
 		},
 	}}

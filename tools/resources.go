@@ -8,6 +8,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
 )
 
 const (
@@ -22,23 +23,23 @@ const (
 func (s *Server) addResources() {
 	s.mcp.AddResource(mcp.NewResource(recentURI, "Recent log", mcp.WithMIMEType(plainText),
 		mcp.WithResourceDescription("What agents lately heard, thought, said and did.")),
-		textResource(recentURI, func(ctx context.Context, _ string) (api.Answer, error) {
+		textResource(recentURI, func(ctx context.Context, _ string) (render.Answer, error) {
 			return api.Read.Call(ctx, s.client, api.ReadArgs{Limit: 60})
 		}))
 	s.mcp.AddResourceTemplate(mcp.NewResourceTemplate(sessionURI+"{id}", "Session", mcp.WithTemplateMIMEType(plainText),
 		mcp.WithTemplateDescription("The newest entries of one session, or of the current one.")),
-		textResource(sessionURI, func(ctx context.Context, id string) (api.Answer, error) {
+		textResource(sessionURI, func(ctx context.Context, id string) (render.Answer, error) {
 			return api.Read.Call(ctx, s.client, api.ReadArgs{Limit: 200, Filter: api.Filter{SessionID: id}})
 		}))
 	s.mcp.AddResourceTemplate(mcp.NewResourceTemplate(historyURI+"{+path}", "File history", mcp.WithTemplateMIMEType(plainText),
 		mcp.WithTemplateDescription("The agent edits of a file, from the project's root or absolute, with their requests and reasoning.")),
-		textResource(historyURI, func(ctx context.Context, path string) (api.Answer, error) {
+		textResource(historyURI, func(ctx context.Context, path string) (render.Answer, error) {
 			return api.FileHistory.Call(ctx, s.client, api.HistoryArgs{Path: path, Limit: 20})
 		}))
 }
 
 // textResource asks about whatever follows prefix in a resource's URI.
-func textResource(prefix string, ask func(context.Context, string) (api.Answer, error)) func(context.Context, mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+func textResource(prefix string, ask func(context.Context, string) (render.Answer, error)) func(context.Context, mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 	return func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 		subject, err := url.PathUnescape(strings.TrimPrefix(request.Params.URI, prefix))
 		if err != nil {

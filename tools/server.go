@@ -15,6 +15,7 @@ import (
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/home"
+	"github.com/mindlog/mindlog/internal/rpc"
 	"github.com/mindlog/mindlog/internal/version"
 )
 
@@ -39,7 +40,7 @@ type Options struct {
 // Server answers MCP requests by asking the daemon, which it starts when it must.
 type Server struct {
 	mcp    *server.MCPServer
-	client api.Client
+	client rpc.Client
 	log    zerolog.Logger
 }
 
@@ -47,7 +48,7 @@ type Server struct {
 func NewServer(options Options) *Server {
 	s := &Server{
 		log:    options.Log,
-		client: api.Client{Home: home.Home(options.Home), Caller: api.Caller{Dir: options.Dir, AllProjects: options.AllProjects, Budget: budget}},
+		client: rpc.Client{Home: home.Home(options.Home), Caller: api.Caller{Dir: options.Dir, AllProjects: options.AllProjects, Budget: budget}},
 		mcp: server.NewMCPServer("mindlog", version.Version,
 			server.WithInstructions(instructions),
 			server.WithToolCapabilities(false),

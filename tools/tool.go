@@ -9,6 +9,8 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // callTimeout keeps a client from waiting for ever on a daemon that hangs.
@@ -19,13 +21,13 @@ type definition interface {
 }
 
 // tool is an MCP tool whose schemas come from its argument and answer types.
-type tool[A any, R api.Answer] struct {
+type tool[A any, R render.Answer] struct {
 	name, title, description string
 	// writes is set for the one tool that changes the log.
 	writes bool
 	// rules say of an argument what its Go type cannot.
 	rules rules
-	call  func(context.Context, api.Client, A) (R, error)
+	call  func(context.Context, api.Asker, A) (R, error)
 }
 
 func (t tool[A, R]) bind(s *Server) server.ServerTool {
@@ -46,11 +48,11 @@ func (t tool[A, R]) bind(s *Server) server.ServerTool {
 		defer cancel()
 		answer, err := t.call(ctx, client, arguments)
 		if err != nil {
-			return mcp.NewToolResultError(api.Head(err.Error(), budget)), nil
+			return mcp.NewToolResultError(text.Head(err.Error(), budget)), nil
 		}
-		structured, err := api.Marshal(answer)
+		structured, err := render.JSON(answer)
 		return mcp.NewToolResultStructured(json.RawMessage(structured), textOf(answer)), err
 	}}
 }
 
-func textOf(answer api.Answer) string { return api.Text(answer, api.Style{ForAgent: true}) }
+func textOf(answer render.Answer) string { return render.Text(answer, render.Style{ForAgent: true}) }

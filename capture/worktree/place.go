@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/mindlog/mindlog/internal/folder"
 	"github.com/mindlog/mindlog/internal/git"
+	"github.com/mindlog/mindlog/internal/paths"
 )
 
 // Place is where a file or folder was when a hook fired. It holds enough to name
@@ -27,15 +27,15 @@ type Place struct {
 // Locate finds the place of a file or folder, which need not exist. It starts
 // no process.
 func Locate(path string) Place {
-	place := Place{Path: folder.Real(path)}
-	if folder.Foreign(place.Path) {
+	place := Place{Path: paths.Real(path)}
+	if paths.Foreign(place.Path) {
 		return place
 	}
 	if root, gitDir := enclosingCheckout(place.Path); root != "" {
 		place.Root, place.GitDir = removedWorktree(root, place.Path), git.CommonDir(gitDir)
-		place.Stamp = folder.Stamp(place.GitDir)
-	} else if folder.Exists(place.Path) {
-		place.Stamp = folder.Stamp(place.Path)
+		place.Stamp = paths.Stamp(place.GitDir)
+	} else if paths.Exists(place.Path) {
+		place.Stamp = paths.Stamp(place.Path)
 	}
 	return place
 }
@@ -44,7 +44,7 @@ func Locate(path string) Place {
 func enclosingCheckout(path string) (root, gitDir string) {
 	for dir := path; ; dir = filepath.Dir(dir) {
 		if gitDir := git.Dir(dir); gitDir != "" {
-			if !isDotfile(dir, path) && folder.Broad(dir) {
+			if !isDotfile(dir, path) && paths.Broad(dir) {
 				return "", ""
 			}
 			return dir, gitDir
@@ -58,15 +58,15 @@ func enclosingCheckout(path string) (root, gitDir string) {
 // isDotfile reports whether a repository in a home folder would be about path.
 // The visible folders of a home are projects of their own.
 func isDotfile(home, path string) bool {
-	rel, _ := folder.Rel(home, path)
-	return strings.HasPrefix(rel, ".") || !strings.Contains(rel, "/") && !folder.Exists(path)
+	rel, _ := paths.Rel(home, path)
+	return strings.HasPrefix(rel, ".") || !strings.Contains(rel, "/") && !paths.Exists(path)
 }
 
 // removedWorktree returns the top of the worktree that path was in, if that was
 // in one of the hidden folders where agents keep theirs (.worktrees/NAME or
 // .TOOL/worktrees/NAME) and is gone. Otherwise it returns root.
 func removedWorktree(root, path string) string {
-	rel, _ := folder.Rel(root, path)
+	rel, _ := paths.Rel(root, path)
 	if !strings.HasPrefix(rel, ".") {
 		return root
 	}

@@ -6,24 +6,25 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/compaction"
+	"github.com/mindlog/mindlog/internal/render"
 )
 
 // Render writes the figures, then what would be lost, then what would remain.
-func (r Preview) Render(p *Page) {
+func (r Preview) Render(p *render.Page) {
 	if r.Notice != "" {
-		p.Line(Dim.On(r.Notice))
+		p.Line(render.Dim.On(r.Notice))
 	}
 	if r.TokensBefore == 0 && len(r.Summaries) == 0 && r.Brief == "" {
 		p.Line("Nothing recorded.")
 		return
 	}
 	tokens := fmt.Sprintf("%d → %d (%s) after %s of %s at %d characters",
-		r.TokensBefore, r.TokensAfter, r.TokenMethod, Count(len(r.Rounds), "round", "rounds"), r.Strategy, r.MaxChars)
-	p.Hang(Plain.On(tokens), Dim.On("tokens   "))
+		r.TokensBefore, r.TokensAfter, r.TokenMethod, render.Count(len(r.Rounds), "round", "rounds"), r.Strategy, r.MaxChars)
+	p.Hang(render.Plain.On(tokens), render.Dim.On("tokens   "))
 	if r.RoundsLeft != nil {
-		p.Hang(Plain.On(fmt.Sprintf("%d left before a summary is needed, in a window of %d tokens", *r.RoundsLeft, r.Window)), Dim.On("rounds   "))
+		p.Hang(render.Plain.On(fmt.Sprintf("%d left before a summary is needed, in a window of %d tokens", *r.RoundsLeft, r.Window)), render.Dim.On("rounds   "))
 	}
-	p.Hang(Plain.On(describeTally(r.Details)), Dim.On("details  "))
+	p.Hang(render.Plain.On(describeTally(r.Details)), render.Dim.On("details  "))
 	if len(r.Rounds) > 1 {
 		heading(p, "Rounds")
 		for _, round := range r.Rounds {
@@ -43,7 +44,7 @@ func (r Preview) Render(p *Page) {
 	case r.NextCursor != "" && p.ForAgent:
 		p.Linef("More: repeat the call with cursor=%q", r.NextCursor)
 	case r.NextCursor != "":
-		p.Line(Dim.On("… --limit 0 lists all."))
+		p.Line(render.Dim.On("… --limit 0 lists all."))
 	}
 	for _, summary := range r.Summaries {
 		summary.render(p)
@@ -52,38 +53,38 @@ func (r Preview) Render(p *Page) {
 	verbatim(p, "The brief", r.Brief)
 }
 
-func (r Preview) renderHidden(p *Page) {
+func (r Preview) renderHidden(p *render.Page) {
 	if len(r.HiddenFailures)+r.HiddenOmitted > 0 {
 		heading(p, "Hidden failures")
 	}
 	for _, failure := range r.HiddenFailures {
 		if failure.ID == "" {
-			p.Line(Red.On(failure.Text))
+			p.Line(render.Red.On(failure.Text))
 			continue
 		}
 		looks := " (would show no verdict)"
 		if failure.LooksPassed {
 			looks = " (would look passed)"
 		}
-		p.Hang(Plain.On(failure.Command+looks), Dim.On("["+failure.ID+"]"), " ")
-		p.Line("  ", Red.On(failure.Text))
+		p.Hang(render.Plain.On(failure.Command+looks), render.Dim.On("["+failure.ID+"]"), " ")
+		p.Line("  ", render.Red.On(failure.Text))
 	}
 	if r.HiddenOmitted > 0 {
-		p.Line(Dim.On(fmt.Sprintf("… and %d more.", r.HiddenOmitted)))
+		p.Line(render.Dim.On(fmt.Sprintf("… and %d more.", r.HiddenOmitted)))
 	}
 }
 
-func (s Summary) render(p *Page) {
+func (s Summary) render(p *render.Page) {
 	heading(p, "Compacted "+s.At.Local().Format("Mon 2 Jan 2006 15:04")+" ["+s.ID+"]")
 	if s.Unrecorded {
 		p.Linef("%d tokens went in. The host did not reveal its summary.", s.TokensBefore)
 		return
 	}
 	p.Linef("%d → %d tokens. Of what it dropped, the agent used %d again (listed first).", s.TokensBefore, s.TokensAfter, s.NeededAgain)
-	p.Hang(Plain.On(describeTally(s.Details)), Dim.On("details  "))
+	p.Hang(render.Plain.On(describeTally(s.Details)), render.Dim.On("details  "))
 	renderDetails(p, s.Dropped)
 	if more := s.Details.Lost - len(s.Dropped); more > 0 {
-		p.Line(Dim.On(fmt.Sprintf("… and %d more.", more)))
+		p.Line(render.Dim.On(fmt.Sprintf("… and %d more.", more)))
 	}
 }
 
@@ -106,29 +107,29 @@ func breakdown[K ~string](by string, keys []K, counts map[K]compaction.Count) st
 	return "\nkept by " + by + ": " + strings.Join(parts, ", ")
 }
 
-func renderDetails(p *Page, details []compaction.Detail) {
+func renderDetails(p *render.Page, details []compaction.Detail) {
 	for _, d := range details {
 		id := ""
 		if d.ID != "" {
 			id = "[" + d.ID + "] "
 		}
-		p.Line(Dim.On(id), Yellow.On(fmt.Sprintf("%-8s ", d.Type)), d.Text)
+		p.Line(render.Dim.On(id), render.Yellow.On(fmt.Sprintf("%-8s ", d.Type)), d.Text)
 	}
 }
 
-func heading(p *Page, text string) {
+func heading(p *render.Page, text string) {
 	p.Line()
-	p.Line(Bold.On(text))
+	p.Line(render.Bold.On(text))
 }
 
-func verbatim(p *Page, title, text string) {
+func verbatim(p *render.Page, title, text string) {
 	if text != "" {
 		heading(p, title)
 		writeLines(p, text)
 	}
 }
 
-func writeLines(p *Page, text string) {
+func writeLines(p *render.Page, text string) {
 	for line := range strings.Lines(text) {
 		p.Line(strings.TrimRight(line, "\r\n"))
 	}
@@ -138,4 +139,4 @@ func writeLines(p *Page, text string) {
 type BriefText string
 
 // Render writes the brief as an agent would get it.
-func (b BriefText) Render(p *Page) { writeLines(p, cmp.Or(string(b), "Nothing recorded.")) }
+func (b BriefText) Render(p *render.Page) { writeLines(p, cmp.Or(string(b), "Nothing recorded.")) }

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/mindlog/mindlog/internal/render"
 )
 
 // The questions about the daemon and its store.
@@ -33,21 +35,18 @@ type Status struct {
 }
 
 // Render writes the status for a person.
-func (s Status) Render(p *Page) {
-	p.Line(Dim.On("daemon   "), "pid ", s.PID, ", version ", s.Version)
-	p.Line(Dim.On("home     "), s.Home)
-	p.Line(Dim.On("log      "), Count(s.Entries, "entry", "entries"), ", ", Count(s.Edits, "edit", "edits"), ", ", Megabytes(s.Bytes))
-	p.Line(Dim.On("spool    "), s.Spooled, " waiting")
+func (s Status) Render(p *render.Page) {
+	p.Line(render.Dim.On("daemon   "), "pid ", s.PID, ", version ", s.Version)
+	p.Line(render.Dim.On("home     "), s.Home)
+	p.Line(render.Dim.On("log      "), render.Count(s.Entries, "entry", "entries"), ", ", render.Count(s.Edits, "edit", "edits"), ", ", render.Megabytes(s.Bytes))
+	p.Line(render.Dim.On("spool    "), s.Spooled, " waiting")
 	if s.Damaged > 0 {
-		p.Line(Yellow.On("damaged  "), Count(s.Damaged, "spool file", "spool files"), " set aside in spool/damaged")
+		p.Line(render.Yellow.On("damaged  "), render.Count(s.Damaged, "spool file", "spool files"), " set aside in spool/damaged")
 	}
 	for _, problem := range s.Problems {
-		p.Hang(Plain.On(problem), Red.On("problem  "))
+		p.Hang(render.Plain.On(problem), render.Red.On("problem  "))
 	}
 }
-
-// Megabytes writes a size for a person.
-func Megabytes(bytes int64) string { return fmt.Sprintf("%.1f MB", float64(bytes)/(1<<20)) }
 
 // VerifyArgs are the arguments of "mindlog verify".
 type VerifyArgs struct {
@@ -68,24 +67,24 @@ type Verified struct {
 }
 
 // Render writes the outcome and what to do about it.
-func (v Verified) Render(p *Page) {
+func (v Verified) Render(p *render.Page) {
 	if v.Rebuilt {
 		p.Line("Rebuilt every index from the log.")
 	}
 	if v.Dropped > 0 {
-		p.Line(Yellow.On("Left out "+Count(v.Dropped, "damaged part", "damaged parts")+"."), ` "mindlog import" restores what a transcript or an export still holds.`)
+		p.Line(render.Yellow.On("Left out "+render.Count(v.Dropped, "damaged part", "damaged parts")+"."), ` "mindlog import" restores what a transcript or an export still holds.`)
 	}
-	p.Line("Checked ", Count(v.Records, "record", "records"), " and ", Count(v.Blobs, "blob", "blobs"), ".")
+	p.Line("Checked ", render.Count(v.Records, "record", "records"), " and ", render.Count(v.Blobs, "blob", "blobs"), ".")
 	const shown = 20
 	faults := slices.Concat(v.Damage, v.IndexFaults)
 	for _, fault := range faults[:min(len(faults), shown)] {
-		p.Hang(Plain.On(fault), Red.On("fault  "))
+		p.Hang(render.Plain.On(fault), render.Red.On("fault  "))
 	}
 	if v.OK {
-		p.Line(Green.On("The log and its indexes are sound."))
+		p.Line(render.Green.On("The log and its indexes are sound."))
 		return
 	}
-	p.Line(Count(len(faults), "fault", "faults"), `. "mindlog verify --rebuild" keeps all that is readable and makes the indexes again.`)
+	p.Line(render.Count(len(faults), "fault", "faults"), `. "mindlog verify --rebuild" keeps all that is readable and makes the indexes again.`)
 }
 
 // ImportArgs name files and folders, by absolute path.
@@ -130,7 +129,7 @@ func (p Problem) String() string {
 }
 
 // Render writes the summary.
-func (r Imported) Render(p *Page) {
+func (r Imported) Render(p *render.Page) {
 	files, byHost := 0, []string{}
 	for _, host := range slices.Sorted(maps.Keys(r.Files)) {
 		files, byHost = files+r.Files[host], append(byHost, fmt.Sprintf("%s %d", host, r.Files[host]))
@@ -139,9 +138,9 @@ func (r Imported) Render(p *Page) {
 		p.Line("No transcripts found.")
 		return
 	}
-	p.Linef("Read %s (%s) with %s: %s and %s.", Count(files, "file", "files"), strings.Join(byHost, ", "),
-		Count(r.Sessions, "session", "sessions"), Count(r.Entries, "new entry", "new entries"), Count(r.Edits, "new edit", "new edits"))
+	p.Linef("Read %s (%s) with %s: %s and %s.", render.Count(files, "file", "files"), strings.Join(byHost, ", "),
+		render.Count(r.Sessions, "session", "sessions"), render.Count(r.Entries, "new entry", "new entries"), render.Count(r.Edits, "new edit", "new edits"))
 	if r.Skipped > 0 {
-		p.Line("Skipped ", Count(r.Skipped, "record", "records"), " that could not be read.")
+		p.Line("Skipped ", render.Count(r.Skipped, "record", "records"), " that could not be read.")
 	}
 }

@@ -3,8 +3,8 @@ package api
 import (
 	"strings"
 	"time"
-	"unicode/utf8"
 
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -64,7 +64,7 @@ func (e Edit) Abridged(wordLimit, diffLimit int, focus string) Edit {
 			*request = bothEnds(*request, wordLimit)
 		}
 		for _, words := range []*string{&e.Proposal, &e.Thinking, &e.AssistantText} {
-			if kept := lastWords(*words, wordLimit); kept != *words {
+			if kept := text.LastWords(*words, wordLimit); kept != *words {
 				*words = "…" + kept
 			}
 		}
@@ -76,56 +76,18 @@ func (e Edit) Abridged(wordLimit, diffLimit int, focus string) Edit {
 	return e
 }
 
-// tail is the last n characters of text.
-func tail(text string, n int) string {
-	at := len(text)
-	for ; n > 0 && at > 0; n-- {
-		_, size := utf8.DecodeLastRuneInString(text[:at])
-		at -= size
-	}
-	return text[at:]
-}
-
-// longestWord is how many bytes a cut gives up to fall between words. Some scripts
-// have no spaces.
-const longestWord = 30
-
-// firstWords is at most n characters from the start of text, in whole words.
-func firstWords(text string, n int) string {
-	kept := Head(text, n)
-	if kept == text {
-		return text
-	}
-	if at := strings.LastIndexAny(text[:len(kept)+1], " \t\n"); at > 0 && len(kept)-at <= longestWord {
-		return strings.TrimSpace(kept[:at])
-	}
-	return kept
-}
-
-// lastWords is at most n characters from the end of text, in whole words.
-func lastWords(text string, n int) string {
-	kept := tail(text, n)
-	if kept == text {
-		return text
-	}
-	if at := strings.IndexAny(text[len(text)-len(kept)-1:], " \t\n"); at >= 0 && at < len(kept) && at <= longestWord {
-		return strings.TrimSpace(kept[at:])
-	}
-	return kept
-}
-
 // bothEnds keeps the opening of a request too, since that often states its aim.
-func bothEnds(text string, n int) string {
-	if Head(text, n) == text {
-		return text
+func bothEnds(request string, n int) string {
+	if text.Head(request, n) == request {
+		return request
 	}
-	return firstWords(text, n/2) + " […] " + lastWords(text, n/2)
+	return text.FirstWords(request, n/2) + " […] " + text.LastWords(request, n/2)
 }
 
 // diffAround keeps whole lines of a diff, from a little before the first that adds
 // or removes focus.
 func diffAround(diff, focus string, limit int) string {
-	if Head(diff, limit) == diff {
+	if text.Head(diff, limit) == diff {
 		return diff
 	}
 	const lead = 4
@@ -141,7 +103,7 @@ func diffAround(diff, focus string, limit int) string {
 		}
 	}
 	rest := strings.Join(lines[start:], "")
-	kept := Head(rest, limit)
+	kept := text.Head(rest, limit)
 	if kept != rest {
 		if end := strings.LastIndexByte(kept, '\n'); end > len(kept)/2 {
 			kept = kept[:end+1]

@@ -5,20 +5,21 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/store/event"
 )
 
 // Render writes the edit under a heading: the words that led to it, how the next
 // check ended, and its diff.
-func (e Edit) Render(p *Page) {
+func (e Edit) Render(p *render.Page) {
 	e.renderHeading(p)
-	field(p, "earlier", Cyan, e.EarlierRequest)
-	field(p, "proposal", Green, e.Proposal)
-	field(p, "request", Cyan, e.UserRequest)
-	field(p, "subtask", Yellow, e.SubagentTask)
-	field(p, "thinking", Magenta, e.Thinking)
-	field(p, "said", Green, e.AssistantText)
-	field(p, "command", Blue, e.Command)
+	field(p, "earlier", render.Cyan, e.EarlierRequest)
+	field(p, "proposal", render.Green, e.Proposal)
+	field(p, "request", render.Cyan, e.UserRequest)
+	field(p, "subtask", render.Yellow, e.SubagentTask)
+	field(p, "thinking", render.Magenta, e.Thinking)
+	field(p, "said", render.Green, e.AssistantText)
+	field(p, "command", render.Blue, e.Command)
 	if check := e.NextCheck; check != nil {
 		text := check.Text + " → " + string(check.Verdict)
 		if p.ForAgent {
@@ -26,25 +27,25 @@ func (e Edit) Render(p *Page) {
 		}
 		field(p, "then", check.Ink(), text)
 	} else {
-		field(p, "then", Dim, "No test or build result followed in this session.")
+		field(p, "then", render.Dim, "No test or build result followed in this session.")
 	}
-	field(p, "note", Dim, e.Notice)
+	field(p, "note", render.Dim, e.Notice)
 	for line := range strings.Lines(e.Diff) {
-		ink := map[byte]Ink{'+': Green, '-': Red, '@': Dim}[line[0]]
+		ink := map[byte]render.Ink{'+': render.Green, '-': render.Red, '@': render.Dim}[line[0]]
 		p.Line("  ", ink.On(strings.TrimSuffix(line, "\n")))
 	}
 }
 
 // renderMove is for an edit that only moved the lines asked about.
-func (e Edit) renderMove(p *Page) {
+func (e Edit) renderMove(p *render.Page) {
 	e.renderHeading(p)
-	field(p, "note", Dim, OnlyMoved)
-	field(p, "earlier", Cyan, e.EarlierRequest)
-	field(p, "request", Cyan, e.UserRequest)
+	field(p, "note", render.Dim, OnlyMoved)
+	field(p, "earlier", render.Cyan, e.EarlierRequest)
+	field(p, "request", render.Cyan, e.UserRequest)
 }
 
-func (e Edit) renderHeading(p *Page) {
-	p.Line(Yellow.On("edit "+e.ID), "  ", Bold.On(e.action()))
+func (e Edit) renderHeading(p *render.Page) {
+	p.Line(render.Yellow.On("edit "+e.ID), "  ", render.Bold.On(e.action()))
 	session := e.SessionID
 	if !p.ForAgent {
 		session = ShortSession(session)
@@ -58,7 +59,7 @@ func (e Edit) renderHeading(p *Page) {
 	if session != "" {
 		parts = append(parts, "session "+session)
 	}
-	p.Line("  ", Dim.On(strings.Join(parts, " · ")))
+	p.Line("  ", render.Dim.On(strings.Join(parts, " · ")))
 }
 
 // action says what the edit did: "changed cart.go (+6 -1)".
@@ -76,14 +77,14 @@ func (e Edit) Purpose() string {
 	return strings.Join(strings.Fields(cmp.Or(e.EarlierRequest, e.UserRequest, e.SubagentTask, e.Command)), " ")
 }
 
-func field(p *Page, name string, ink Ink, text string) {
+func field(p *render.Page, name string, ink render.Ink, text string) {
 	if text != "" {
-		p.Hang(Plain.On(text), "  ", ink.On(fmt.Sprintf("%-8s", name)), "  ")
+		p.Hang(render.Plain.On(text), "  ", ink.On(fmt.Sprintf("%-8s", name)), "  ")
 	}
 }
 
 // renderCutHint says, once for all edits, how to fetch what was cut.
-func renderCutHint(p *Page, edits []Edit) {
+func renderCutHint(p *render.Page, edits []Edit) {
 	for _, e := range edits {
 		if !e.Truncated {
 			continue
@@ -91,7 +92,7 @@ func renderCutHint(p *Page, edits []Edit) {
 		if p.Line(); p.ForAgent {
 			p.Line("… marks a cut. mindlog_read with id=<edit id> gives the words and the diff whole, and with around=<edit id> the conversation.")
 		} else {
-			p.Line(Dim.On("… marks a cut; --full shows everything."))
+			p.Line(render.Dim.On("… marks a cut; --full shows everything."))
 		}
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/followthrough"
+	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -73,17 +74,17 @@ type OpenPromise struct {
 }
 
 // Render gives the judgement first, and then what it rests on.
-func (r DraftCheck) Render(p *Page) {
+func (r DraftCheck) Render(p *render.Page) {
 	switch {
 	case r.Hold:
-		p.Hang(Plain.On(followthrough.PromiseNudge(r.Sentence)), "Hold: ")
+		p.Hang(render.Plain.On(followthrough.PromiseNudge(r.Sentence)), "Hold: ")
 	case r.Promise:
-		p.Hang(Plain.On(r.Sentence), "A promise, with work running: ")
+		p.Hang(render.Plain.On(r.Sentence), "A promise, with work running: ")
 	default:
 		p.Line("No promise.")
 	}
 	if claim := r.UnbackedClaim; claim != nil {
-		p.Hang(Plain.On(claim.Sentence), "Unbacked claim: ")
+		p.Hang(render.Plain.On(claim.Sentence), "Unbacked claim: ")
 		p.Line("The last run that bears on it failed: ", claim.Command, " [", claim.Run, "]")
 		if len(claim.FailingTests) > 0 {
 			p.Line("Failing: ", strings.Join(claim.FailingTests, ", "))
@@ -102,26 +103,26 @@ func (r DraftCheck) Render(p *Page) {
 	}
 }
 
-func renderRunning(p *Page, tasks []event.Task) {
+func renderRunning(p *render.Page, tasks []event.Task) {
 	if len(tasks) > 0 {
-		p.Line(Bold.On("Running:"))
+		p.Line(render.Bold.On("Running:"))
 	}
 	for _, task := range tasks {
-		p.Hang(Plain.On(task.Description), "  ", cmp.Or(task.Type, "task"), " ", Dim.On(task.ID), "  ")
+		p.Hang(render.Plain.On(task.Description), "  ", cmp.Or(task.Type, "task"), " ", render.Dim.On(task.ID), "  ")
 	}
 }
 
-func renderOpenPromises(p *Page, promises []OpenPromise) {
+func renderOpenPromises(p *render.Page, promises []OpenPromise) {
 	if len(promises) > 0 {
-		p.Line(Bold.On("Open promises:"))
+		p.Line(render.Bold.On("Open promises:"))
 	}
 	for _, promise := range promises {
 		why := "let through with nothing running"
 		if promise.Reason == followthrough.Abandoned {
 			why = "its work ended with the session"
 		}
-		p.Hang(Plain.On(promise.Sentence), "  ")
-		p.Line("    ", Dim.On(promise.At.Local().Format("2006-01-02 15:04")+", session "+ShortSession(promise.SessionID)+": "+why))
+		p.Hang(render.Plain.On(promise.Sentence), "  ")
+		p.Line("    ", render.Dim.On(promise.At.Local().Format("2006-01-02 15:04")+", session "+ShortSession(promise.SessionID)+": "+why))
 	}
 }
 
@@ -147,16 +148,16 @@ type FollowThroughStatus struct {
 }
 
 // Render writes the settings, and then the session.
-func (r FollowThroughStatus) Render(p *Page) {
-	state := Green.On("on")
+func (r FollowThroughStatus) Render(p *render.Page) {
+	state := render.Green.On("on")
 	if !r.Enabled {
-		state = Yellow.On("off")
+		state = render.Yellow.On("off")
 	}
 	p.Line("Follow-through is ", state, ".")
 	if r.MaxNudges == 0 {
 		p.Line("Cap: 0 nudges, so only the follow_through tool is at work.")
 	} else {
-		p.Line("Cap: ", Count(r.MaxNudges, "nudge", "nudges"), " for one prompt.")
+		p.Line("Cap: ", render.Count(r.MaxNudges, "nudge", "nudges"), " for one prompt.")
 	}
 	if r.HoldUnbackedClaims {
 		p.Line("Unbacked claims of success are held too.")
@@ -164,7 +165,7 @@ func (r FollowThroughStatus) Render(p *Page) {
 	if r.SessionID == "" {
 		p.Line("No session is recorded here yet.")
 	} else {
-		p.Linef("Session %s: %s since its last prompt, %d in all.", ShortSession(r.SessionID), Count(r.Nudges, "nudge", "nudges"), len(r.Held))
+		p.Linef("Session %s: %s since its last prompt, %d in all.", ShortSession(r.SessionID), render.Count(r.Nudges, "nudge", "nudges"), len(r.Held))
 	}
 	renderRunning(p, r.Running)
 	renderOpenPromises(p, r.OpenPromises)

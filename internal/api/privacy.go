@@ -4,6 +4,9 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // The questions that erase the log or copy it.
@@ -40,7 +43,7 @@ type Forgotten struct {
 func (f Forgotten) Empty() bool { return f.Last.IsZero() }
 
 // Render writes the preview, or the outcome.
-func (f Forgotten) Render(p *Page) {
+func (f Forgotten) Render(p *render.Page) {
 	const minute, shown = "2006-01-02 15:04", 10
 	var which string
 	switch {
@@ -58,29 +61,29 @@ func (f Forgotten) Render(p *Page) {
 		before, _ := time.Parse(time.RFC3339, f.Before) // the daemon wrote it
 		which = "from before " + before.Local().Format(minute)
 	}
-	amount := Count(f.Entries, "entry", "entries") + " and " + Count(f.Edits, "edit", "edits")
+	amount := render.Count(f.Entries, "entry", "entries") + " and " + render.Count(f.Edits, "edit", "edits")
 	switch {
 	case f.Empty():
 		p.Line("Nothing ", which, " is in the log.")
 		return
 	case f.Erased:
 		p.Line("Erased ", amount, ". An import will not bring them back.")
-		p.Line(Dim.On("The agent's own transcripts, and any export, are untouched."))
+		p.Line(render.Dim.On("The agent's own transcripts, and any export, are untouched."))
 		f.warnOfCopies(p)
 		return
 	}
 	p.Line("This erases ", amount, " ", which, ", for good:")
 	for _, s := range f.Sessions[:min(len(f.Sessions), shown)] {
-		p.Line("  ", Dim.On(s.Last.Local().Format(minute)), "  ", Head(s.ID, 8), "  ", Count(s.Entries, "entry", "entries"), ", ",
-			Count(s.Edits, "edit", "edits"), "  ", Dim.On(s.Title))
+		p.Line("  ", render.Dim.On(s.Last.Local().Format(minute)), "  ", text.Head(s.ID, 8), "  ", render.Count(s.Entries, "entry", "entries"), ", ",
+			render.Count(s.Edits, "edit", "edits"), "  ", render.Dim.On(s.Title))
 	}
 	if more := len(f.Sessions) - shown; more > 0 {
-		p.Line("  and ", Count(more, "more session", "more sessions"), ", back to ", f.First.Local().Format(minute))
+		p.Line("  and ", render.Count(more, "more session", "more sessions"), ", back to ", f.First.Local().Format(minute))
 	}
 	f.warnOfCopies(p)
 }
 
-func (f Forgotten) warnOfCopies(p *Page) {
+func (f Forgotten) warnOfCopies(p *render.Page) {
 	if f.ID != "" && f.Edits > 0 {
 		p.Line("Later versions of the file, and runs that read it, may still hold the text.")
 	}

@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // Abridged cuts the answer's texts as Edit.Abridged does. Edits that neither wrote
@@ -22,7 +25,7 @@ func (w Why) Abridged(wordLimit, diffLimit int) Why {
 		}
 	}
 	for i, s := range w.Spans {
-		if diffLimit > 0 && Head(s.Text, diffLimit) != s.Text {
+		if diffLimit > 0 && text.Head(s.Text, diffLimit) != s.Text {
 			w.Spans[i].Text = strings.TrimSuffix(diffAround(s.Text, "", diffLimit), "\n")
 		}
 	}
@@ -48,19 +51,19 @@ func (w Why) moved(id string) bool {
 }
 
 // Render writes each span's lines under its verdict, and then the edits.
-func (w Why) Render(p *Page) {
+func (w Why) Render(p *render.Page) {
 	if w.Notice != "" {
 		p.Line(w.Notice)
 	}
 	for _, s := range w.Spans {
-		p.Line(Bold.On(s.place(w.Path)), "  ", s.verdict())
+		p.Line(render.Bold.On(s.place(w.Path)), "  ", s.verdict())
 		n := s.StartLine
 		for line := range strings.SplitSeq(s.Text, "\n") {
 			number := ""
 			if n > 0 && line != "…" {
 				number, n = strconv.Itoa(n), n+1
 			}
-			p.Line(Dim.On(fmt.Sprintf("%6s │ ", number)), line)
+			p.Line(render.Dim.On(fmt.Sprintf("%6s │ ", number)), line)
 		}
 	}
 	var whole []Edit
@@ -112,13 +115,13 @@ func (s Span) verdict() string {
 	return verdict
 }
 
-func renderCursor(p *Page, cursor string) {
+func renderCursor(p *render.Page, cursor string) {
 	switch {
 	case cursor == "":
 	case p.ForAgent:
 		p.Linef("More: repeat the call with cursor=%q", cursor)
 	default:
-		p.Line(Dim.On("Earlier edits: --cursor " + cursor))
+		p.Line(render.Dim.On("Earlier edits: --cursor " + cursor))
 	}
 }
 
@@ -132,7 +135,7 @@ func (h History) Abridged(wordLimit, diffLimit int) History {
 }
 
 // Render writes the edits, newest first.
-func (h History) Render(p *Page) {
+func (h History) Render(p *render.Page) {
 	if h.Notice != "" {
 		p.Line(h.Notice)
 	}
@@ -148,7 +151,7 @@ func (h History) Render(p *Page) {
 
 // Render writes the file with each line's origin in the margin, and under it what
 // each edit was asked for.
-func (b Blame) Render(p *Page) {
+func (b Blame) Render(p *render.Page) {
 	if b.Notice != "" {
 		p.Line(b.Notice)
 	}
@@ -159,12 +162,12 @@ func (b Blame) Render(p *Page) {
 	}
 	digits := len(strconv.Itoa(len(b.Lines)))
 	for _, s := range b.Spans {
-		label, ink := s.Origin, map[string]Ink{OriginAgent: Yellow, OriginOutside: Dim, OriginUncertain: Magenta}[s.Origin]
+		label, ink := s.Origin, map[string]render.Ink{OriginAgent: render.Yellow, OriginOutside: render.Dim, OriginUncertain: render.Magenta}[s.Origin]
 		if s.Edit != "" {
-			label = Head(s.Edit, labelWidth) + " " + edits[s.Edit].At.Local().Format(time.DateOnly)
+			label = text.Head(s.Edit, labelWidth) + " " + edits[s.Edit].At.Local().Format(time.DateOnly)
 		}
 		for n := s.StartLine; n <= min(s.EndLine, len(b.Lines)); n++ {
-			p.Line(ink.On(fmt.Sprintf("%-*s", labelWidth+1+len(time.DateOnly), label)), Dim.On(fmt.Sprintf(" %*d │ ", digits, n)), b.Lines[n-1])
+			p.Line(ink.On(fmt.Sprintf("%-*s", labelWidth+1+len(time.DateOnly), label)), render.Dim.On(fmt.Sprintf(" %*d │ ", digits, n)), b.Lines[n-1])
 			lines[cmp.Or(s.Edit, s.Origin)]++
 		}
 	}
@@ -174,11 +177,11 @@ func (b Blame) Render(p *Page) {
 	p.Line()
 	b.renderLegend(p, lines)
 	outside, uncertain := lines[OriginOutside], lines[OriginUncertain]
-	p.Line(Dim.On(fmt.Sprintf("%s: %d by agents, %d outside, %d uncertain", Count(len(b.Lines), "line", "lines"), len(b.Lines)-outside-uncertain, outside, uncertain)))
+	p.Line(render.Dim.On(fmt.Sprintf("%s: %d by agents, %d outside, %d uncertain", render.Count(len(b.Lines), "line", "lines"), len(b.Lines)-outside-uncertain, outside, uncertain)))
 }
 
 // renderLegend writes each request once, and under it the edits that it led to.
-func (b Blame) renderLegend(p *Page, lines map[string]int) {
+func (b Blame) renderLegend(p *render.Page, lines map[string]int) {
 	const longestPurpose = 200
 	var purposes []string
 	edits := map[string][]string{}
@@ -187,8 +190,8 @@ func (b Blame) renderLegend(p *Page, lines map[string]int) {
 			continue
 		}
 		purpose := cmp.Or(e.Purpose(), "No request was recorded.")
-		if Head(purpose, longestPurpose) != purpose {
-			purpose = firstWords(purpose, longestPurpose) + "…"
+		if text.Head(purpose, longestPurpose) != purpose {
+			purpose = text.FirstWords(purpose, longestPurpose) + "…"
 		}
 		if who := strings.TrimSpace(e.Author + " " + e.Host); who != "" {
 			purpose += " (" + who + ")"
@@ -199,9 +202,9 @@ func (b Blame) renderLegend(p *Page, lines map[string]int) {
 		edits[purpose] = append(edits[purpose], e.ID)
 	}
 	for _, purpose := range purposes {
-		p.Hang(Plain.On(purpose), "")
+		p.Hang(render.Plain.On(purpose), "")
 		for _, id := range edits[purpose] {
-			p.Line("  ", Yellow.On(id), "  ", Dim.On(Count(lines[id], "line", "lines")))
+			p.Line("  ", render.Yellow.On(id), "  ", render.Dim.On(render.Count(lines[id], "line", "lines")))
 		}
 	}
 }

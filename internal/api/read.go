@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 	"github.com/mindlog/mindlog/store/spool"
 )
@@ -65,7 +67,7 @@ type Entries struct {
 }
 
 // Render writes the entries as a day's log, under a heading for each day and session.
-func (r Entries) Render(p *Page) {
+func (r Entries) Render(p *render.Page) {
 	if r.Notice != "" {
 		p.Line(r.Notice)
 	}
@@ -76,7 +78,7 @@ func (r Entries) Render(p *Page) {
 				p.Line()
 			}
 			heading = next
-			p.Line(Bold.On(heading))
+			p.Line(render.Bold.On(heading))
 		}
 		entry.Render(p)
 	}
@@ -84,12 +86,12 @@ func (r Entries) Render(p *Page) {
 	case r.NextCursor != "" && p.ForAgent:
 		p.Linef("More: repeat the call with cursor=%q", r.NextCursor)
 	case r.NextCursor != "":
-		p.Line(Dim.On("Earlier entries: --cursor " + r.NextCursor))
+		p.Line(render.Dim.On("Earlier entries: --cursor " + r.NextCursor))
 	}
 }
 
 // Heading names the entry's day, project, host and session.
-func (e Entry) Heading(p *Page) string {
+func (e Entry) Heading(p *render.Page) string {
 	parts := []string{e.At.Local().Format("Mon 2 Jan 2006")}
 	project, session := e.Project, e.SessionID
 	if !p.ForAgent {
@@ -111,33 +113,33 @@ func (e Entry) Heading(p *Page) string {
 
 // ShortSession is enough of a session's id for a person to tell it from others
 // and to type it. Some hosts' ids begin with a time, so it keeps two groups.
-func ShortSession(id string) string { return strings.TrimRight(Head(id, 13), "-") }
+func ShortSession(id string) string { return strings.TrimRight(text.Head(id, 13), "-") }
 
 // Ink is the colour of the entry's kind.
-func (e Entry) Ink() Ink {
+func (e Entry) Ink() render.Ink {
 	switch {
 	case e.Status == event.Failed || e.Verdict == event.Fail:
-		return Red
+		return render.Red
 	case e.Kind == event.Heard:
-		return Cyan
+		return render.Cyan
 	case e.Kind == event.Thought:
-		return Magenta
+		return render.Magenta
 	case e.Kind == event.Said:
-		return Green
+		return render.Green
 	case e.Kind == event.Did:
-		return Blue
+		return render.Blue
 	}
-	return Yellow
+	return render.Yellow
 }
 
 // Render writes the entry as "13:51:29  heard    what's up?".
-func (e Entry) Render(p *Page) {
-	label := []any{Dim.On(e.At.Local().Format(time.TimeOnly)), "  ", e.Ink().On(fmt.Sprintf("%-7s", e.Kind)), "  "}
+func (e Entry) Render(p *render.Page) {
+	label := []any{render.Dim.On(e.At.Local().Format(time.TimeOnly)), "  ", e.Ink().On(fmt.Sprintf("%-7s", e.Kind)), "  "}
 	if p.ForAgent || p.IDs {
-		label = append(label, Dim.On("["+e.ID+"]"), " ")
+		label = append(label, render.Dim.On("["+e.ID+"]"), " ")
 	}
 	if e.Subagent != "" {
-		label = append(label, Dim.On("(subagent) "))
+		label = append(label, render.Dim.On("(subagent) "))
 	}
 	text := e.Text
 	if lines := strings.SplitAfter(strings.TrimRight(text, "\n"), "\n"); p.MaxLines > 0 && len(lines) > p.MaxLines+1 {
@@ -149,10 +151,10 @@ func (e Entry) Render(p *Page) {
 	if e.Truncated && p.ForAgent && e.Input+e.Output == "" {
 		text += " [cut; mindlog_read with this id has the rest]"
 	}
-	p.Hang(Plain.On(text), label...)
+	p.Hang(render.Plain.On(text), label...)
 	for _, part := range [...]struct{ name, text string }{{"input", e.Input}, {"output", e.Output}} {
 		if part.text != "" {
-			p.Line(Dim.On("--- " + part.name))
+			p.Line(render.Dim.On("--- " + part.name))
 			for line := range strings.Lines(part.text) {
 				p.Line(strings.TrimRight(line, "\r\n"))
 			}
@@ -182,4 +184,4 @@ type Appended struct {
 }
 
 // Render confirms the note.
-func (a Appended) Render(p *Page) { p.Line("Noted as ", a.ID, ".") }
+func (a Appended) Render(p *render.Page) { p.Line("Noted as ", a.ID, ".") }

@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -34,9 +35,9 @@ type Found struct {
 }
 
 // Render writes each hit as a line that places it, and its snippet.
-func (f Found) Render(p *Page) {
+func (f Found) Render(p *render.Page) {
 	if f.Notice != "" {
-		p.Hang(Dim.On(f.Notice))
+		p.Hang(render.Dim.On(f.Notice))
 	}
 	if len(f.Entries) == 0 {
 		return
@@ -48,11 +49,11 @@ func (f Found) Render(p *Page) {
 	if p.ForAgent {
 		p.Line("mindlog_read opens the conversation at a hit (around=ID), or one entry whole (id=ID).")
 	} else {
-		p.Line(Dim.On(`"mindlog log --around ID" opens the conversation at a hit; --id shows one entry whole.`))
+		p.Line(render.Dim.On(`"mindlog log --around ID" opens the conversation at a hit; --id shows one entry whole.`))
 	}
 }
 
-func (h Hit) render(p *Page) {
+func (h Hit) render(p *render.Page) {
 	day, rest, more := strings.Cut(h.Heading(p), " · ")
 	place := day + " " + h.At.Local().Format(time.TimeOnly)
 	if more {
@@ -61,20 +62,20 @@ func (h Hit) render(p *Page) {
 	if h.Subagent != "" {
 		place += " · subagent"
 	}
-	p.Line(h.Ink().On(fmt.Sprintf("%-7s", h.Kind)), " [", h.ID, "] ", Dim.On(place))
+	p.Line(h.Ink().On(fmt.Sprintf("%-7s", h.Kind)), " [", h.ID, "] ", render.Dim.On(place))
 	if h.Kind == event.Did {
 		text := h.Text
 		if h.Verdict != "" {
 			text += " → " + string(h.Verdict)
 		}
 		if strings.Contains(text, h.Snippet) && !p.Colour {
-			p.Hang(Plain.On(text), "  ")
+			p.Hang(render.Plain.On(text), "  ")
 			return
 		}
-		p.Hang(Dim.On(text), "  ")
+		p.Hang(render.Dim.On(text), "  ")
 	}
 	offset := 0
-	for _, row := range wrap(h.Snippet, p.Width-2) {
+	for _, row := range render.Wrap(h.Snippet, p.Width-2) {
 		p.Line(append([]any{"  "}, h.marked([]rune(row), offset)...)...)
 		offset += utf8.RuneCountInString(row) + 1
 	}
@@ -82,12 +83,12 @@ func (h Hit) render(p *Page) {
 
 // marked inks the matches in a row of the snippet that begins at offset.
 func (h Hit) marked(row []rune, offset int) (parts []any) {
-	const match = Bold + ";" + Yellow
+	const match = render.Bold + ";" + render.Yellow
 	done := 0
 	for _, mark := range h.Marks {
 		if start, end := max(mark[0]-offset, done), min(mark[1]-offset, len(row)); start < end {
-			parts, done = append(parts, Plain.On(string(row[done:start])), match.On(string(row[start:end]))), end
+			parts, done = append(parts, render.Plain.On(string(row[done:start])), match.On(string(row[start:end]))), end
 		}
 	}
-	return append(parts, Plain.On(string(row[done:])))
+	return append(parts, render.Plain.On(string(row[done:])))
 }

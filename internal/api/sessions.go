@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // ListSessions asks for the sessions of a project.
@@ -39,7 +42,7 @@ type Sessions struct {
 }
 
 // Render writes a table.
-func (r Sessions) Render(p *Page) {
+func (r Sessions) Render(p *render.Page) {
 	if len(r.Sessions) == 0 {
 		p.Line(`No sessions recorded here. "mindlog init" starts recording; --project all shows other projects.`)
 		return
@@ -47,15 +50,15 @@ func (r Sessions) Render(p *Page) {
 	// A narrow terminal keeps the columns that tell sessions apart.
 	const wide = 110
 	row := func(session, last, host string, entries, edits any, project, title string) string {
-		project, _ = Shorten(project, 16)
+		project = text.Shorten(project, 16)
 		line := fmt.Sprintf("%-13s  %-16s  %-11s  %7v  %5v  %-16s  %s", session, last, host, entries, edits, project, title)
 		if p.Width > 0 && p.Width < wide {
 			line = fmt.Sprintf("%-13s  %-16s  %-16s  %s", session, last, project, title)
 		}
-		line, _ = Shorten(strings.TrimRight(line, " "), cmp.Or(p.Width, 140))
+		line = text.Shorten(strings.TrimRight(line, " "), cmp.Or(p.Width, 140))
 		return line
 	}
-	p.Line(Bold.On(row("SESSION", "LAST ACTIVE", "HOST", "ENTRIES", "EDITS", "PROJECT", "FIRST REQUEST")))
+	p.Line(render.Bold.On(row("SESSION", "LAST ACTIVE", "HOST", "ENTRIES", "EDITS", "PROJECT", "FIRST REQUEST")))
 	for _, s := range r.Sessions {
 		project, title := "-", strings.Join(strings.Fields(s.Title), " ")
 		if s.Project != "" {
@@ -67,6 +70,6 @@ func (r Sessions) Render(p *Page) {
 		p.Line(row(ShortSession(s.ID), s.Last.Local().Format("2006-01-02 15:04"), s.Host, s.Entries, s.Edits, project, title))
 	}
 	if more := r.Total - len(r.Sessions); more > 0 {
-		p.Line(Dim.On(fmt.Sprintf("%d more: --limit 0 lists all", more)))
+		p.Line(render.Dim.On(fmt.Sprintf("%d more: --limit 0 lists all", more)))
 	}
 }

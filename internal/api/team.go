@@ -1,6 +1,10 @@
 package api
 
-import "time"
+import (
+	"time"
+
+	"github.com/mindlog/mindlog/internal/render"
+)
 
 // The questions that share projects through a team's database.
 const (
@@ -34,7 +38,7 @@ type Amount struct {
 }
 
 func (a Amount) String() string {
-	return Count(a.Entries, "entry", "entries") + " and " + Count(a.Edits, "edit", "edits")
+	return render.Count(a.Entries, "entry", "entries") + " and " + render.Count(a.Edits, "edit", "edits")
 }
 
 // SyncPreview is what would leave this machine, and for where.
@@ -56,23 +60,23 @@ type SyncPreview struct {
 }
 
 // Render says what leaves and what stays.
-func (s SyncPreview) Render(p *Page) {
-	p.Line("This shares ", Bold.On(s.Project), " through ", Bold.On(s.Database), ", under the name ", Bold.On(s.Author), ".")
+func (s SyncPreview) Render(p *render.Page) {
+	p.Line("This shares ", render.Bold.On(s.Project), " through ", render.Bold.On(s.Database), ", under the name ", render.Bold.On(s.Author), ".")
 	if len(s.Folders) > 0 {
-		p.Line(Yellow.On("These folders have the same first commit, so they count as this project, and their work leaves too:"))
+		p.Line(render.Yellow.On("These folders have the same first commit, so they count as this project, and their work leaves too:"))
 		for _, folder := range s.Folders {
-			p.Line("  ", Bold.On(folder))
+			p.Line("  ", render.Bold.On(folder))
 		}
 	}
 	if !s.Encrypted {
-		p.Line(Yellow.On("The connection does not use TLS."))
+		p.Line(render.Yellow.On("The connection does not use TLS."))
 	}
 	p.Line()
 	if s.First.IsZero() {
 		p.Line("Nothing is recorded here yet. Of what will be, this leaves the machine at each sync:")
 	} else {
-		p.Line("Recorded since ", s.First.Local().Format(time.DateOnly), ": ", s.Amount, ", in ", Count(s.Sessions, "session", "sessions"),
-			" and ", Count(s.Files, "file", "files"), ".")
+		p.Line("Recorded since ", s.First.Local().Format(time.DateOnly), ": ", s.Amount, ", in ", render.Count(s.Sessions, "session", "sessions"),
+			" and ", render.Count(s.Files, "file", "files"), ".")
 		p.Line("Of these, and of later work at each sync, this leaves the machine:")
 	}
 	for _, line := range []string{
@@ -81,9 +85,9 @@ func (s SyncPreview) Render(p *Page) {
 		"each edited file, whole, before and after, committed or not",
 		"times, ids, the names of hosts and models, and hashes of the first commit and the remote's address",
 	} {
-		p.Hang(Plain.On(line), "  - ")
+		p.Hang(render.Plain.On(line), "  - ")
 	}
-	p.Hang(Plain.On("Secrets are redacted, and calls that read or write files outside the project are withheld. " +
+	p.Hang(render.Plain.On("Secrets are redacted, and calls that read or write files outside the project are withheld. " +
 		"Words and output otherwise go as they are, with any path or other project that they mention. " +
 		"No other project's events leave. Whoever can read the database can read all of this."))
 }
@@ -119,7 +123,7 @@ type Synced struct {
 }
 
 // Render leaves errors to the caller.
-func (s Synced) Render(p *Page) {
+func (s Synced) Render(p *render.Page) {
 	if len(s.Projects) == 0 {
 		Shares{}.Render(p)
 	}
@@ -128,7 +132,7 @@ func (s Synced) Render(p *Page) {
 	}
 }
 
-func (s ProjectSync) render(p *Page) {
+func (s ProjectSync) render(p *render.Page) {
 	switch idle := s.SyncProgress == (SyncProgress{}) && s.Withdrawn+s.Erased+s.Skipped == 0; {
 	case s.Error != "" && idle:
 	case s.Error != "":
@@ -145,25 +149,25 @@ func (s ProjectSync) render(p *Page) {
 		p.Line("  Pulled ", s.Pulled, " from ", someNames(s.From), ".")
 	}
 	if s.Withdrawn > 0 {
-		p.Line("  Erased ", Count(s.Withdrawn, "forgotten event", "forgotten events"), " from the database.")
+		p.Line("  Erased ", render.Count(s.Withdrawn, "forgotten event", "forgotten events"), " from the database.")
 	}
 	if s.Remaining > 0 {
-		p.Hang(Yellow.On(s.Remains()), "  ")
+		p.Hang(render.Yellow.On(s.Remains()), "  ")
 	}
 	if s.Erased > 0 {
-		p.Line("  Erased ", Count(s.Erased, "event", "events"), " that colleagues have forgotten.")
+		p.Line("  Erased ", render.Count(s.Erased, "event", "events"), " that colleagues have forgotten.")
 	}
 	if s.Skipped > 0 {
-		p.Line("  Skipped ", Count(s.Skipped, "event", "events"), ".")
+		p.Line("  Skipped ", render.Count(s.Skipped, "event", "events"), ".")
 	}
 	for _, notice := range s.Notices {
-		p.Hang(Yellow.On(notice), "  ")
+		p.Hang(render.Yellow.On(notice), "  ")
 	}
 }
 
 // Remains says that forgotten events are still in the database.
 func (s ProjectSync) Remains() string {
-	return Count(s.Remaining, "forgotten event remains", "forgotten events remain") + " in " + s.Database +
+	return render.Count(s.Remaining, "forgotten event remains", "forgotten events remain") + " in " + s.Database +
 		", and with colleagues, as pushed by another machine. Only \"mindlog forget\" on that machine erases them for all."
 }
 
@@ -174,7 +178,7 @@ func someNames(names []string) string {
 	case 2:
 		return names[0] + " and " + names[1]
 	}
-	return Count(len(names), "colleague", "colleagues")
+	return render.Count(len(names), "colleague", "colleagues")
 }
 
 // Prepared is a database that is ready for use.
@@ -184,7 +188,7 @@ type Prepared struct {
 }
 
 // Render says how to let people in.
-func (d Prepared) Render(p *Page) {
+func (d Prepared) Render(p *render.Page) {
 	p.Line(d.Database, " has version ", d.Schema, " of the schema. To let a role in:")
 	p.Line("  GRANT USAGE ON SCHEMA mindlog TO role;")
 }
@@ -199,9 +203,9 @@ type SharedProject struct {
 }
 
 // Render is for a share that has ended.
-func (s SharedProject) Render(p *Page) {
+func (s SharedProject) Render(p *render.Page) {
 	p.Line(s.Project, " is no longer shared through ", s.Database, ".")
-	p.Line(Dim.On("What was pushed or pulled stays where it is, and \"mindlog forget\" no longer reaches the database."))
+	p.Line(render.Dim.On("What was pushed or pulled stays where it is, and \"mindlog forget\" no longer reaches the database."))
 }
 
 // Shares are all the shared projects.
@@ -212,7 +216,7 @@ type Shares struct {
 }
 
 // Render lists them.
-func (s Shares) Render(p *Page) {
+func (s Shares) Render(p *render.Page) {
 	if len(s.Shares) == 0 {
 		p.Line("No project is shared. \"mindlog sync --url postgres://…\" shares the current one.")
 		return
@@ -222,14 +226,14 @@ func (s Shares) Render(p *Page) {
 		if !share.Synced.IsZero() {
 			when = "synced " + share.Synced.Local().Format("2006-01-02 15:04")
 		}
-		p.Line(Bold.On(share.Project), "  ", share.Database, "  ", Dim.On(when))
+		p.Line(render.Bold.On(share.Project), "  ", share.Database, "  ", render.Dim.On(when))
 		if share.Error != "" {
-			p.Hang(Red.On(share.Error), "  last try: ")
+			p.Hang(render.Red.On(share.Error), "  last try: ")
 		}
 	}
 	if s.Background == "" {
-		p.Line(Dim.On("Background sync is off; the setting is sync.background."))
+		p.Line(render.Dim.On("Background sync is off; the setting is sync.background."))
 	} else {
-		p.Line(Dim.On("The daemon syncs every " + s.Background + " while it runs."))
+		p.Line(render.Dim.On("The daemon syncs every " + s.Background + " while it runs."))
 	}
 }

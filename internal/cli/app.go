@@ -11,14 +11,15 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/home"
+	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/rpc"
 )
 
 // app is what the commands share.
 type app struct {
-	client api.Client
-	style  api.Style
+	client rpc.Client
+	style  render.Style
 	// json is set by the --json flag of the command that runs.
 	json bool
 
@@ -39,7 +40,7 @@ func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 func (a *app) findHome() (err error) {
 	a.client.Caller.Dir, _ = os.Getwd() // in a deleted folder, --project still works
-	a.client.Caller.Identify("", nil, os.Getenv)
+	a.client.Identify("", nil, os.Getenv)
 	a.client.Home, err = home.Find()
 	return err
 }
@@ -51,15 +52,15 @@ func (a *app) withJSON(command *cobra.Command) *cobra.Command {
 }
 
 // show prints an answer, or passes its error on.
-func (a *app) show(answer api.Answer, err error) error {
+func (a *app) show(answer render.Answer, err error) error {
 	if err != nil {
 		return err
 	}
 	if !a.json {
-		_, err = io.WriteString(a.stdout, api.Text(answer, a.style))
+		_, err = io.WriteString(a.stdout, render.Text(answer, a.style))
 		return err
 	}
-	encoded, err := api.Marshal(answer)
+	encoded, err := render.JSON(answer)
 	if err == nil {
 		_, err = a.stdout.Write(append(encoded, '\n'))
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/mindlog/mindlog/compaction"
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/bench"
+	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -39,13 +40,13 @@ type benchReport struct {
 }
 
 // Render writes the settings and the table.
-func (r benchReport) Render(p *api.Page) {
+func (r benchReport) Render(p *render.Page) {
 	source := "recorded"
 	if r.Seed != nil {
 		source = fmt.Sprintf("generated from seed %d", *r.Seed)
 	}
-	p.Linef("%s (%s), %s, %s, %s.", api.Count(r.Sessions, "session", "sessions"), source, api.Count(r.Entries, "entry", "entries"),
-		api.Count(r.Results[0].Details.Kept+r.Results[0].Details.Lost, "detail", "details"), api.Count(r.Rounds, "round", "rounds"))
+	p.Linef("%s (%s), %s, %s, %s.", render.Count(r.Sessions, "session", "sessions"), source, render.Count(r.Entries, "entry", "entries"),
+		render.Count(r.Results[0].Details.Kept+r.Results[0].Details.Lost, "detail", "details"), render.Count(r.Rounds, "round", "rounds"))
 	p.Linef("Outputs are capped at %d characters, except in the newest %d entries. Tokens are %s.", r.MaxChars, r.KeepRecent, r.TokenMethod)
 	p.Line()
 	for line := range strings.Lines(bench.Table(r.Results)) {

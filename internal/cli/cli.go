@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/internal/version"
 )
 
@@ -37,8 +37,8 @@ func Main(args []string) int {
 		return 0
 	}
 	if !errors.Is(err, errReported) && ctx.Err() == nil {
-		var page api.Page
-		page.Hang(api.Plain.On(maskPasswords(err.Error())), "mindlog: ")
+		var page render.Page
+		page.Hang(render.Plain.On(maskPasswords(err.Error())), "mindlog: ")
 		fmt.Fprint(os.Stderr, page.String())
 	}
 	return 1

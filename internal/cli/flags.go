@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -49,7 +50,7 @@ func (a *app) completeSessions(command *cobra.Command, _ []string, _ string) ([]
 	list, _ := api.ListSessions.Call(command.Context(), a.client, api.SessionsArgs{Limit: recent}) // a completion cannot show an error
 	var completions []string
 	for _, session := range list.Sessions {
-		completions = append(completions, cobra.CompletionWithDesc(api.Visible(session.ID), api.Visible(api.Head(session.Title, 60))))
+		completions = append(completions, cobra.CompletionWithDesc(text.Visible(session.ID), text.Visible(text.Head(session.Title, 60))))
 	}
 	return completions, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/hosts"
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 func (a *app) importCommand() *cobra.Command {
@@ -72,7 +74,7 @@ func (a *app) importPaths(ctx context.Context, paths []string) (result api.Impor
 		fmt.Fprint(a.stderr, "\r\x1b[K")
 	}
 	for _, problem := range result.Problems {
-		fmt.Fprintln(a.stderr, api.Visible(problem.String()))
+		fmt.Fprintln(a.stderr, text.Visible(problem.String()))
 	}
 	return result, a.show(result, err)
 }
@@ -81,5 +83,5 @@ func progressBar(progress api.Progress) string {
 	const width = 30
 	share := min(float64(progress.Done)/float64(max(progress.Total, 1)), 1)
 	filled := int(share * width)
-	return fmt.Sprintf("Importing %s%s %3.0f%% of %s", strings.Repeat("█", filled), strings.Repeat("░", width-filled), 100*share, api.Megabytes(progress.Total))
+	return fmt.Sprintf("Importing %s%s %3.0f%% of %s", strings.Repeat("█", filled), strings.Repeat("░", width-filled), 100*share, render.Megabytes(progress.Total))
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
 )
 
 func (a *app) privacyCommands() []*cobra.Command {
@@ -103,7 +104,7 @@ func (a *app) forgetCommand() *cobra.Command {
 
 // approve shows a preview beside the question, which is on standard error.
 func (a *app) approve(preview api.Forgotten, yes bool) error {
-	if _, err := io.WriteString(a.stderr, api.Text(preview, a.style)); err != nil || yes {
+	if _, err := io.WriteString(a.stderr, render.Text(preview, a.style)); err != nil || yes {
 		return err
 	}
 	approved, err := a.confirm("Erase them?")

@@ -12,6 +12,7 @@ import (
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/hosts"
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/internal/setup"
 )
 
@@ -125,7 +126,7 @@ func (a *app) carryOut(plan *setup.Plan, flags setupFlags) (bool, error) {
 func (a *app) agreeTo(plan *setup.Plan) (bool, error) {
 	changes := slices.DeleteFunc(plan.Changes(), func(c *setup.Change) bool { return !c.Pending() })
 	if slices.ContainsFunc(changes, func(c *setup.Change) bool { return len(c.Steps) > 1 || !c.Reasoning }) {
-		agreed, err := a.confirm("Change " + api.Count(len(changes), "file", "files") + "?")
+		agreed, err := a.confirm("Change " + render.Count(len(changes), "file", "files") + "?")
 		if err == nil && !agreed {
 			_, err = fmt.Fprintln(a.stdout, "Nothing was changed.")
 		}

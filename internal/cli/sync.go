@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
 )
 
 func (a *app) teamCommands() []*cobra.Command {
@@ -79,7 +80,7 @@ func (a *app) agreeToShare(ctx context.Context, arguments api.SyncArgs, yes bool
 	if err != nil || preview.Agreed {
 		return err
 	}
-	if _, err := io.WriteString(a.stderr, api.Text(preview, a.style)+"\n"); err != nil || yes {
+	if _, err := io.WriteString(a.stderr, render.Text(preview, a.style)+"\n"); err != nil || yes {
 		return err
 	}
 	agreed, err := a.confirm("Share it?")
@@ -120,7 +121,7 @@ func (a *app) passForgetOn(ctx context.Context) {
 	if err != nil {
 		result.Projects = []api.ProjectSync{{Database: "the team's database", Error: err.Error()}}
 	}
-	var page api.Page
+	var page render.Page
 	for _, project := range result.Projects {
 		switch {
 		case project.Error != "":

@@ -6,6 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/rpc"
 )
 
 func (a *app) viewerCommands() []*cobra.Command {
@@ -20,7 +22,7 @@ func (a *app) viewerCommands() []*cobra.Command {
 		Args:    needs(0, 0),
 		RunE: func(*cobra.Command, []string) error {
 			// Serving pages takes imports that would slow the start of every hook.
-			program, err := api.ServerProgram()
+			program, err := rpc.ServerProgram()
 			if err != nil {
 				return err
 			}
@@ -44,7 +46,7 @@ func (a *app) exportAgentTrace(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	line, err := api.Marshal(trace)
+	line, err := render.JSON(trace)
 	if err == nil {
 		_, err = a.stdout.Write(append(line, '\n'))
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/mindlog/mindlog/internal/backup"
 	"github.com/mindlog/mindlog/internal/ingest"
 	"github.com/mindlog/mindlog/internal/query"
+	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/internal/version"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
@@ -87,7 +88,7 @@ func (d *daemon) export(_ context.Context, _ api.Caller, _ api.None, send func([
 		return api.None{}, err
 	}
 	sendOne := func(value any) error {
-		line, err := api.Marshal(value)
+		line, err := render.JSON(value)
 		if err != nil {
 			return err
 		}
@@ -115,7 +116,7 @@ func (d *daemon) exportAfter(position uint64) (lines []jsontext.Value, last uint
 		size := 0
 		for record := range v.Log(position) {
 			v.Load(&record.Event)
-			line, err := api.Marshal(&record.Event)
+			line, err := render.JSON(&record.Event)
 			if err != nil {
 				return err
 			}

@@ -14,6 +14,8 @@ import (
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/query"
+	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/rpc"
 	"github.com/mindlog/mindlog/internal/version"
 	"github.com/mindlog/mindlog/store"
 )
@@ -26,11 +28,11 @@ const (
 
 // handler answers a request, sending parts first if its method is a stream. Its
 // context ends when the client goes away.
-type handler func(ctx context.Context, request api.Request, send func(part any) error) (any, error)
+type handler func(ctx context.Context, request rpc.Request, send func(part any) error) (any, error)
 
 // stream registers the handler of a stream.
 func stream[A, P, R any](d *daemon, method api.Stream[A, P, R], answer func(context.Context, api.Caller, A, func(P) error) (R, error)) {
-	d.handlers[string(method)] = func(ctx context.Context, request api.Request, send func(any) error) (any, error) {
+	d.handlers[string(method)] = func(ctx context.Context, request rpc.Request, send func(any) error) (any, error) {
 		var arguments A
 		if err := json.Unmarshal(request.Arguments, &arguments); err != nil {
 			return nil, fmt.Errorf("read the arguments of %s: %w", method, err)
@@ -89,7 +91,7 @@ func (d *daemon) accept(ctx context.Context) {
 func (d *daemon) serve(ctx context.Context, conn net.Conn) {
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	var request api.Request
+	var request rpc.Request
 	_ = conn.SetReadDeadline(time.Now().Add(clientTimeout)) // fails only if the read would too
 	if err := json.UnmarshalDecode(jsontext.NewDecoder(io.LimitReader(conn, maxRequestSize)), &request); err != nil {
 		return
@@ -98,8 +100,8 @@ func (d *daemon) serve(ctx context.Context, conn net.Conn) {
 	defer d.busy.Add(-1)
 	defer d.touch()
 
-	respond := func(response api.Response) error {
-		line, err := api.Marshal(response)
+	respond := func(response rpc.Response) error {
+		line, err := render.JSON(response)
 		if err == nil {
 			_, err = conn.Write(append(line, '\n'))
 		}
@@ -108,7 +110,7 @@ func (d *daemon) serve(ctx context.Context, conn net.Conn) {
 	if version.Newer(request.Version) {
 		d.log.Info().Str("for", request.Version).Msg("making way for a newer version")
 		d.stopListening()
-		_ = respond(api.Response{Retiring: true}) // a client that has gone needs no answer
+		_ = respond(rpc.Response{Retiring: true}) // a client that has gone needs no answer
 		return
 	}
 
@@ -119,24 +121,24 @@ func (d *daemon) serve(ctx context.Context, conn net.Conn) {
 		_, _ = io.Copy(io.Discard, conn) // returns when either side closes
 		cancel()
 	}()
-	var response api.Response
+	var response rpc.Response
 	answer, err := d.answer(ctx, request, func(part any) error {
-		encoded, err := api.Marshal(part)
+		encoded, err := render.JSON(part)
 		if err != nil {
 			return err
 		}
-		return respond(api.Response{Part: encoded})
+		return respond(rpc.Response{Part: encoded})
 	})
 	if err == nil {
-		response.Answer, err = api.Marshal(answer)
+		response.Answer, err = render.JSON(answer)
 	}
 	if err != nil {
-		response = api.Response{Error: err.Error()}
+		response = rpc.Response{Error: err.Error()}
 	}
 	_ = respond(response)
 }
 
-func (d *daemon) answer(ctx context.Context, request api.Request, send func(any) error) (answer any, err error) {
+func (d *daemon) answer(ctx context.Context, request rpc.Request, send func(any) error) (answer any, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			d.log.Error().Str("method", request.Method).Bytes("stack", debug.Stack()).Msg(d.ingest.Policy().Redactor.Text(fmt.Sprint(cause)))

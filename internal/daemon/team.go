@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/rpc"
 	"github.com/mindlog/mindlog/internal/team"
 )
 
@@ -60,7 +61,7 @@ func (d *daemon) syncInBackground(ctx context.Context) {
 	d.connections.Go(func() {
 		defer d.team.running.Store(false)
 		defer d.busy.Add(-1)
-		request := api.Request{Method: string(api.Sync), Arguments: []byte(`{"all":true}`)}
+		request := rpc.Request{Method: string(api.Sync), Arguments: []byte(`{"all":true}`)}
 		if _, err := d.answer(ctx, request, func(any) error { return nil }); err != nil && ctx.Err() == nil {
 			d.log.Warn().Err(err).Msg("cannot sync")
 		}

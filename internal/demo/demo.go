@@ -12,8 +12,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/home"
+	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/rpc"
 )
 
 type object = map[string]any
@@ -22,7 +23,7 @@ type object = map[string]any
 type tour struct {
 	ctx     context.Context
 	out     io.Writer
-	style   api.Style
+	style   render.Style
 	data    home.Home
 	project string
 	// err is the first failure. After it, every step does nothing.
@@ -30,7 +31,7 @@ type tour struct {
 }
 
 // Run plays the tour. With keep, it leaves the store in place and says where.
-func Run(ctx context.Context, out io.Writer, style api.Style, keep bool) error {
+func Run(ctx context.Context, out io.Writer, style render.Style, keep bool) error {
 	root, err := os.MkdirTemp("", "mindlog-demo-")
 	if err != nil {
 		return err
@@ -38,7 +39,7 @@ func Run(ctx context.Context, out io.Writer, style api.Style, keep bool) error {
 	t := &tour{ctx: ctx, out: out, style: style, data: home.Home(filepath.Join(root, "data")), project: filepath.Join(root, "shop")}
 	t.err = os.Mkdir(t.project, 0o755)
 	t.play()
-	_, err = api.Client{Home: t.data}.Stop(context.WithoutCancel(ctx))
+	_, err = rpc.Client{Home: t.data}.Stop(context.WithoutCancel(ctx))
 	switch {
 	case t.err != nil || err != nil:
 	case keep:
@@ -78,9 +79,9 @@ func (t *tour) say(heading, detail string) {
 	if t.err != nil {
 		return
 	}
-	page := api.Page{Style: t.style}
-	if page.Line(api.Bold.On(heading)); detail != "" {
-		page.Line("   ", api.Cyan.On(detail))
+	page := render.Page{Style: t.style}
+	if page.Line(render.Bold.On(heading)); detail != "" {
+		page.Line("   ", render.Cyan.On(detail))
 	}
 	page.Line()
 	_, t.err = io.WriteString(t.out, page.String())
@@ -93,8 +94,8 @@ func (t *tour) show(answer string) {
 	if t.err != nil {
 		return
 	}
-	page := api.Page{Style: t.style}
-	page.Hang(api.Plain.On(answer), "   ")
+	page := render.Page{Style: t.style}
+	page.Hang(render.Plain.On(answer), "   ")
 	page.Line()
 	_, t.err = io.WriteString(t.out, page.String())
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
 )
 
 const cartFile = `package shop
@@ -73,7 +73,7 @@ func (t *tour) session(id string) session { return session{t, id} }
 // hook delivers one event, and returns the hook's reply.
 func (s session) hook(event object) (reply map[string]string) {
 	event["session_id"] = s.id
-	payload, err := api.Marshal(event)
+	payload, err := render.JSON(event)
 	s.err = errors.Join(s.err, err)
 	if output := s.command(string(payload), "hook", "generic"); output != "" {
 		s.err = errors.Join(s.err, json.Unmarshal([]byte(output), &reply))

@@ -9,7 +9,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/rpc"
 	"github.com/mindlog/mindlog/internal/version"
 )
 
@@ -25,7 +26,7 @@ type server struct {
 
 func (t *tour) startServer() *server {
 	s := &server{tour: t}
-	program, err := api.ServerProgram()
+	program, err := rpc.ServerProgram()
 	if t.err = errors.Join(t.err, err); t.err != nil {
 		return s
 	}
@@ -50,7 +51,7 @@ func (s *server) call(tool string, arguments object) string {
 		return ""
 	}
 	s.lastID++
-	request, err := api.Marshal(object{"jsonrpc": "2.0", "id": s.lastID, "method": "tools/call", "params": object{"name": tool, "arguments": arguments,
+	request, err := render.JSON(object{"jsonrpc": "2.0", "id": s.lastID, "method": "tools/call", "params": object{"name": tool, "arguments": arguments,
 		"_meta": object{
 			"io.modelcontextprotocol/protocolVersion":    "2026-07-28",
 			"io.modelcontextprotocol/clientInfo":         object{"name": "mindlog-demo", "version": version.Version},

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/mindlog/mindlog/internal/folder"
+	"github.com/mindlog/mindlog/internal/paths"
 )
 
 // Dir returns the git folder of the checkout whose top is root, or nothing if it
@@ -44,5 +44,5 @@ func pointedTo(file, prefix string) string {
 	if !filepath.IsAbs(target) {
 		target = filepath.Join(filepath.Dir(file), target)
 	}
-	return folder.Real(target)
+	return paths.Real(target)
 }

@@ -12,9 +12,9 @@ import (
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/hosts"
-	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/config"
 	"github.com/mindlog/mindlog/internal/home"
+	"github.com/mindlog/mindlog/internal/rpc"
 )
 
 const (
@@ -27,7 +27,7 @@ const (
 
 // call is one run of the hook.
 type call struct {
-	client   api.Client
+	client   rpc.Client
 	settings config.Settings
 	delivery *capture.Delivery
 }
@@ -72,7 +72,7 @@ func Run(h home.Home, hostName string, stdin io.Reader, stdout io.Writer) {
 			fmt.Fprintln(stdout, "ok", h)
 		}
 	case signal.Phase != capture.Ignored && !switchedOff():
-		c := call{client: api.Client{Home: h, Impatient: true}, delivery: capture.NewDelivery(host.Name(), signal, payload, began)}
+		c := call{client: rpc.Client{Home: h, Impatient: true}, delivery: capture.NewDelivery(host.Name(), signal, payload, began)}
 		reply, err = c.record()
 		fail(err)
 	}
@@ -126,6 +126,6 @@ func probe(h home.Home) error {
 	if _, err := file.WriteString("probe"); err != nil {
 		return err
 	}
-	_, err = api.ServerProgram()
+	_, err = rpc.ServerProgram()
 	return err
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -66,10 +66,10 @@ func shortenLists(e *event.Event) {
 	}
 	e.Work = &event.Work{Started: firstItems(e.Work.Started), Ended: firstItems(e.Work.Ended), Complete: e.Work.Complete}
 	for i, task := range e.Work.Started {
-		description, _ := api.Shorten(task.Description, maxDescription)
-		e.Work.Started[i] = event.Task{ID: api.Head(task.ID, maxName), Type: api.Head(task.Type, maxName), Description: description}
+		description := text.Shorten(task.Description, maxDescription)
+		e.Work.Started[i] = event.Task{ID: text.Head(task.ID, maxName), Type: text.Head(task.Type, maxName), Description: description}
 	}
 	for i, id := range e.Work.Ended {
-		e.Work.Ended[i] = api.Head(id, maxName)
+		e.Work.Ended[i] = text.Head(id, maxName)
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/capture/worktree"
-	"github.com/mindlog/mindlog/internal/folder"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -22,7 +22,7 @@ import (
 type Project struct{ ID, Root string }
 
 // Rel gives a real path as the project's edits record it, if the project holds it.
-func (p Project) Rel(path string) (string, bool) { return folder.Rel(p.Root, path) }
+func (p Project) Rel(path string) (string, bool) { return paths.Rel(p.Root, path) }
 
 // sighting is a Located record. Root is empty for a colleague's, whose paths
 // mean nothing here.
@@ -137,7 +137,7 @@ func (c *Catalog) Resolve(place worktree.Place, isDir bool, sessionRoot string) 
 		records = append(records, record)
 	}
 	// Outside git, a folder and a missing file may be made at any moment.
-	if place.Stamp != "" || folder.Foreign(place.Path) {
+	if place.Stamp != "" || paths.Foreign(place.Path) {
 		c.resolved[asked] = seen.Project
 	}
 	return seen.Project, records
@@ -155,9 +155,9 @@ func (c *Catalog) sight(place worktree.Place, isDir bool, sessionRoot string) (s
 	root := c.plainRoot(place.Path, isDir, sessionRoot)
 	stamp := place.Stamp
 	if root != place.Path {
-		stamp = folder.Stamp(root)
+		stamp = paths.Stamp(root)
 	}
-	if stamp == "" && !folder.Exists(root) { // it has moved since it was last seen
+	if stamp == "" && !paths.Exists(root) { // it has moved since it was last seen
 		for _, s := range slices.Backward(c.sightings) {
 			if s.Root == root && isStamped(s.ID) {
 				return s, false
@@ -177,7 +177,7 @@ func (c *Catalog) formerCheckout(place worktree.Place) (found sighting, ok bool)
 		if len(s.Root) <= len(place.Root) || len(s.Root) < len(found.Root) || isPlain(s.ID) {
 			continue
 		}
-		if folder.Holds(s.Root, place.Path) && !folder.Exists(s.Root) {
+		if paths.Holds(s.Root, place.Path) && !paths.Exists(s.Root) {
 			found, ok = s, true
 		}
 	}
@@ -213,9 +213,9 @@ func (c *Catalog) Root(id string) string {
 
 func rankRoot(root string) int {
 	switch {
-	case folder.Exists(root + "/.git"):
+	case paths.Exists(root + "/.git"):
 		return 2
-	case folder.Exists(root):
+	case paths.Exists(root):
 		return 1
 	default:
 		return 0

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/mindlog/mindlog/capture/worktree"
-	"github.com/mindlog/mindlog/internal/folder"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -22,8 +22,8 @@ type machine struct {
 }
 
 func newMachine(t *testing.T) *machine {
-	m := &machine{T: t, home: folder.Real(t.TempDir())}
-	if runtime.GOOS == "windows" || folder.Stamp(m.home) == "" {
+	m := &machine{T: t, home: paths.Real(t.TempDir())}
+	if runtime.GOOS == "windows" || paths.Stamp(m.home) == "" {
 		t.Skip("needs bash, and a file system that keeps times of birth")
 	}
 	t.Setenv("HOME", m.home)
@@ -45,7 +45,7 @@ func (m *machine) sh(commands string) {
 }
 
 func (m *machine) path(rel string) string {
-	if folder.Foreign(rel) {
+	if paths.Foreign(rel) {
 		return rel
 	}
 	return filepath.Join(m.home, rel)
@@ -63,7 +63,7 @@ func (m *machine) work(dir string) Project { return m.record(worktree.Locate(m.p
 // rootIn says where a scope has a project's paths start, or "apart".
 func (m *machine) rootIn(scope Scope, p Project) string {
 	for _, member := range scope.Members {
-		if rel, ok := folder.Rel(m.home, member.Root); member.ID == p.ID {
+		if rel, ok := paths.Rel(m.home, member.Root); member.ID == p.ID {
 			if !ok {
 				return member.Root
 			}

@@ -4,7 +4,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/mindlog/mindlog/internal/folder"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -43,11 +43,11 @@ func localName(kind, path, stamp string) string {
 		kind = byPath
 	}
 	home, _ := os.UserHomeDir()
-	return name(kind, folder.Stamp(home)+"\x00"+path)
+	return name(kind, paths.Stamp(home)+"\x00"+path)
 }
 
 // folderMark recognises the folder that is at dir now.
-func folderMark(dir string) string { return name(byFolder, folder.Stamp(dir)) }
+func folderMark(dir string) string { return name(byFolder, paths.Stamp(dir)) }
 
 // isPlain reports whether an identity is that of a folder without git.
 func isPlain(id string) bool {

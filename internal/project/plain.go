@@ -5,19 +5,19 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/mindlog/mindlog/internal/folder"
+	"github.com/mindlog/mindlog/internal/paths"
 )
 
 // plainRoot chooses the folder that stands for a path outside git. A folder in
 // which a session starts is a project of its own unless it is plainly part of
 // one, because a known folder above it may be a mere shelf of projects.
 func (c *Catalog) plainRoot(path string, isDir bool, sessionRoot string) string {
-	if folder.Holds(sessionRoot, path) && !folder.Broad(sessionRoot) {
+	if paths.Holds(sessionRoot, path) && !paths.Broad(sessionRoot) {
 		return sessionRoot
 	}
 	dir := path
 	if !isDir {
-		dir = folder.Parent(path)
+		dir = paths.Parent(path)
 	}
 	if known := c.nearestKnown(dir); known != "" && (!isDir || hasManifest(known)) {
 		return known
@@ -28,14 +28,14 @@ func (c *Catalog) plainRoot(path string, isDir bool, sessionRoot string) string 
 // nearestKnown returns dir, or the closest folder above it, if a project without
 // git was seen there. A home folder holds no other folder in this sense.
 func (c *Catalog) nearestKnown(dir string) string {
-	for at := dir; ; at = folder.Parent(at) {
+	for at := dir; ; at = paths.Parent(at) {
 		if len(c.plainIdentities(at)) > 0 {
-			if at != dir && folder.Broad(at) {
+			if at != dir && paths.Broad(at) {
 				return ""
 			}
 			return at
 		}
-		if at == folder.Parent(at) {
+		if at == paths.Parent(at) {
 			return ""
 		}
 	}
@@ -69,7 +69,7 @@ func (c *Catalog) livesElsewhere(former sighting) bool {
 			return true
 		}
 	}
-	parent := folder.Parent(former.Root)
+	parent := paths.Parent(former.Root)
 	siblings, _ := os.ReadDir(parent)
 	return slices.ContainsFunc(siblings, func(sibling os.DirEntry) bool {
 		return sibling.IsDir() && folderMark(filepath.Join(parent, sibling.Name())) == former.ID
@@ -78,7 +78,7 @@ func (c *Catalog) livesElsewhere(former sighting) bool {
 
 // hasManifest reports whether dir holds a file that marks the top of a project.
 func hasManifest(dir string) bool {
-	if folder.Foreign(dir) {
+	if paths.Foreign(dir) {
 		return false
 	}
 	return slices.ContainsFunc([]string{

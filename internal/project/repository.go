@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/capture/worktree"
-	"github.com/mindlog/mindlog/internal/folder"
 	"github.com/mindlog/mindlog/internal/git"
+	"github.com/mindlog/mindlog/internal/paths"
 )
 
 // How long git may take to find a root commit, which means reading the whole
@@ -55,7 +55,7 @@ func (c *Catalog) repository(place worktree.Place) *repository {
 	if err != nil || info.ModTime().Equal(repo.changed) || time.Now().Before(repo.notBefore) {
 		return repo
 	}
-	if folder.Stamp(key.path) != key.stamp {
+	if paths.Stamp(key.path) != key.stamp {
 		return repo // another repository has taken the path since the hook fired
 	}
 	limit := firstLookLimit
@@ -149,7 +149,7 @@ func canonicalRemote(url, checkout string) string {
 		if !filepath.IsAbs(address) {
 			address = filepath.Join(checkout, address)
 		}
-		return strings.TrimSuffix(folder.Real(address), string(filepath.Separator)+".git")
+		return strings.TrimSuffix(paths.Real(address), string(filepath.Separator)+".git")
 	}
 	host, path, _ := strings.Cut(address, "/")
 	host, _, _ = strings.Cut(host[strings.LastIndexByte(host, '@')+1:], ":")

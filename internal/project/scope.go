@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/capture/worktree"
-	"github.com/mindlog/mindlog/internal/folder"
+	"github.com/mindlog/mindlog/internal/paths"
 )
 
 // Scope is a project as a question sees it.
@@ -54,12 +54,12 @@ func (c *Catalog) ScopeOfFile(path string) Scope {
 	place := worktree.Locate(path)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	scope := c.scope(place, folder.Parent(place.Path))
+	scope := c.scope(place, paths.Parent(place.Path))
 	if !slices.ContainsFunc(c.sightings, func(s sighting) bool { return isPlain(s.ID) }) {
 		return scope
 	}
-	for dir := place.Path; dir != folder.Parent(dir); {
-		dir = folder.Parent(dir)
+	for dir := place.Path; dir != paths.Parent(dir); {
+		dir = paths.Parent(dir)
 		if dir != place.Root {
 			scope.include(dir, c.plainIdentities(dir)...)
 		}
@@ -78,11 +78,11 @@ func (c *Catalog) scope(place worktree.Place, dir string) Scope {
 	if root == "" {
 		root = dir
 	}
-	scope := Scope{Project: Project{localName(byFolder, root, folder.Stamp(root)), root}}
+	scope := Scope{Project: Project{localName(byFolder, root, paths.Stamp(root)), root}}
 	scope.include(root, scope.ID)
 	scope.include(root, c.plainIdentities(root)...)
 	for _, s := range c.sightings {
-		movedAway := s.Root == root && !folder.Exists(root)
+		movedAway := s.Root == root && !paths.Exists(root)
 		if movedAway || s.mark(byFolder) == scope.ID { // or its .git was removed
 			scope.include(root, s.ID)
 		}
@@ -164,7 +164,7 @@ func (c *Catalog) adopt(plain sighting, checkouts []sighting, scope *Scope) (str
 		if checkout.mark(byFolder) == plain.ID {
 			return scope.Root, true
 		}
-		rel, ok := folder.Rel(checkout.Root, plain.Root)
+		rel, ok := paths.Rel(checkout.Root, plain.Root)
 		if !ok {
 			continue
 		}
@@ -175,14 +175,14 @@ func (c *Catalog) adopt(plain sighting, checkouts []sighting, scope *Scope) (str
 			first := slices.IndexFunc(c.sightings, func(s sighting) bool { return s.Root == checkout.Root && !isPlain(s.ID) })
 			ok = first < 0 || scope.has(c.sightings[first].ID)
 		}
-		if !ok || rel != "." && folder.Broad(checkout.Root) {
+		if !ok || rel != "." && paths.Broad(checkout.Root) {
 			continue
 		}
 		switch inner := worktree.Locate(now); {
 		case inner.Root == scope.Root:
 			return now, true
-		case inner.Root != "" && !folder.Exists(inner.Root): // a removed worktree
-			below, _ := folder.Rel(inner.Root, now)
+		case inner.Root != "" && !paths.Exists(inner.Root): // a removed worktree
+			below, _ := paths.Rel(inner.Root, now)
 			return filepath.Join(scope.Root, below), true
 		}
 	}

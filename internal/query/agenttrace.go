@@ -14,6 +14,7 @@ import (
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/git"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/internal/version"
 	"github.com/mindlog/mindlog/provenance"
 )
@@ -149,7 +150,7 @@ func modelID(model string) string {
 	const longest = 250
 	model, _, _ = strings.Cut(strings.TrimPrefix(model, "models/"), "[") // "[1m]" is a context size
 	if model == "" || strings.Contains(model, "/") {
-		return api.Head(model, longest)
+		return text.Head(model, longest)
 	}
 	words := strings.FieldsFunc(strings.ToLower(model), func(r rune) bool { return r < 'a' || r > 'z' })
 	for _, family := range [...]struct{ provider, words string }{
@@ -165,8 +166,8 @@ func modelID(model string) string {
 		{"cursor", "composer"},
 	} {
 		if slices.ContainsFunc(strings.Fields(family.words), func(word string) bool { return slices.Contains(words, word) }) {
-			return api.Head(family.provider+"/"+model, longest)
+			return text.Head(family.provider+"/"+model, longest)
 		}
 	}
-	return api.Head("unknown/"+model, longest)
+	return text.Head("unknown/"+model, longest)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mindlog/mindlog/compaction"
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/store"
 )
 
@@ -96,7 +97,7 @@ func fitPreview(whole api.Preview, from, limit, budget int) api.Preview {
 		whole.Lost = whole.Lost[from:]
 		return whole
 	}
-	fits := func(n int) bool { return api.Fits(shortenPreview(whole, from, n), budget) }
+	fits := func(n int) bool { return render.Fits(shortenPreview(whole, from, n), budget) }
 	// One item of each list must fit, or the cursor would never move.
 	for !fits(1) && (whole.Kept != "" || len(whole.Summaries) > 0 || len(whole.Rounds) > 1 || whole.Brief != "") {
 		whole.Truncated = true

@@ -9,6 +9,8 @@ import (
 	"github.com/mindlog/mindlog/compaction"
 	"github.com/mindlog/mindlog/followthrough"
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -43,7 +45,7 @@ func (q *Query) FollowThrough(arguments api.FollowThroughArgs) (result api.Draft
 	if result.Truncated = len(result.OpenPromises) > draftOpenPromises; result.Truncated {
 		result.OpenPromises = result.OpenPromises[:draftOpenPromises]
 	}
-	for !api.Fits(result, q.Caller.Budget) && halveLists(&result) {
+	for !render.Fits(result, q.Caller.Budget) && halveLists(&result) {
 		result.Truncated = true
 	}
 	return result, nil
@@ -61,7 +63,7 @@ func halveLists(check *api.DraftCheck) bool {
 }
 
 func clipPromise(sentence string) string {
-	sentence, _ = api.Shorten(sentence, promiseLength)
+	sentence = text.Shorten(sentence, promiseLength)
 	return sentence
 }
 

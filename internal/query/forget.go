@@ -12,6 +12,7 @@ import (
 	"github.com/mindlog/mindlog/capture/worktree"
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/forget"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -82,7 +83,7 @@ func (q *Query) DescribePlan(plan forget.Plan, arguments api.ForgetArgs) api.For
 		stored, _ := q.View.Session(id)
 		session := q.describeSession(stored)
 		session.ID, session.Entries, session.Edits, session.Started, session.Last = id, loss.Entries, loss.Edits, loss.First, loss.Last
-		session.Title = api.Head(strings.Join(strings.Fields(session.Title), " "), titleLength)
+		session.Title = text.Head(strings.Join(strings.Fields(session.Title), " "), titleLength)
 		result.Sessions = append(result.Sessions, session)
 	}
 	slices.SortFunc(result.Sessions, func(a, b api.Session) int { return cmp.Or(b.Last.Compare(a.Last), cmp.Compare(a.ID, b.ID)) })

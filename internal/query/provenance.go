@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/provenance"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -90,7 +91,7 @@ func (q *Query) askedSpans(f *tracedFile, arguments api.WhyArgs) ([]provenance.S
 	case arguments.Line == 0:
 		return f.Find(q.Redactor.Text(arguments.Text))
 	case arguments.Line > count && (f.Exists() || count > 0):
-		return nil, api.WrongArgument("line", "%s has %s; ask by text for a line that is gone", f.path, api.Count(count, "line", "lines"))
+		return nil, api.WrongArgument("line", "%s has %s; ask by text for a line that is gone", f.path, render.Count(count, "line", "lines"))
 	}
 	return f.Spans(arguments.Line, end)
 }
@@ -159,15 +160,15 @@ func (q *Query) Blame(arguments api.BlameArgs) (answer api.Blame, err error) {
 
 // fitEdits is fit for answers whose items each hold several texts, and must be
 // cut shorter before any is given up.
-func fitEdits[R api.Answer](budget, count int, build func(n, textLimit int) R) R {
+func fitEdits[R render.Answer](budget, count int, build func(n, textLimit int) R) R {
 	if budget == 0 {
 		return build(count, 0)
 	}
 	for limit := budget; limit > briefText; limit = limit * 2 / 3 {
-		if answer := build(count, limit); api.Fits(answer, budget) {
+		if answer := build(count, limit); render.Fits(answer, budget) {
 			return answer
 		}
 	}
-	n := sort.Search(count, func(n int) bool { return !api.Fits(build(n+1, briefText), budget) })
+	n := sort.Search(count, func(n int) bool { return !render.Fits(build(n+1, briefText), budget) })
 	return build(max(n, min(count, 1)), briefText)
 }

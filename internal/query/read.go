@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -139,17 +141,17 @@ func (q *Query) fitEntries(count int, build func(n, textLimit int) api.Entries) 
 // fit builds the fullest answer that is within the budget. It first shortens the
 // longest texts, and gives up items only when that is not enough. A textLimit
 // of 0 means none.
-func fit[R api.Answer](budget, count int, build func(n, textLimit int) R) R {
+func fit[R render.Answer](budget, count int, build func(n, textLimit int) R) R {
 	if budget == 0 {
 		return build(count, 0)
 	}
 	const shortest = 400
 	for textLimit := budget; textLimit > shortest; textLimit /= 2 {
-		if answer := build(count, textLimit); api.Fits(answer, budget) {
+		if answer := build(count, textLimit); render.Fits(answer, budget) {
 			return answer
 		}
 	}
-	n := sort.Search(count, func(n int) bool { return !api.Fits(build(n+1, shortest), budget) })
+	n := sort.Search(count, func(n int) bool { return !render.Fits(build(n+1, shortest), budget) })
 	return build(max(n, min(count, 1)), shortest)
 }
 
@@ -165,7 +167,9 @@ func (q *Query) entry(e *event.Event, textLimit int) api.Entry {
 		entry.Kind, entry.Status, entry.Text = event.Did, event.Completed, didText(e.Edit.Tool, event.Completed, e.Edit.Path)
 	}
 	if textLimit > 0 {
-		entry.Text, entry.Truncated = api.Shorten(entry.Text, textLimit)
+		shown := text.Shorten(entry.Text, textLimit)
+		entry.Truncated = shown != entry.Text
+		entry.Text = shown
 	}
 	return entry
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture/worktree"
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/provenance"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -126,7 +127,7 @@ func (q *Query) ViewFile(arguments api.FileArgs) (view api.FileView, err error) 
 				line.Turn = turnOf[span.Edit.ID]
 			}
 			for i := max(span.Start-1, view.Paging.Start()); i < min(span.End, view.Paging.End()); i++ {
-				line.Text, _ = api.Shorten(f.Lines()[i], shownLine)
+				line.Text = text.Shorten(f.Lines()[i], shownLine)
 				view.Lines = append(view.Lines, line)
 			}
 		}
@@ -155,7 +156,7 @@ func (t *teller) turnsOf(spans []provenance.Span) (turns []api.FileTurn, turnOf 
 			}
 			key := [2]string{e.Session, told.RequestID}
 			if numbers[key] == 0 {
-				request, _ := api.Shorten(cmp.Or(told.EarlierRequest, told.UserRequest), briefText)
+				request := text.Shorten(cmp.Or(told.EarlierRequest, told.UserRequest), briefText)
 				turns = append(turns, api.FileTurn{Request: request, At: e.At, Author: e.Author, FirstLine: span.Start})
 				numbers[key] = len(turns)
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -77,7 +78,7 @@ func (q *Query) describeTurn(keys turnKeys) api.Turn {
 	opening, _ := q.View.Record(keys.opening.Position())
 	turn := api.Turn{Opening: q.entry(&opening.Event, blameText), Runs: len(keys.runs), Edits: keys.edits}
 	if said, ok := last(keys.said, func(r store.Record) bool { return r.Agent == "" }); ok {
-		turn.Answer, _ = api.Shorten(said.Text, blameText)
+		turn.Answer = text.Shorten(said.Text, blameText)
 	}
 	if check, ok := last(keys.runs, func(r store.Record) bool { return r.Run != nil && r.Run.Verdict != "" }); ok {
 		turn.Verdict = check.Run.Verdict

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -139,10 +140,10 @@ func (q *Query) ViewEntry(id string) (open api.OpenEntry, err error) {
 		return open, err
 	}
 	open.Entry = whole.Entries[0]
-	for _, text := range []*string{&open.Text, &open.Input, &open.Output} {
-		var cut bool
-		*text, cut = api.Shorten(*text, shownText)
-		open.Truncated = open.Truncated || cut
+	for _, field := range []*string{&open.Text, &open.Input, &open.Output} {
+		shown := text.Shorten(*field, shownText)
+		open.Truncated = open.Truncated || shown != *field
+		*field = shown
 	}
 	if record.Run != nil && record.Run.Class != event.Reading {
 		open.Changes = q.changesBy(record)
@@ -155,7 +156,7 @@ func (q *Query) changesBy(did store.Record) (changes []api.Change) {
 	later, _ := q.take(store.Range{Lines: []store.Line{store.SessionLine(did.Session)}, Kinds: []event.Kind{event.Edited}, Since: did.At}, mostLater)
 	for _, e := range later {
 		if e.Edit != nil && e.Edit.Did != "" && (e.Edit.Did == did.ID || e.Edit.Did == did.Alias) && len(changes) < mostChanges {
-			diff, _ := api.Shorten(q.fullDiff(&e.Event), shownText/mostChanges)
+			diff := text.Shorten(q.fullDiff(&e.Event), shownText/mostChanges)
 			changes = append(changes, api.Change{ID: e.ID, Root: q.root(e.Project), Path: e.Edit.Path, Diff: diff})
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -64,10 +65,10 @@ func (q *Query) readWhole(id, cursor string) (api.Entries, error) {
 	}
 	budget := q.Caller.Budget
 	longest := min(len(all)-start, budget*utf8.UTFMax)
-	if budget == 0 || start+longest == len(all) && api.Fits(build(len(all)), budget) {
+	if budget == 0 || start+longest == len(all) && render.Fits(build(len(all)), budget) {
 		return build(len(all)), nil
 	}
-	return build(start + sort.Search(longest, func(n int) bool { return !api.Fits(build(start+n+1), budget) })), nil
+	return build(start + sort.Search(longest, func(n int) bool { return !render.Fits(build(start+n+1), budget) })), nil
 }
 
 // wordsAndDiff gives all that an answer about an edit may have cut: the words of its

@@ -5,30 +5,30 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
 )
 
 // Render writes what will happen to each file.
-func (p *Plan) Render(page *api.Page) {
+func (p *Plan) Render(page *render.Page) {
 	for _, h := range p.Hosts {
-		page.Line(api.Bold.On(h.Title))
+		page.Line(render.Bold.On(h.Title))
 		for _, c := range h.Files {
-			page.Line("  ", p.m.Short(c.Path), api.Dim.On(c.state()))
+			page.Line("  ", p.m.Short(c.Path), render.Dim.On(c.state()))
 			if c.Err != nil {
-				page.Hang(api.Red.On(c.Err.Error()), "    ! ")
+				page.Hang(render.Red.On(c.Err.Error()), "    ! ")
 				continue
 			}
 			for _, step := range c.Steps {
 				page.Line("    - ", step)
 			}
 			for _, warning := range c.Warnings {
-				page.Hang(api.Yellow.On(warning), "    ! ")
+				page.Hang(render.Yellow.On(warning), "    ! ")
 			}
 		}
 		page.Line()
 	}
 	for _, hint := range p.Hints {
-		page.Hang(api.Plain.On(hint))
+		page.Hang(render.Plain.On(hint))
 	}
 }
 
@@ -51,7 +51,7 @@ func (c *Change) state() string {
 type Outcome struct{ *Plan }
 
 // Render counts the files that changed.
-func (o Outcome) Render(page *api.Page) {
+func (o Outcome) Render(page *render.Page) {
 	changed := slices.DeleteFunc(o.Changes(), func(c *Change) bool { return !c.Pending() })
 	switch {
 	case len(changed) == 0 && o.Err() != nil:
@@ -69,7 +69,7 @@ func (o Outcome) Render(page *api.Page) {
 type NextSteps struct{ *Plan }
 
 // Render lists the steps.
-func (n NextSteps) Render(page *api.Page) {
+func (n NextSteps) Render(page *render.Page) {
 	changed := slices.DeleteFunc(slices.Clone(n.Hosts), func(h HostPlan) bool { return !slices.ContainsFunc(h.Files, (*Change).Pending) })
 	if n.remove {
 		if len(changed) > 0 {
@@ -82,13 +82,13 @@ func (n NextSteps) Render(page *api.Page) {
 	}
 	page.Line()
 	for _, h := range changed {
-		page.Hang(api.Plain.On(h.Next), api.Bold.On(h.Title+": "))
+		page.Hang(render.Plain.On(h.Next), render.Bold.On(h.Title+": "))
 	}
 	page.Line("`mindlog doctor` checks that everything is being recorded.")
 }
 
 // Render writes each finding with its remedy.
-func (r *Report) Render(page *api.Page) {
+func (r *Report) Render(page *render.Page) {
 	renderFindings(page, "mindlog", r.Findings)
 	var absent []string
 	for _, h := range r.Hosts {
@@ -99,22 +99,22 @@ func (r *Report) Render(page *api.Page) {
 		}
 	}
 	if len(absent) > 0 {
-		page.Line(api.Dim.On("Not found here: " + strings.Join(absent, ", ") + "."))
+		page.Line(render.Dim.On("Not found here: " + strings.Join(absent, ", ") + "."))
 	}
 	if r.OK {
 		page.Line("No problems.")
 	} else {
-		page.Line(api.Red.On(count(r.Problems(), "problem") + "."))
+		page.Line(render.Red.On(count(r.Problems(), "problem") + "."))
 	}
 }
 
-func renderFindings(page *api.Page, title string, findings []Finding) {
-	page.Line(api.Bold.On(title))
+func renderFindings(page *render.Page, title string, findings []Finding) {
+	page.Line(render.Bold.On(title))
 	for _, f := range findings {
-		ink := map[Level]api.Ink{OK: api.Green, Warning: api.Yellow, Problem: api.Red}[f.Level]
-		page.Hang(api.Plain.On(f.Detail), ink.On(fmt.Sprintf("  %-9s", f.Level)), fmt.Sprintf("%-13s", f.Check))
+		ink := map[Level]render.Ink{OK: render.Green, Warning: render.Yellow, Problem: render.Red}[f.Level]
+		page.Hang(render.Plain.On(f.Detail), ink.On(fmt.Sprintf("  %-9s", f.Level)), fmt.Sprintf("%-13s", f.Check))
 		if f.Remedy != "" {
-			page.Hang(api.Bold.On(f.Remedy), fmt.Sprintf("%24s", "→ "))
+			page.Hang(render.Bold.On(f.Remedy), fmt.Sprintf("%24s", "→ "))
 		}
 	}
 	page.Line()

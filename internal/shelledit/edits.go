@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mindlog/mindlog/internal/folder"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/internal/shelledit/command"
 	"github.com/mindlog/mindlog/internal/shelledit/snapshot"
 	"github.com/mindlog/mindlog/store/event"
@@ -80,7 +80,7 @@ func (w *watch) edits(ctx context.Context, toolWrites map[string][]*event.Blob) 
 
 func (r *review) repoOf(path string) *gitWork {
 	for _, repo := range slices.Backward(r.repos) {
-		if folder.Holds(repo.root, path) {
+		if paths.Holds(repo.root, path) {
 			return repo
 		}
 	}
@@ -133,13 +133,13 @@ func (r *review) side(path string, v *snapshot.Version) side {
 	if v == nil {
 		return absent()
 	}
-	rel, _ := folder.Rel(r.site.root, path)
+	rel, _ := paths.Rel(r.site.root, path)
 	return side{r.tree.Content(rel, v, r.repos[0].objects), true}
 }
 
 // atBegin returns a file as it was before the command.
 func (r *review) atBegin(path string) side {
-	rel, _ := folder.Rel(r.site.root, path)
+	rel, _ := paths.Rel(r.site.root, path)
 	if version, changed := r.firstSeen[rel]; changed {
 		return r.side(path, version)
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mindlog/mindlog/internal/folder"
 	"github.com/mindlog/mindlog/internal/git"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/internal/shelledit/command"
 )
 
@@ -193,7 +193,7 @@ func reached(moves []headMove, commit string) bool {
 
 // blob reads the file at an absolute path as it is in a revision.
 func (g *gitWork) blob(rev, path string) git.Object {
-	rel, ok := folder.Rel(g.root, path)
+	rel, ok := paths.Rel(g.root, path)
 	if rev == nothing || !ok {
 		return git.Object{}
 	}
@@ -221,7 +221,7 @@ func (g *gitWork) predates(id string) bool {
 	if err != nil {
 		return true
 	}
-	made := folder.Born(loose)
+	made := paths.Born(loose)
 	if made.IsZero() {
 		made = info.ModTime()
 	}

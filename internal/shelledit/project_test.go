@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mindlog/mindlog/internal/folder"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/internal/shelledit"
 	"github.com/mindlog/mindlog/provenance"
 	"github.com/mindlog/mindlog/store/event"
@@ -49,7 +49,7 @@ func newProject(t testing.TB) *project {
 	if runtime.GOOS != "linux" {
 		t.Skip("the commands need bash and GNU sed")
 	}
-	p := &project{TB: t, dir: filepath.Join(folder.Real(t.TempDir()), "shop")}
+	p := &project{TB: t, dir: filepath.Join(paths.Real(t.TempDir()), "shop")}
 	p.tracker = shelledit.NewTracker(filepath.Join(p.dir, "data"), func(time.Time) error { return nil })
 	p.write("f", "one\ntwo\nthree\nfour\nfive\nsix\nseven\neight\nnine\n")
 	p.sh("git init -q && git add f && git commit -qm start")

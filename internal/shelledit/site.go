@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/capture/worktree"
-	"github.com/mindlog/mindlog/internal/folder"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/internal/shelledit/command"
 	"github.com/mindlog/mindlog/internal/shelledit/snapshot"
 )
@@ -56,14 +56,14 @@ func (t *Tracker) sitesFor(dir string, effects *command.Effects) []*site {
 		}
 	}
 	covered := func(path string) bool {
-		return slices.ContainsFunc(sites, func(s *site) bool { return folder.Holds(s.root, path) })
+		return slices.ContainsFunc(sites, func(s *site) bool { return paths.Holds(s.root, path) })
 	}
 	for _, at := range append([]string{dir}, effects.Dirs...) {
 		root := worktree.Locate(at).Root
 		switch {
-		case root != "" && !folder.Broad(root):
+		case root != "" && !paths.Broad(root):
 			add(root)
-		case root == "" && !covered(at) && !folder.Broad(at) && !folder.Holds(t.dataDir, at):
+		case root == "" && !covered(at) && !paths.Broad(at) && !paths.Holds(t.dataDir, at):
 			add(t.plainRoot(at))
 		}
 	}
@@ -71,7 +71,7 @@ func (t *Tracker) sitesFor(dir string, effects *command.Effects) []*site {
 	for _, target := range effects.Targets {
 		root := worktree.Locate(target.Path).Root
 		switch {
-		case root != "" && !folder.Broad(root):
+		case root != "" && !paths.Broad(root):
 			add(root)
 		case !covered(target.Path) && isNear(target.Path, dir):
 			top := nearestFolder(filepath.Dir(target.Path))
@@ -87,14 +87,14 @@ func (t *Tracker) sitesFor(dir string, effects *command.Effects) []*site {
 // isNear reports whether a path outside any project is worth recording: it is in
 // the working folder or beside it, which /tmp/out.log or /etc/hosts seldom are.
 func isNear(path, dir string) bool {
-	if !folder.Broad(dir) {
+	if !paths.Broad(dir) {
 		dir = filepath.Dir(dir)
 	}
-	return folder.Holds(dir, path) && dir != filepath.Dir(dir)
+	return paths.Holds(dir, path) && dir != filepath.Dir(dir)
 }
 
 func nearestFolder(dir string) string {
-	for !folder.Exists(dir) && dir != filepath.Dir(dir) {
+	for !paths.Exists(dir) && dir != filepath.Dir(dir) {
 		dir = filepath.Dir(dir)
 	}
 	return dir
@@ -107,7 +107,7 @@ func (t *Tracker) plainRoot(dir string) string {
 	defer t.mu.Unlock()
 	for root, s := range t.sites {
 		// A site without weight is too large, or has not been walked in time.
-		if s.weight > 0 && folder.Holds(root, dir) {
+		if s.weight > 0 && paths.Holds(root, dir) {
 			dir = root
 		}
 	}
@@ -133,7 +133,7 @@ func (t *Tracker) siteOf(root string, targets []command.Target) *site {
 	return newSite(root, func(path string) bool {
 		return path != t.dataDir && slices.ContainsFunc(targets, func(target command.Target) bool {
 			isGlob := strings.ContainsAny(target.Path, "*?[")
-			return folder.Holds(path, target.Path) || folder.Holds(target.Path, path) || isGlob && target.Covers(path)
+			return paths.Holds(path, target.Path) || paths.Holds(target.Path, path) || isGlob && target.Covers(path)
 		})
 	})
 }

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mindlog/mindlog/internal/folder"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/internal/shelledit/command"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -46,7 +46,7 @@ type callID struct{ session, call string }
 // edit tools have written since the given time.
 func NewTracker(dataDir string, catchUp func(since time.Time) error) *Tracker {
 	if dataDir != "" {
-		dataDir = folder.Real(dataDir)
+		dataDir = paths.Real(dataDir)
 	}
 	return &Tracker{dataDir: dataDir, catchUp: catchUp, sites: map[string]*site{}, windows: map[callID]*window{}}
 }
@@ -55,9 +55,9 @@ func NewTracker(dataDir string, catchUp func(since time.Time) error) *Tracker {
 // ends first, the command's changes go unrecorded, and the work done so far
 // helps the next.
 func (t *Tracker) Begin(ctx context.Context, session, call, dir, text string) error {
-	dir = folder.Real(dir)
+	dir = paths.Real(dir)
 	w := &window{effects: command.Read(text, dir), since: time.Now(), toolWrites: map[string][]*event.Blob{}}
-	if !w.effects.Writes() || folder.Foreign(dir) {
+	if !w.effects.Writes() || paths.Foreign(dir) {
 		return nil
 	}
 	id := callID{session, call}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mindlog/mindlog/internal/folder"
 	"github.com/mindlog/mindlog/internal/ingest"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/internal/project"
 	"github.com/mindlog/mindlog/internal/withhold"
 	"github.com/mindlog/mindlog/store/event"
@@ -49,7 +49,7 @@ func (o *outgoing) selects(e *event.Event) bool {
 	}
 	edit := e.Edit
 	if edit == nil {
-		return folder.Holds(o.scope.Root, root) && !o.policy.Settings.Excludes(e, root)
+		return paths.Holds(o.scope.Root, root) && !o.policy.Settings.Excludes(e, root)
 	}
 	if o.policy.Settings.Excludes(e, root) {
 		return false
@@ -72,9 +72,9 @@ func (o *outgoing) within(absolute string) string {
 	relative, known := o.inside[absolute]
 	if !known {
 		if scope := o.catalog.Scope(absolute); slices.Contains(scope.IDs(), o.scope.ID) {
-			relative, _ = scope.Rel(folder.Real(absolute))
+			relative, _ = scope.Rel(paths.Real(absolute))
 		} else if slices.Contains(o.scope.IDs(), scope.ID) {
-			relative, _ = o.scope.Rel(folder.Real(absolute))
+			relative, _ = o.scope.Rel(paths.Real(absolute))
 		}
 		o.inside[absolute] = relative
 	}
@@ -96,10 +96,10 @@ func (o *outgoing) prepare(e *event.Event) {
 
 // confine takes out of a tool run what it shows of files outside the project.
 func (o *outgoing) confine(e *event.Event) {
-	run, paths := e.Run, e.Run.Paths
+	run, files := e.Run, e.Run.Paths
 	run.Paths = nil
-	for _, file := range paths {
-		if filepath.IsAbs(file) || folder.Foreign(file) {
+	for _, file := range files {
+		if filepath.IsAbs(file) || paths.Foreign(file) {
 			file = o.within(file)
 		} else if o.leadsOutside(file) {
 			file = ""
@@ -123,7 +123,7 @@ func (o *outgoing) leadsOutside(word string) bool {
 		}
 	}
 	switch {
-	case folder.Foreign(word):
+	case paths.Foreign(word):
 	case !filepath.IsAbs(word):
 		// What is there may be a nested repository, or a link that leads out.
 		top, _, _ := strings.Cut(filepath.ToSlash(filepath.Clean(word)), "/")
@@ -131,13 +131,13 @@ func (o *outgoing) leadsOutside(word string) bool {
 			return false
 		}
 		word = filepath.Join(o.scope.Root, word)
-		return o.within(word) == "" && !isSystemFile(folder.Real(word))
+		return o.within(word) == "" && !isSystemFile(paths.Real(word))
 	case isSystemFile(word):
 		return false
 	default:
 		volume := filepath.VolumeName(word)
 		top, _, _ := strings.Cut(strings.TrimPrefix(filepath.ToSlash(word[len(volume):]), "/"), "/")
-		if top == "" || !folder.Exists(volume+"/"+top) {
+		if top == "" || !paths.Exists(volume+"/"+top) {
 			return false
 		}
 	}
@@ -146,5 +146,5 @@ func (o *outgoing) leadsOutside(word string) bool {
 
 // isSystemFile reports whether a path is that of a device or an installed program.
 func isSystemFile(path string) bool {
-	return slices.ContainsFunc([]string{"/dev", "/bin", "/usr/bin", "/usr/local/bin"}, func(dir string) bool { return folder.Holds(dir, path) })
+	return slices.ContainsFunc([]string{"/dev", "/bin", "/usr/bin", "/usr/local/bin"}, func(dir string) bool { return paths.Holds(dir, path) })
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/backup"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -156,7 +156,7 @@ func check(e *event.Event) error {
 	switch {
 	case !travels(e):
 		return errors.New("events of its kind are not shared")
-	case e.At.Year() > lastYear || api.Visible(e.ID) != e.ID:
+	case e.At.Year() > lastYear || text.Visible(e.ID) != e.ID:
 		return errors.New("its time or its id is impossible")
 	case slices.ContainsFunc(paths, func(file string) bool { return !isLocal(file) }):
 		return errors.New("it has a path that does not stay within the project")

@@ -15,7 +15,7 @@ import (
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/disk"
-	"github.com/mindlog/mindlog/internal/folder"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/internal/project"
 )
 
@@ -87,7 +87,7 @@ func (s *Service) shareOf(scope project.Scope) (share, error) {
 func (s *Service) scopeOf(sh share) project.Scope {
 	catalog := s.ingest.Catalog()
 	for _, root := range []string{sh.Root, catalog.Root(sh.Local)} {
-		if folder.Exists(root) {
+		if paths.Exists(root) {
 			if scope := catalog.Scope(root); sh.isOf(scope) {
 				return scope
 			}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
 )
 
 // Object is a JSON object.
@@ -59,7 +59,7 @@ func uuid() string {
 
 func (b *Box) encode(value any) string {
 	b.T.Helper()
-	encoded, err := api.Marshal(value)
+	encoded, err := render.JSON(value)
 	if err != nil {
 		b.T.Fatal(err)
 	}

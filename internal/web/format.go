@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // functions return plain strings, never template.HTML, so that all is escaped.
@@ -16,14 +17,14 @@ func functions() template.FuncMap {
 	}
 	return template.FuncMap{
 		"text":       visible,
-		"flat":       func(text string) string { return api.Visible(strings.Join(strings.Fields(text), " ")) },
+		"flat":       flat,
 		"title":      title,
-		"code":       api.Visible,
+		"code":       text.Visible,
 		"clock":      layout(time.TimeOnly),
 		"moment":     layout("2 Jan 2006, 15:04"),
 		"short":      api.ShortSession,
-		"folder":     func(path string) string { return api.Visible(path[:strings.LastIndexAny(path, `/\`)+1]) },
-		"base":       func(path string) string { return api.Visible(path[strings.LastIndexAny(path, `/\`)+1:]) },
+		"folder":     func(path string) string { return text.Visible(path[:strings.LastIndexAny(path, `/\`)+1]) },
+		"base":       func(path string) string { return text.Visible(path[strings.LastIndexAny(path, `/\`)+1:]) },
 		"number":     thousands,
 		"count":      count,
 		"percent":    percent,
@@ -39,19 +40,18 @@ func functions() template.FuncMap {
 }
 
 // title marks the cut in a session's title, of which the store keeps 200 characters.
-func title(text string) string {
-	text, _ = api.Shorten(text, 199)
-	return api.Visible(strings.Join(strings.Fields(text), " "))
-}
+func title(s string) string { return flat(text.Shorten(s, 199)) }
+
+func flat(s string) string { return text.Visible(text.OneLine(s)) }
 
 // hues is the number of turn colours in file.css.
 const hues = 8
 
-// visible is api.Visible for a text of several lines.
-func visible(text string) string {
-	lines := strings.Split(strings.Trim(text, "\r\n"), "\n")
+// visible is text.Visible for a text of several lines.
+func visible(s string) string {
+	lines := strings.Split(strings.Trim(s, "\r\n"), "\n")
 	for i, line := range lines {
-		lines[i] = api.Visible(strings.TrimSuffix(line, "\r"))
+		lines[i] = text.Visible(strings.TrimSuffix(line, "\r"))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -108,16 +108,17 @@ type diffLine struct{ Class, Sign, Text string }
 // diffLines classes the lines of a unified diff, and marks those that add focus.
 func diffLines(diff, focus string) (lines []diffLine) {
 	focus = strings.TrimSpace(focus)
-	for text := range strings.Lines(diff) {
-		class := map[byte]string{'+': "added", '-': "removed", '@': "hunk"}[text[0]]
-		if class == "added" && focus != "" && strings.TrimSpace(text[1:]) == focus {
+	for line := range strings.Lines(diff) {
+		class := map[byte]string{'+': "added", '-': "removed", '@': "hunk"}[line[0]]
+		if class == "added" && focus != "" && strings.TrimSpace(line[1:]) == focus {
 			class += " asked"
 		}
 		sign := ""
-		if strings.IndexAny(text, "+- ") == 0 {
-			sign, text = text[:1], text[1:]
+		if strings.IndexAny(line, "+- ") == 0 {
+			sign = line[:1]
+			line = line[1:]
 		}
-		lines = append(lines, diffLine{class, sign, api.Visible(strings.TrimRight(text, "\r\n"))})
+		lines = append(lines, diffLine{class, sign, text.Visible(strings.TrimRight(line, "\r\n"))})
 	}
 	return lines
 }

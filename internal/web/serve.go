@@ -17,6 +17,7 @@ import (
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/home"
+	"github.com/mindlog/mindlog/internal/rpc"
 )
 
 // Options are those of "mindlog ui".
@@ -27,7 +28,7 @@ type Options struct {
 }
 
 type viewer struct {
-	client api.Client
+	client rpc.Client
 	token  string
 	// project is the one shown when a URL names none.
 	project string
@@ -37,7 +38,7 @@ type viewer struct {
 
 // Serve prints the viewer's URL to out, and serves it until ctx ends.
 func Serve(ctx context.Context, options Options, out, notices io.Writer) error {
-	v := &viewer{client: api.Client{Home: options.Home}}
+	v := &viewer{client: rpc.Client{Home: options.Home}}
 	v.client.Caller.Dir, _ = os.Getwd() // in a deleted folder, --project still works
 	projects, err := api.ViewProjects.Call(ctx, v.client, options.Project)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 type sessionsView struct {
@@ -35,7 +36,7 @@ func (v *viewer) session(ctx context.Context, p *page) (err error) {
 		view.Plot, err = v.plot(ctx, view.ID)
 	}
 	if err == nil {
-		p.Title, p.view, p.Data = cmp.Or(api.Head(view.Title, 60), "Session"), "session", view
+		p.Title, p.view, p.Data = cmp.Or(text.Head(view.Title, 60), "Session"), "session", view
 	}
 	return err
 }

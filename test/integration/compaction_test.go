@@ -15,6 +15,7 @@ import (
 	"github.com/mindlog/mindlog/compaction"
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/bench"
+	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/internal/testbox"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -166,7 +167,7 @@ func TestPreviewStaysWithinAResultAndPagesOn(t *testing.T) {
 		arguments, lost := testbox.Object{"text": text.String(), "max_chars": maxChars, "rounds": 100}, 0
 		for {
 			p := testbox.Call[api.Preview](client, "compaction_preview", arguments)
-			if !api.Fits(p, 24_000) || utf8.RuneCountInString(p.Kept) > maxChars || lost == 0 && (!p.Truncated || p.Kept == "") {
+			if !render.Fits(p, 24_000) || utf8.RuneCountInString(p.Kept) > maxChars || lost == 0 && (!p.Truncated || p.Kept == "") {
 				t.Fatalf("max_chars %d: too long, or its cut is not marked: %.300v", maxChars, p)
 			}
 			if lost += len(p.Lost); p.NextCursor == "" {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mindlog/mindlog/followthrough"
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/internal/testbox"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -258,7 +259,7 @@ func TestAHostThatTellsTheAnswerBeforeTheStop(t *testing.T) {
 	fire := func(name string, fields testbox.Object) string {
 		fields["hook_event_name"], fields["conversation_id"], fields["workspace_roots"] = name, "c1", []string{dir}
 		fields["generation_id"] = fmt.Sprint("g", generation)
-		payload, err := api.Marshal(fields)
+		payload, err := render.JSON(fields)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/internal/testbox"
 )
 
@@ -116,7 +117,7 @@ func TestSearchCommand(t *testing.T) {
 		t.Errorf("a mistyped flag gave %+v", result)
 	}
 	found := testbox.JSON[api.Found](box, repo, "search", "chekcout")
-	if coloured := api.Text(found, api.Style{Colour: true, Width: 36}); !strings.Contains(coloured, "on \x1b[1;33mcheckout\x1b[0m.") || !strings.Contains(found.Notice, `"chekcout"`) {
+	if coloured := render.Text(found, render.Style{Colour: true, Width: 36}); !strings.Contains(coloured, "on \x1b[1;33mcheckout\x1b[0m.") || !strings.Contains(found.Notice, `"chekcout"`) {
 		t.Errorf("printed %q", coloured)
 	}
 }

@@ -16,16 +16,22 @@ var layers = [][]string{
 	{"cmd", "test", "internal/dist", "internal/testbox"},
 	{"tools", "internal/cli", "internal/web"},
 	{"internal/setup", "internal/demo", "internal/hook", "internal/daemon"},
-	{"internal/team"},
+	{"internal/team", "internal/rpc"},
 	{"internal/ingest", "internal/query"},
+	{"internal/turns", "internal/blame"},
 	{"internal/api", "internal/shelledit", "internal/project", "internal/bench"},
 	{"capture"},
 	{"provenance", "compaction", "followthrough"},
 	{"store"},
-	{"internal/search", "internal/config", "internal/home", "internal/backup", "internal/forget", "internal/withhold", "internal/git", "internal/prompt"},
+	{"internal/search", "internal/config", "internal/home", "internal/backup", "internal/forget", "internal/withhold", "internal/git"},
+	{"internal/checks", "internal/shell", "internal/prompt"},
 	{"store/spool", "store/event"},
-	{"internal/jsonl", "internal/disk", "internal/folder", "internal/version", "internal/crashpoint"},
+	{"internal/jsonl", "internal/disk", "internal/render", "internal/version", "internal/crashpoint"},
+	{"internal/text", "internal/paths"},
 }
+
+// pure is what an analyser may import besides its own subpackages.
+var pure = []string{"store/event", "internal/checks", "internal/shell", "internal/prompt", "internal/text", "internal/paths"}
 
 // owners names the only packages that may import a library.
 var owners = map[string]string{
@@ -35,6 +41,10 @@ var owners = map[string]string{
 }
 
 func within(path, parent string) bool { return path == parent || strings.HasPrefix(path, parent+"/") }
+
+func withinAny(path string, parents []string) bool {
+	return slices.ContainsFunc(parents, func(parent string) bool { return within(path, parent) })
+}
 
 func layerOf(t *testing.T, path string) int {
 	layer, longest := -1, 0
@@ -71,7 +81,7 @@ func TestImportsPointDown(t *testing.T) {
 			if ours && layerOf(t, to) < layerOf(t, from) {
 				t.Errorf("%s imports %s, which is above it", from, to)
 			}
-			if ours && isAnalyser && to != "store/event" && to != "internal/prompt" && !within(to, top) {
+			if ours && isAnalyser && !withinAny(to, pure) && !within(to, top) {
 				t.Errorf("the analyser %s imports %s", from, to)
 			}
 			for library, owner := range owners {
@@ -88,7 +98,7 @@ func TestTheHookLinksNothingHeavy(t *testing.T) {
 	heavy := []string{"net/http", "html/template", "crypto/tls", "github.com/dgraph-io", "github.com/mark3labs", "github.com/jackc",
 		"github.com/betterleaks", "github.com/sergi", "github.com/klauspost", "mvdan.cc"}
 	for _, linked := range goList(t, "-deps", module+"cmd/mindlog") {
-		if slices.ContainsFunc(heavy, func(parent string) bool { return within(linked, parent) }) {
+		if withinAny(linked, heavy) {
 			t.Errorf("mindlog links %s", linked)
 		}
 	}

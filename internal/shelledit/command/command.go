@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mindlog/mindlog/internal/folder"
+	"github.com/mindlog/mindlog/internal/paths"
 )
 
 // Reach is what a command may write besides its targets.
@@ -61,7 +61,7 @@ type Transfers []Transfer
 func (ts Transfers) Destinations(file string) []string {
 	var found []string
 	for _, t := range ts {
-		if below, ok := folder.Rel(t.From, file); ok {
+		if below, ok := paths.Rel(t.From, file); ok {
 			found = append(found, filepath.Join(t.To, filepath.Base(t.From), below), filepath.Join(t.To, below))
 		}
 	}
@@ -73,7 +73,7 @@ func (ts Transfers) Sources(file string) []string {
 	var found []string
 	for _, t := range ts {
 		for _, to := range []string{filepath.Join(t.To, filepath.Base(t.From)), t.To} {
-			if below, ok := folder.Rel(to, file); ok {
+			if below, ok := paths.Rel(to, file); ok {
 				found = append(found, filepath.Join(t.From, below))
 			}
 		}
@@ -119,7 +119,7 @@ func isInName(c byte) bool {
 
 // Covers reports whether the target is the file or a folder that holds it.
 func (t Target) Covers(file string) bool {
-	if folder.Holds(t.Path, file) {
+	if paths.Holds(t.Path, file) {
 		return true
 	}
 	parts := strings.Split(filepath.ToSlash(file), "/")

@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mindlog/mindlog/internal/folder"
+	"github.com/mindlog/mindlog/internal/paths"
 )
 
 func TestRead(t *testing.T) {
-	dir := folder.Real(t.TempDir())
+	dir := paths.Real(t.TempDir())
 	for text, want := range map[string]string{
 		"ls -la; cat a | grep b 2>/dev/null >&2":    "",
 		"git status && git diff HEAD | head":        "",
@@ -50,7 +50,7 @@ func TestRead(t *testing.T) {
 		effects := Read(text, dir)
 		var got []string
 		for _, target := range effects.Targets {
-			rel, _ := folder.Rel(dir, target.Path)
+			rel, _ := paths.Rel(dir, target.Path)
 			got = append(got, rel)
 		}
 		if effects.Reach != TargetsOnly {
@@ -66,7 +66,7 @@ func TestRead(t *testing.T) {
 }
 
 func TestNamesAndMentions(t *testing.T) {
-	dir := folder.Real(t.TempDir())
+	dir := paths.Real(t.TempDir())
 	effects := Read("sed -i s/a/b/ pkg/*.go; python3 - <<EOF\nopen('cart.py')\nEOF", dir)
 	for file, want := range map[string][2]bool{
 		"pkg/a.go":           {true, false},
@@ -84,7 +84,7 @@ func TestNamesAndMentions(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add("cd a && sed -i -e s/a/b/ c > d; git -C e cherry-pick a..b | xargs sh -c 'mv f g'")
-	dir := folder.Real(f.TempDir())
+	dir := paths.Real(f.TempDir())
 	f.Fuzz(func(t *testing.T, text string) {
 		effects := Read(text, dir)
 		for _, target := range effects.Targets {

@@ -8,7 +8,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/mindlog/mindlog/internal/folder"
+	"github.com/mindlog/mindlog/internal/paths"
 )
 
 // Past these bounds a command is not read, and may write anything.
@@ -164,16 +164,16 @@ func (r *reader) resolve(word string) (Target, bool) {
 		word = home + rest
 	}
 	if filepath.IsAbs(word) {
-		return Target{Path: folder.Real(word)}, true
+		return Target{Path: paths.Real(word)}, true
 	}
-	if folder.Foreign(word) {
+	if paths.Foreign(word) {
 		return Target{}, false
 	}
 	tail := path.Clean(word)
 	for strings.HasPrefix(tail, "../") {
 		tail = tail[len("../"):]
 	}
-	return Target{Path: folder.Real(filepath.Join(r.dir, word)), tail: tail}, true
+	return Target{Path: paths.Real(filepath.Join(r.dir, word)), tail: tail}, true
 }
 
 func (r *reader) write(words ...string) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/klauspost/compress/s2"
 
-	"github.com/mindlog/mindlog/internal/folder"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -102,14 +102,14 @@ func (t *Tree) trimCopies() {
 // for it. The path is absolute.
 func (t *Tree) Keep(abs string) {
 	if v := t.Current(abs); v != nil && v.copy == nil && !v.binary {
-		rel, _ := folder.Rel(t.root, abs)
+		rel, _ := paths.Rel(t.root, abs)
 		t.copy(rel, v)
 	}
 }
 
 // Current returns the last seen version of the file at an absolute path, if any.
 func (t *Tree) Current(abs string) *Version {
-	rel, ok := folder.Rel(t.root, abs)
+	rel, ok := paths.Rel(t.root, abs)
 	if !ok {
 		return nil
 	}

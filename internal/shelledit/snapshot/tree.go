@@ -12,8 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mindlog/mindlog/internal/folder"
 	"github.com/mindlog/mindlog/internal/git"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/internal/shelledit/ignore"
 )
 
@@ -97,8 +97,8 @@ func (t *Tree) Refresh(ctx context.Context) (Difference, error) {
 	if t.tooLarge {
 		return Difference{}, ErrTooLarge
 	}
-	stamp := folder.Stamp(t.root)
-	if t.stamp != "" && stamp != t.stamp || t.entries > 0 && !folder.Exists(t.root) {
+	stamp := paths.Stamp(t.root)
+	if t.stamp != "" && stamp != t.stamp || t.entries > 0 && !paths.Exists(t.root) {
 		*t = *New(t.root, t.admit)
 		return Difference{}, ErrReplaced
 	}

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mindlog/mindlog/internal/folder"
 	"github.com/mindlog/mindlog/internal/git"
+	"github.com/mindlog/mindlog/internal/paths"
 )
 
 func everything(string) bool { return true }
@@ -38,7 +38,7 @@ func readAll(t *testing.T, root string) map[string]string {
 // Replaying the reported changes must give what is on disk, however quickly
 // files and folders are written, moved and put in each other's place.
 func TestChangesAddUpToTheDisk(t *testing.T) {
-	root, rng := folder.Real(t.TempDir()), rand.New(rand.NewPCG(3, 4))
+	root, rng := paths.Real(t.TempDir()), rand.New(rand.NewPCG(3, 4))
 	anyPath := func() string {
 		return filepath.Join(append([]string{root}, strings.Split(fmt.Sprintf("%b", rng.IntN(12)), "")...)...)
 	}

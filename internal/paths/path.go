@@ -1,6 +1,6 @@
-// Package folder recognises folders, and compares paths that may have been
-// recorded on another system.
-package folder
+// Package paths compares paths that may have been recorded on another system,
+// where path/filepath does not apply, and recognises this machine's folders.
+package paths
 
 import (
 	"os"
@@ -10,6 +10,22 @@ import (
 	"slices"
 	"strings"
 )
+
+// IsAbs reports whether name starts from a root or a drive on any system.
+func IsAbs(name string) bool {
+	return strings.HasPrefix(name, "/") || strings.HasPrefix(name, `\`) || hasDrive(name)
+}
+
+// Join resolves name against dir, with the separators of dir's system.
+func Join(dir, name string) string {
+	switch {
+	case dir == "" || IsAbs(name):
+		return name
+	case strings.Contains(dir, `\`) && !strings.HasPrefix(dir, "/"):
+		return strings.TrimSuffix(dir, `\`) + `\` + strings.ReplaceAll(path.Clean(name), "/", `\`)
+	}
+	return path.Join(dir, name)
+}
 
 // Foreign reports whether name is absolute on another kind of system only, as
 // the paths in a Windows transcript are on Linux.

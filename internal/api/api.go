@@ -6,6 +6,7 @@
 package api
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/go-json-experiment/json"
@@ -38,30 +39,30 @@ type Caller struct {
 	LikelySession string `json:"likely_session,omitzero"`
 }
 
-// Request is the one line that a client writes to a connection.
-type Request struct {
-	Version   string         `json:"version"`
-	Method    string         `json:"method"`
-	Caller    Caller         `json:"caller,omitzero"`
-	Arguments jsontext.Value `json:"arguments,omitzero"`
-}
-
-// Response is one line that the daemon writes back. Any but a Part is the last.
-type Response struct {
-	Part   jsontext.Value `json:"part,omitzero"`
-	Answer jsontext.Value `json:"answer,omitzero"`
-	Error  string         `json:"error,omitzero"`
-	// Retiring means that the daemon is making way, and its successor should be asked.
-	Retiring bool `json:"retiring,omitzero"`
-}
-
-// Marshal encodes a value as one line of JSON without its line end, the same way
-// each time.
-func Marshal(value any) ([]byte, error) {
-	return json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-}
-
 // WrongArgument is the error for a call that the caller can mend.
 func WrongArgument(name, format string, args ...any) error {
 	return fmt.Errorf("%s: %s", name, fmt.Sprintf(format, args...))
+}
+
+// Asker carries a question to the daemon, and its parts and its answer back.
+type Asker interface {
+	Ask(ctx context.Context, method string, arguments any, each func(jsontext.Value) error, answer any) error
+}
+
+// Call asks a question.
+func (m Method[A, R]) Call(ctx context.Context, c Asker, arguments A) (answer R, err error) {
+	err = c.Ask(ctx, string(m), arguments, nil, &answer)
+	return answer, err
+}
+
+// Call asks a question, and gives each part to each as it arrives.
+func (s Stream[A, P, R]) Call(ctx context.Context, c Asker, arguments A, each func(P) error) (answer R, err error) {
+	err = c.Ask(ctx, string(s), arguments, func(raw jsontext.Value) error {
+		var part P
+		if err := json.Unmarshal(raw, &part); err != nil {
+			return err
+		}
+		return each(part)
+	}, &answer)
+	return answer, err
 }

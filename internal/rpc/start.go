@@ -1,4 +1,4 @@
-package api
+package rpc
 
 import (
 	"context"
@@ -12,6 +12,8 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"github.com/mindlog/mindlog/internal/api"
 )
 
 const (
@@ -124,7 +126,7 @@ func (c Client) Stop(ctx context.Context) (bool, error) {
 	if waiting, _ := c.Home.Spool().List(); err != nil || !running && len(waiting) == 0 {
 		return false, err
 	}
-	_, drainErr := Shutdown.Call(ctx, c, None{})
+	_, drainErr := api.Shutdown.Call(ctx, c, api.None{})
 	for {
 		// A daemon that answers again is a successor, started by someone else.
 		if conn, err := c.Home.Dial(); err == nil {

@@ -1,4 +1,4 @@
-package api
+package rpc
 
 import (
 	"context"
@@ -9,7 +9,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/home"
+	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/internal/version"
 )
 
@@ -17,43 +19,26 @@ import (
 // question has its own connection, so a client outlives any number of daemons.
 type Client struct {
 	Home   home.Home
-	Caller Caller
+	Caller api.Caller
 	// Impatient is for hooks: after a daemon has failed to start, they do not try
 	// again for a while.
 	Impatient bool
 }
 
-// Call asks a question. If the daemon dies under it, it asks the next one, so
-// every method must be safe to repeat.
-func (m Method[A, R]) Call(ctx context.Context, c Client, arguments A) (answer R, err error) {
-	err = c.call(ctx, string(m), arguments, nil, &answer)
-	return answer, err
-}
-
-// Call asks a question, and gives each part to each as it arrives.
-func (s Stream[A, P, R]) Call(ctx context.Context, c Client, arguments A, each func(P) error) (answer R, err error) {
-	err = c.call(ctx, string(s), arguments, func(raw jsontext.Value) error {
-		var part P
-		if err := json.Unmarshal(raw, &part); err != nil {
-			return err
-		}
-		return each(part)
-	}, &answer)
-	return answer, err
-}
-
 var errLost = errors.New("the daemon went away before it answered")
 
 func (c Client) request(method string, arguments any) ([]byte, error) {
-	encoded, err := Marshal(arguments)
+	encoded, err := render.JSON(arguments)
 	if err != nil {
 		return nil, err
 	}
-	line, err := Marshal(Request{Version: version.Version, Method: method, Caller: c.Caller, Arguments: encoded})
+	line, err := render.JSON(Request{Version: version.Version, Method: method, Caller: c.Caller, Arguments: encoded})
 	return append(line, '\n'), err
 }
 
-func (c Client) call(ctx context.Context, method string, arguments any, each func(jsontext.Value) error, answer any) error {
+// Ask sends a request. If the daemon dies under it, it asks the next one, so every
+// method must be safe to repeat.
+func (c Client) Ask(ctx context.Context, method string, arguments any, each func(jsontext.Value) error, answer any) error {
 	request, err := c.request(method, arguments)
 	if err != nil {
 		return err
@@ -112,7 +97,7 @@ func (c Client) Wake() error {
 		return err
 	}
 	defer conn.Close()
-	request, err := c.request(string(Wake), None{})
+	request, err := c.request(string(api.Wake), api.None{})
 	if err == nil {
 		_, _ = conn.Write(request) // if this daemon is gone, the next drains the spool
 	}

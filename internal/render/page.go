@@ -1,10 +1,15 @@
-package api
+// Package render gives an answer its two forms, text and JSON, and fits them to a budget.
+package render
 
 import (
 	"fmt"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // Answer is what has a text form beside its JSON form.
@@ -29,7 +34,7 @@ type Style struct {
 // characters, with which recorded text could drive a terminal, are made visible.
 type Page struct {
 	Style
-	text strings.Builder
+	out strings.Builder
 }
 
 // Text gives an answer's text form.
@@ -40,7 +45,7 @@ func Text(answer Answer, style Style) string {
 }
 
 // String is what has been written.
-func (p *Page) String() string { return p.text.String() }
+func (p *Page) String() string { return p.out.String() }
 
 // Ink is a terminal's code for a colour or a weight.
 type Ink string
@@ -77,12 +82,12 @@ func (p *Page) Line(parts ...any) {
 			}
 		}
 		if p.Colour && inked.Ink != Plain && inked.Text != "" {
-			p.text.WriteString("\x1b[" + string(inked.Ink) + "m" + Visible(inked.Text) + "\x1b[0m")
+			p.out.WriteString("\x1b[" + string(inked.Ink) + "m" + text.Visible(inked.Text) + "\x1b[0m")
 		} else {
-			p.text.WriteString(Visible(inked.Text))
+			p.out.WriteString(text.Visible(inked.Text))
 		}
 	}
-	p.text.WriteByte('\n')
+	p.out.WriteByte('\n')
 }
 
 // Linef writes one formatted line.
@@ -90,7 +95,7 @@ func (p *Page) Linef(format string, args ...any) { p.Line(fmt.Sprintf(format, ar
 
 // Hang writes text after a label, with its later lines indented to match. On a
 // terminal it wraps long lines.
-func (p *Page) Hang(text Inked, label ...any) {
+func (p *Page) Hang(body Inked, label ...any) {
 	width := 0
 	for _, part := range label {
 		if inked, ok := part.(Inked); ok {
@@ -102,8 +107,8 @@ func (p *Page) Hang(text Inked, label ...any) {
 	if p.ForAgent { // deep indents would only spend the budget
 		indent = []any{strings.Repeat(" ", min(width, 2))}
 	}
-	for line := range strings.SplitSeq(strings.TrimRight(text.Text, "\r\n"), "\n") {
-		for _, row := range wrap(strings.TrimSuffix(line, "\r"), p.Width-width) {
+	for line := range strings.SplitSeq(strings.TrimRight(body.Text, "\r\n"), "\n") {
+		for _, row := range Wrap(strings.TrimSuffix(line, "\r"), p.Width-width) {
 			if row == "" && label == nil {
 				p.Line()
 				continue
@@ -111,17 +116,17 @@ func (p *Page) Hang(text Inked, label ...any) {
 			if label == nil {
 				label = indent
 			}
-			p.Line(append(label[:len(label):len(label)], text.Ink.On(row))...)
+			p.Line(append(label[:len(label):len(label)], body.Ink.On(row))...)
 			label = nil
 		}
 	}
 }
 
-// wrap breaks a line at spaces into rows of at most width characters, where it can.
-func wrap(line string, width int) (rows []string) {
+// Wrap breaks a line at spaces into rows of at most width characters, where it can.
+func Wrap(line string, width int) (rows []string) {
 	const narrowest = 30
 	for width >= narrowest {
-		head := Head(line, width+1)
+		head := text.Head(line, width+1)
 		at := strings.LastIndexByte(head, ' ')
 		if utf8.RuneCountInString(head) <= width || at <= 0 {
 			break
@@ -129,49 +134,6 @@ func wrap(line string, width int) (rows []string) {
 		rows, line = append(rows, line[:at]), line[at+1:]
 	}
 	return append(rows, line)
-}
-
-// Visible replaces control characters, other than tabs, with their pictures, and
-// the marks that reorder text with U+FFFD.
-func Visible(text string) string {
-	const controlPictures = 0x2400
-	plain := 0
-	for plain < len(text) && text[plain] >= ' ' && text[plain] < 0x7F {
-		plain++
-	}
-	return text[:plain] + strings.Map(func(r rune) rune {
-		switch {
-		case r == '\t':
-			return r
-		case r < ' ':
-			return controlPictures + r
-		case r >= 0x7F && (unicode.IsControl(r) || r >= 0x202A && r <= 0x202E || r >= 0x2066 && r <= 0x2069):
-			return utf8.RuneError
-		}
-		return r
-	}, text[plain:])
-}
-
-// Head is the first n characters of text.
-func Head(text string, n int) string {
-	if len(text) <= n {
-		return text
-	}
-	for at := range text {
-		if n--; n < 0 {
-			return text[:at]
-		}
-	}
-	return text
-}
-
-// Shorten cuts text to n characters, the last of them an ellipsis, and reports
-// whether it had to.
-func Shorten(text string, n int) (string, bool) {
-	if len(Head(text, n)) == len(text) {
-		return text, false
-	}
-	return Head(text, n-1) + "…", true
 }
 
 // Count writes a number with its noun: "1 entry", "2 entries".
@@ -187,6 +149,14 @@ func Fits(answer Answer, budget int) bool {
 	if budget == 0 {
 		return true
 	}
-	encoded, err := Marshal(answer)
+	encoded, err := JSON(answer)
 	return err == nil && utf8.RuneCount(encoded) <= budget && utf8.RuneCountInString(Text(answer, Style{ForAgent: true})) <= budget
+}
+
+// Megabytes writes a size for a person.
+func Megabytes(bytes int64) string { return fmt.Sprintf("%.1f MB", float64(bytes)/(1<<20)) }
+
+// JSON encodes a value as one line without its line end, the same way each time.
+func JSON(value any) ([]byte, error) {
+	return json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 }

@@ -1,5 +1,5 @@
 //go:build !linux && !darwin && !windows
 
-package folder
+package paths
 
 func birth(string) (inode uint64, born int64) { return 0, 0 }
