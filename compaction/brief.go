@@ -5,7 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mindlog/mindlog/internal/checks"
 	"github.com/mindlog/mindlog/internal/prompt"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -29,7 +31,7 @@ type BriefOptions struct {
 func (s Session) Brief(o BriefOptions) string {
 	uses, runs := s.uses()
 	requests, notes, decisions := s.words()
-	failing := stillFailing(runs)
+	failing := checks.StillFailing(runs)
 	d := newDraft(o.Opening+s.label(o.Earlier), s.howToFetch())
 
 	// First the least that each part needs, so that none crowds out another.
@@ -73,7 +75,7 @@ func (s Session) howToFetch() string {
 
 // words gathers, newest first, what was asked, noted and decided.
 func (s Session) words() (requests []*event.Event, notes, decisions []string) {
-	var decided distinct
+	var decided text.Distinct
 	replied := false // to whatever came before the event in hand
 	for i := len(s.Events) - 1; i >= 0; i-- {
 		e := &s.Events[i]
@@ -92,12 +94,12 @@ func (s Session) words() (requests []*event.Event, notes, decisions []string) {
 		case e.Kind == event.Said:
 			for line := range strings.Lines(e.Text) {
 				for _, decision := range decisionsIn(line) {
-					decided.add(decision)
+					decided.Add(decision)
 				}
 			}
 		}
 	}
-	return worthQuoting(requests), notes, decided.items
+	return worthQuoting(requests), notes, decided.Items
 }
 
 // worthQuoting keeps, of requests given newest first, the three newest, the last
@@ -128,33 +130,34 @@ func worthQuoting(requests []*event.Event) (chosen []*event.Event) {
 
 func (d *draft) quoteRequests(requests []*event.Event, last, earlier int) {
 	for i, e := range requests {
-		if text := strings.TrimSpace(e.Text); i == 0 {
-			d.put(sectionRequest, 0, "["+e.ID+"] "+Cap(text, HeadTail, last), BriefLimit)
+		request := strings.TrimSpace(e.Text)
+		if i == 0 {
+			d.put(sectionRequest, 0, "["+e.ID+"] "+Cap(request, HeadTail, last), BriefLimit)
 		} else {
-			d.put(sectionEarlier, i, "["+e.ID+"] "+clip(text, earlier), BriefLimit)
+			d.put(sectionEarlier, i, "["+e.ID+"] "+text.Shorten(request, earlier), BriefLimit)
 		}
 	}
 }
 
 // quote gives each text at most each characters, and their section at most budget.
 func (d *draft) quote(in section, texts []string, each, budget int) {
-	for i, text := range texts {
-		d.put(in, i, clip(text, each), budget)
+	for i, quoted := range texts {
+		d.put(in, i, text.Shorten(quoted, each), budget)
 	}
 }
 
-func (d *draft) quoteFailures(failing []shellRun, lines, budget int) {
+func (d *draft) quoteFailures(failing []checks.Run, lines, budget int) {
 	for i, r := range failing {
-		command, _, cut := strings.Cut(r.command, "\n")
+		command, _, cut := strings.Cut(r.Command, "\n")
 		if cut {
-			command += ellipsis
+			command += text.Ellipsis
 		}
-		errors := errorLines(r.output, lines)
+		errors := checks.ErrorLines(r.Output, lines)
 		if len(errors) == 0 {
-			tail := strings.TrimSpace(r.output)
-			errors = []string{clip(tail[strings.LastIndexByte(tail, '\n')+1:], longestDetail)}
+			tail := strings.TrimSpace(r.Output)
+			errors = []string{text.Shorten(tail[strings.LastIndexByte(tail, '\n')+1:], longestDetail)}
 		}
-		head := "[" + r.ID + "] $ " + clip(command, longestDetail)
+		head := "[" + r.ID + "] $ " + text.Shorten(command, longestDetail)
 		for len(errors) > 0 && !d.put(sectionFailing, i, head+"\n"+strings.Join(errors, "\n"), budget) {
 			errors = errors[:len(errors)-1]
 		}

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mindlog/mindlog/compaction"
+	"github.com/mindlog/mindlog/internal/checks/checkstest"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -44,8 +45,8 @@ func checkCap(t *testing.T, text string, maxChars int) {
 
 func TestCapsHoldTheirPromises(t *testing.T) {
 	pieces := []string{"\n", "\r\n", "é", "日本語", "👩‍👩‍👧", " ", "src/cart.go:3:1: oops\n", strings.Repeat("x", 400)}
-	for _, s := range samples(t) {
-		pieces = append(pieces, s.output)
+	for _, s := range checkstest.Samples() {
+		pieces = append(pieces, s.Output)
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 500 {
@@ -58,8 +59,8 @@ func TestCapsHoldTheirPromises(t *testing.T) {
 }
 
 func FuzzCap(f *testing.F) {
-	for i, s := range samples(f) {
-		f.Add(s.output, uint16(3*i))
+	for i, s := range checkstest.Samples() {
+		f.Add(s.Output, uint16(3*i))
 	}
 	f.Fuzz(func(t *testing.T, text string, maxChars uint16) { checkCap(t, text, int(maxChars%500)) })
 }
@@ -80,17 +81,17 @@ func TestWhatEachEndKeeps(t *testing.T) {
 
 func TestSalientKeepsEveryRunnersFailureFromTheMiddle(t *testing.T) {
 	noise := strings.Repeat("downloading something that takes a while\n", 200)
-	for _, s := range samples(t) {
-		if s.verdict != event.Fail {
+	for _, s := range checkstest.Samples() {
+		if s.Verdict != event.Fail {
 			continue
 		}
-		kept := compaction.Cap("first line\n"+noise+s.output+noise+"last line", compaction.Salient, 1000)
-		if compaction.Verdict(s.command, kept) != event.Fail {
-			t.Errorf("%s no longer looks failed:\n%s", s.command, kept)
+		kept := compaction.Cap("first line\n"+noise+s.Output+noise+"last line", compaction.Salient, 1000)
+		if compaction.Verdict(s.Command, kept) != event.Fail {
+			t.Errorf("%s no longer looks failed:\n%s", s.Command, kept)
 		}
-		for _, want := range append(s.tests, "first line", "last line") {
+		for _, want := range append(s.Tests, "first line", "last line") {
 			if !strings.Contains(kept, want) {
-				t.Errorf("%s lost %q:\n%s", s.command, want, kept)
+				t.Errorf("%s lost %q:\n%s", s.Command, want, kept)
 			}
 		}
 	}

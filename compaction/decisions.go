@@ -1,6 +1,10 @@
 package compaction
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/mindlog/mindlog/internal/text"
+)
 
 // decisionsIn finds the sentences of a line that state a choice.
 func decisionsIn(line string) []string {
@@ -28,26 +32,17 @@ func sentenceEnd(line string) int {
 	return len(line)
 }
 
-func statesChoice(text string) bool {
+func statesChoice(line string) bool {
 	// Most lines are ruled out by a few searches, without being copied.
-	if !containsAny(text, "ecid", "ecis", "ECIS", " with ", " use ", "Use ", " keep ", "hose", "nstead", "ather than", "pted ", "ettled", "greed") {
+	if !text.ContainsAny(line, "ecid", "ecis", "ECIS", " with ", " use ", "Use ", " keep ", "hose", "nstead", "ather than", "pted ", "ettled", "greed") {
 		return false
 	}
-	text = " " + strings.ToLower(strings.ReplaceAll(text, "’", "'"))
-	if containsAny(text, "decision:", "decision**", " decided to ", " decided on ", " decided against ", " decided not ", "decided:",
+	line = " " + strings.ToLower(strings.ReplaceAll(line, "’", "'"))
+	if text.ContainsAny(line, "decision:", "decision**", " decided to ", " decided on ", " decided against ", " decided not ", "decided:",
 		" going with ", "'ll go with ", " will go with ", "let's go with ", " went with ", " chose ", " opted ", " settled on ", " agreed to ", " agreed on ",
 		"we'll use ", " we will use ", "let's use ", "let's keep ", "'ll stick with ", "let's stick with ") {
 		return true
 	}
-	return containsAny(text, " instead", " rather than ") &&
-		(containsAny(text, " i'll ", " i will ", " we'll ", " let's ", " we should ") || strings.HasPrefix(text, " use "))
-}
-
-func containsAny(text string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
+	return text.ContainsAny(line, " instead", " rather than ") &&
+		(text.ContainsAny(line, " i'll ", " i will ", " we'll ", " let's ", " we should ") || strings.HasPrefix(line, " use "))
 }

@@ -4,8 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mindlog/mindlog/compaction/internal/runner"
-	"github.com/mindlog/mindlog/compaction/internal/shell"
+	"github.com/mindlog/mindlog/internal/checks/runner"
+	"github.com/mindlog/mindlog/internal/shell/purpose"
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // DetailType is a sort of detail that is only of use when exact.
@@ -94,7 +95,7 @@ type detailKey struct {
 func (d Detail) key() detailKey { return detailKey{d.Type, d.Text} }
 
 // opening is as much of a text as a detail holds.
-func opening(text string) string { return text[:forward(text, 0, longestDetail)] }
+func opening(s string) string { return text.Head(s, longestDetail) }
 
 // isQuotable reports whether a command is short enough to be typed again as it was.
 func isQuotable(command string) bool {

@@ -2,6 +2,7 @@ package compaction_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/mindlog/mindlog/compaction"
@@ -34,4 +35,15 @@ func TestDetails(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}
+}
+
+func FuzzDetails(f *testing.F) {
+	f.Add(redRun + "\x1b[1mcart/tax.go\x1b[0m: we decided to run `go vet ./...` first.")
+	f.Fuzz(func(t *testing.T, output string) {
+		for _, d := range compaction.Details(output) {
+			if d.Text == "" || !strings.Contains(output, d.Text) {
+				t.Errorf("detail %q is not verbatim", d.Text)
+			}
+		}
+	})
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // span is a stretch of a text, in bytes.
@@ -11,7 +13,7 @@ type span struct{ start, end int }
 
 // gapMark stands for each cut of an excerpt but its largest, which has the marker.
 const (
-	gapMark = "\n" + ellipsis + "\n"
+	gapMark = "\n" + text.Ellipsis + "\n"
 	gapCost = 3
 )
 
@@ -70,13 +72,13 @@ func (e *excerpt) growEnds(n int) {
 		}
 	}
 	share := n/2 - gapCost
-	end := forward(e.text, head, share)
+	end := head + len(text.Head(e.text[head:], share))
 	if i := strings.LastIndexByte(e.text[head:end], '\n'); i >= 0 && end-(head+i) < longestFailureLine {
 		end = head + i
 	}
 	e.take(span{head, end})
 
-	start := backward(e.text, tail, share)
+	start := tail - len(text.Tail(e.text[:tail], share))
 	if i := strings.IndexByte(e.text[start:tail], '\n'); i >= 0 && i < longestFailureLine {
 		start += i + 1
 	}

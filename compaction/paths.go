@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 const longestPath = 300
@@ -17,7 +19,7 @@ func pathSpans(text string) iter.Seq[span] {
 			start := at
 			at = pathEnd(text, start)
 			if at == start {
-				at = skipSeparator(text, at)
+				at += separatorLength(text[at:])
 				continue
 			}
 			// A diff's header puts a/ and b/ before the file's path.
@@ -73,14 +75,8 @@ func pathEnd(text string, at int) int {
 	return at
 }
 
-// skipSeparator steps over one character, or a whole colour code.
-func skipSeparator(text string, at int) int {
-	if rest, ok := strings.CutPrefix(text[at:], "\x1b["); ok {
-		rest = strings.TrimLeft(rest, "0123456789;")
-		return forward(text, len(text)-len(rest), 1)
-	}
-	return forward(text, at, 1)
-}
+// separatorLength is that of the character, or the whole colour code, that begins s.
+func separatorLength(s string) int { return max(text.EscapeLength(s), len(text.Head(s, 1))) }
 
 // isPath accepts a name with a well-known extension, a relative path with any
 // short one, and a rooted path with two parts or more.

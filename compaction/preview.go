@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mindlog/mindlog/compaction/internal/runner"
+	"github.com/mindlog/mindlog/internal/checks"
+	"github.com/mindlog/mindlog/internal/checks/runner"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -59,11 +61,11 @@ func PreviewText(text string, o Options) Preview {
 	return p
 }
 
-func removedFailures(text, kept string) []HiddenFailure {
+func removedFailures(whole, kept string) []HiddenFailure {
 	var removed []HiddenFailure
-	var seen distinct
+	var seen text.Distinct
 	looksPassed := Verdict("", kept) == event.Pass
-	for line := range runner.Lines(text) {
+	for line := range runner.Lines(whole) {
 		if !line.Kind.Fails() {
 			continue
 		}
@@ -71,7 +73,7 @@ func removedFailures(text, kept string) []HiddenFailure {
 		if line.Test != "" {
 			failure.Tests = []string{line.Test}
 		}
-		if seen.add(failure.Text) && !showsFailure(kept, opening(strings.TrimSpace(text[line.Start:line.End])), line.Test) {
+		if seen.Add(failure.Text) && !showsFailure(kept, opening(strings.TrimSpace(whole[line.Start:line.End])), line.Test) {
 			removed = append(removed, failure)
 		}
 	}
@@ -144,8 +146,8 @@ func (m message) hiddenBy(kept string) (HiddenFailure, bool) {
 		return HiddenFailure{}, false
 	}
 	verdict := Verdict(m.command(), kept)
-	hidden := HiddenFailure{ID: m.ID, Command: clip(m.command(), longestDetail), Tests: FailingTests(m.output), LooksPassed: verdict == event.Pass}
-	if lines := errorLines(m.output, 1); len(lines) > 0 {
+	hidden := HiddenFailure{ID: m.ID, Command: text.Shorten(m.command(), longestDetail), Tests: FailingTests(m.output), LooksPassed: verdict == event.Pass}
+	if lines := checks.ErrorLines(m.output, 1); len(lines) > 0 {
 		hidden.Text = lines[0]
 	}
 	return hidden, verdict != event.Fail

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mindlog/mindlog/internal/checks"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -74,9 +76,9 @@ func (u *usage) note(e *event.Event, in section, text string, chance float64) {
 }
 
 // uses lists what the session used, best value first, and its shell runs in order.
-func (s Session) uses() ([]*use, []shellRun) {
+func (s Session) uses() ([]*use, []checks.Run) {
 	u := usage{index: map[detailKey]*use{}}
-	var runs []shellRun
+	var runs []checks.Run
 	for i := range s.Events {
 		switch e := &s.Events[i]; {
 		case e.Author != "":
@@ -92,8 +94,8 @@ func (s Session) uses() ([]*use, []shellRun) {
 				u.calls++
 			}
 			if isShell(e) {
-				runs = append(runs, s.shellRun(e))
-				s.noteShell(&u, runs[len(runs)-1])
+				runs = append(runs, checks.NewRun(e, s.text(e.Run.Input), s.text(e.Run.Output)))
+				s.noteShell(&u, e, runs[len(runs)-1])
 			} else {
 				s.noteFiles(&u, e)
 			}
@@ -113,7 +115,7 @@ func (s Session) noteFiles(u *usage, e *event.Event) {
 	switch {
 	case e.Run.Class != event.Editing && e.Run.Class != event.Reading:
 		return
-	case e.Run.Status == event.Failed && containsAny(s.text(e.Run.Output), "does not exist", "o such file"):
+	case e.Run.Status == event.Failed && text.ContainsAny(s.text(e.Run.Output), "does not exist", "o such file"):
 		return
 	case e.Run.Class == event.Editing && e.Run.Status == event.Completed:
 		in, chance = sectionEdited, chanceEdited
@@ -127,35 +129,35 @@ func (s Session) noteFiles(u *usage, e *event.Event) {
 	}
 }
 
-func (s Session) noteShell(u *usage, r shellRun) {
-	if isQuotable(r.command) && !isTrivial(r.command) {
-		u.note(r.Event, sectionCommands, r.command, r.chance())
+func (s Session) noteShell(u *usage, e *event.Event, r checks.Run) {
+	if isQuotable(r.Command) && !isTrivial(r.Command) {
+		u.note(e, sectionCommands, r.Command, chanceOf(r))
 	}
-	for _, test := range r.tests {
-		u.note(r.Event, sectionTests, clip(test, longestDetail), chanceTest)
+	for _, test := range r.Tests {
+		u.note(e, sectionTests, text.Shorten(test, longestDetail), chanceTest)
 	}
-	for _, word := range r.purpose.Viewed {
-		if pathEnd(word, 0) == len(word) && isPath(word) && r.Run.Status == event.Completed {
-			u.note(r.Event, sectionRead, s.relative(strings.TrimPrefix(word, "./")), chanceViewed)
+	for _, word := range r.Purpose.Viewed {
+		if pathEnd(word, 0) == len(word) && isPath(word) && r.Status == event.Completed {
+			u.note(e, sectionRead, s.relative(strings.TrimPrefix(word, "./")), chanceViewed)
 		}
 	}
 }
 
-// chance is that of a command being typed again, letter for letter, after one use.
-func (r shellRun) chance() float64 {
+// chanceOf is that of a command being typed again, letter for letter, after one use.
+func chanceOf(r checks.Run) float64 {
 	switch {
-	case len(r.purpose.Checks) > 0:
+	case len(r.Purpose.Checks) > 0:
 		return chanceCheck
-	case strings.Contains(r.command, "git commit -m"), strings.Contains(r.command, "sed -n") && len(r.purpose.Viewed) > 0 && !r.purpose.Opaque:
+	case strings.Contains(r.Command, "git commit -m"), strings.Contains(r.Command, "sed -n") && len(r.Purpose.Viewed) > 0 && !r.Purpose.Opaque:
 		// Neither a commit's message nor a range of lines is of use twice.
 		return 0
-	case strings.Contains(r.command, "git add "):
+	case strings.Contains(r.Command, "git add "):
 		return chanceLookup
-	case r.purpose.Opaque && containsAny(r.command, "fmt", "format", "prettier"):
+	case r.Purpose.Opaque && text.ContainsAny(r.Command, "fmt", "format", "prettier"):
 		return chanceCheck
-	case strings.HasPrefix(r.command, "git "), strings.HasPrefix(r.command, "gh "):
+	case strings.HasPrefix(r.Command, "git "), strings.HasPrefix(r.Command, "gh "):
 		return chanceGit
-	case r.purpose.Opaque:
+	case r.Purpose.Opaque:
 		return chanceCommand
 	default:
 		return chanceLookup

@@ -3,7 +3,8 @@ package compaction
 import (
 	"strings"
 
-	"github.com/mindlog/mindlog/compaction/internal/runner"
+	"github.com/mindlog/mindlog/internal/checks/runner"
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 const (
@@ -27,9 +28,9 @@ const (
 )
 
 // salient caps a text of total characters to room, plus its marker.
-func salient(text string, total, room int) string {
-	kept := excerpt{text: text, room: room}
-	for rank, spans := range rankLines(text, room) {
+func salient(output string, total, room int) string {
+	kept := excerpt{text: output, room: room}
+	for rank, spans := range rankLines(output, room) {
 		if rank == rankContext {
 			kept.growEnds(kept.spare() / 4)
 		}
@@ -46,50 +47,50 @@ func salient(text string, total, room int) string {
 
 // rankLines finds the lines worth keeping. It stops collecting a rank that
 // already overfills the room, so its memory does not grow with the text.
-func rankLines(text string, room int) [ranks][]span {
+func rankLines(output string, room int) [ranks][]span {
 	var (
 		ranked       [ranks][]span
 		size         [ranks]int
-		seen         [ranks]distinct
+		seen         [ranks]text.Distinct
 		verdict      runner.Line
 		sinceFailure = contextLines
 	)
 	add := func(rank int, s span) {
-		if size[rank] < 2*room && seen[rank].add(text[s.start:s.end]) {
+		if size[rank] < 2*room && seen[rank].Add(output[s.start:s.end]) {
 			ranked[rank] = append(ranked[rank], s)
-			size[rank] += length(text[s.start:s.end])
+			size[rank] += length(output[s.start:s.end])
 		}
 	}
-	for line := range runner.Lines(text) {
+	for line := range runner.Lines(output) {
 		if weight(line) >= weight(verdict) {
 			verdict = line
 		}
 		if line.Test != "" {
-			add(rankName, nameSpan(text, line))
+			add(rankName, nameSpan(output, line))
 		}
 		sinceFailure++
 		switch near := sinceFailure <= contextLines; {
 		case line.Kind == runner.Diagnostic:
-			add(rankDiagnostic, lineSpan(text, line))
+			add(rankDiagnostic, lineSpan(output, line))
 			sinceFailure = contextLines - 1
 		case line.Kind == runner.Failed:
-			add(rankFailure, lineSpan(text, line))
+			add(rankFailure, lineSpan(output, line))
 		case line.Test != "":
-			add(rankFailure, lineSpan(text, line))
+			add(rankFailure, lineSpan(output, line))
 			sinceFailure = 0
 		case line.Kind == runner.Error && near:
-			add(rankExplanation, lineSpan(text, line))
+			add(rankExplanation, lineSpan(output, line))
 			sinceFailure = 0
 		case line.Kind == runner.Error:
-			add(rankError, lineSpan(text, line))
+			add(rankError, lineSpan(output, line))
 		case line.Kind == runner.Passed:
 			sinceFailure = contextLines
 		case near:
-			add(rankContext, lineSpan(text, line))
+			add(rankContext, lineSpan(output, line))
 		}
 	}
 	if weight(verdict) > 0 {
-		add(rankVerdict, lineSpan(text, verdict))
+		add(rankVerdict, lineSpan(output, verdict))
 	}
 	return ranked
 }
@@ -105,25 +106,25 @@ func weight(line runner.Line) int {
 	return int(line.Kind)
 }
 
-func lineSpan(text string, line runner.Line) span {
-	return span{line.Start, forward(text[:line.End], line.Start, longestFailureLine)}
+func lineSpan(output string, line runner.Line) span {
+	return span{line.Start, line.Start + len(text.Head(output[line.Start:line.End], longestFailureLine))}
 }
 
 // nameSpan is a test's name, or its whole line where colour codes break up the name.
-func nameSpan(text string, line runner.Line) span {
-	i := strings.Index(text[line.Start:line.End], line.Test)
+func nameSpan(output string, line runner.Line) span {
+	i := strings.Index(output[line.Start:line.End], line.Test)
 	if i < 0 {
-		return lineSpan(text, line)
+		return lineSpan(output, line)
 	}
 	return span{line.Start + i, line.Start + i + len(line.Test)}
 }
 
 // distinctPaths finds the first mention of each path that is not yet kept.
 func distinctPaths(kept *excerpt) []span {
-	var seen distinct
+	var seen text.Distinct
 	for _, s := range kept.spans {
 		for path := range pathSpans(kept.text[s.start:s.end]) {
-			seen.add(kept.text[s.start+path.start : s.start+path.end])
+			seen.Add(kept.text[s.start+path.start : s.start+path.end])
 		}
 	}
 	var found []span
@@ -132,7 +133,7 @@ func distinctPaths(kept *excerpt) []span {
 		if wanted <= 0 {
 			break
 		}
-		if seen.add(kept.text[path.start:path.end]) {
+		if seen.Add(kept.text[path.start:path.end]) {
 			found = append(found, path)
 			wanted -= path.end - path.start
 		}

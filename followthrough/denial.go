@@ -2,8 +2,9 @@ package followthrough
 
 import (
 	"iter"
-	"strings"
 
+	"github.com/mindlog/mindlog/internal/checks"
+	"github.com/mindlog/mindlog/internal/shell/purpose"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -19,47 +20,27 @@ type Check struct {
 
 // DeniedBy returns the latest check that bears on the claim, if it failed. The
 // checks come newest first. A linter neither backs nor denies "the tests pass".
-func (c Claim) DeniedBy(checks iter.Seq[Check]) (Check, bool) {
-	built := false
-	for check := range checks {
-		subject, failed := check.subject(), check.Verdict == event.Fail
-		switch {
-		case c.Subject == Everything, c.Subject == subject, subject == Everything:
-		case c.Subject == Build && subject == Tests:
-			// Tests that ran were built, whether they passed or not.
-			failed = failed && len(check.Failing) == 0
-		case c.Subject == Tests && subject == Build && failed && !built:
-		default:
-			built = built || subject == Build
-			continue
-		}
-		if !failed {
-			break
-		}
-		return check, true
-	}
-	return Check{}, false
-}
-
-// subject tells what a run checked. A script whose name does not say may have
-// checked anything.
-func (c Check) subject() Subject {
-	names := func(words ...string) bool {
-		for _, word := range words {
-			if strings.Contains(c.Command, word) {
-				return true
+func (c Claim) DeniedBy(newestFirst iter.Seq[Check]) (Check, bool) {
+	runs := func(yield func(checks.Run) bool) {
+		for check := range newestFirst {
+			if !yield(checks.Run{ID: check.ID, Command: check.Command, Verdict: check.Verdict, Tests: check.Failing}) {
+				return
 			}
 		}
-		return false
 	}
-	switch {
-	case len(c.Failing) > 0, names("test", "spec", "jest", "mocha"):
-		return Tests
-	case names("lint", " vet", "clippy", "ruff", "flake8", "staticcheck", "mypy", "biome"):
-		return Lint
-	case names("build", "compile", "tsc"):
-		return Build
+	run, denied := checks.Denial(c.Subject.jobs(), runs)
+	return Check{ID: run.ID, Command: run.Command, Verdict: run.Verdict, Failing: run.Tests}, denied
+}
+
+func (s Subject) jobs() shell.Job {
+	switch s {
+	case Tests:
+		return shell.Testing
+	case Build:
+		return shell.Building
+	case Lint:
+		return shell.Linting
 	default:
-		return Everything
+		return checks.AnyJob
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/compaction"
+	"github.com/mindlog/mindlog/internal/checks"
 	"github.com/mindlog/mindlog/internal/withhold"
 	"github.com/mindlog/mindlog/provenance"
 	"github.com/mindlog/mindlog/store/event"
@@ -33,10 +34,7 @@ func (p *Policy) clean(c *candidate) bool {
 			run.Output = event.Blob{}
 		}
 		if run.Class == event.Shell && run.Verdict == "" && run.Output.Text != "" {
-			// A run that has not finished can have failed already, but not passed.
-			if verdict := compaction.Verdict(run.Input.Text, run.Output.Text); verdict == event.Fail || run.Status != event.Running && run.Status != event.Interrupted {
-				run.Verdict = verdict
-			}
+			run.Verdict = checks.Judge(run.Input.Text, run.Output.Text, run.Status)
 		}
 	}
 	if e.Edit != nil {

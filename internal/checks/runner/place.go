@@ -1,13 +1,17 @@
 package runner
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/mindlog/mindlog/internal/text"
+)
 
 // byPlace recognises a message about a place in a file: "a.c:3:7: error: ...",
 // "a.ts(3,7): error TS2322: ..." or "a.go:3:7: undefined: x".
 func byPlace(line string, indented bool) Reading {
 	file, message, column, ok := cutPlace(line)
 	if !ok {
-		if contains(line, ": command not found", ": No such file or directory", ": Permission denied", ": undefined reference to ") {
+		if text.ContainsAny(line, ": command not found", ": No such file or directory", ": Permission denied", ": undefined reference to ") {
 			return sure(Error)
 		}
 		return Reading{}
@@ -68,7 +72,7 @@ func cutPlace(line string) (file, message string, column, ok bool) {
 // isOptimiserNote recognises what `go build -gcflags=-m` prints.
 func isOptimiserNote(message string) bool {
 	return hasPrefix(message, "can inline", "cannot inline", "inlining call", "leaking param", "moved to heap", "Found Is") ||
-		contains(message, "escapes to heap", "does not escape")
+		text.ContainsAny(message, "escapes to heap", "does not escape")
 }
 
 // isLinterName reports whether a message ends as golangci-lint's do, in " (errcheck)".

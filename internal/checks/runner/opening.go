@@ -1,6 +1,10 @@
 package runner
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/mindlog/mindlog/internal/text"
+)
 
 const goFailure = "--- FAIL: "
 
@@ -36,7 +40,7 @@ func byOpening(line string) Reading {
 	case "FAILED", "FAILED:", "ERROR":
 		return pytestFailure(word, rest)
 	case "not": // TAP
-		if name, ok := strings.CutPrefix(rest, "ok "); ok && !contains(name, "# TODO", "# SKIP") {
+		if name, ok := strings.CutPrefix(rest, "ok "); ok && !text.ContainsAny(name, "# TODO", "# SKIP") {
 			return failedTest(before(strings.TrimLeft(name, "0123456789 -"), " # "))
 		}
 	case "●", "✕", "×", "✖", "✗", "✘", "(fail)":
@@ -101,7 +105,7 @@ func byPhrase(line, word, rest string) Reading {
 			return loose(Passed)
 		}
 	case "Checked": // Biome
-		if contains(rest, " files in ", " file in ") && !hasPrefix(rest, "0 ") {
+		if text.ContainsAny(rest, " files in ", " file in ") && !hasPrefix(rest, "0 ") {
 			return loose(Passed)
 		}
 	case "Finished": // Cargo
@@ -173,5 +177,5 @@ func isErrorMessage(word, rest string) bool {
 
 // isTestFile reports whether a word is a file as Jest and Vitest name their suites.
 func isTestFile(word string) bool {
-	return hasSuffix(word, ".js", ".ts", ".jsx", ".tsx", ".mjs", ".cjs", ".mts", ".cts") && contains(word, "test", "spec")
+	return hasSuffix(word, ".js", ".ts", ".jsx", ".tsx", ".mjs", ".cjs", ".mts", ".cts") && text.ContainsAny(word, "test", "spec")
 }

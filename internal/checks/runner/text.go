@@ -25,15 +25,6 @@ func hasSuffix(line string, suffixes ...string) bool {
 	return false
 }
 
-func contains(line string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(line, part) {
-			return true
-		}
-	}
-	return false
-}
-
 func before(line, separator string) string {
 	head, _, _ := strings.Cut(line, separator)
 	return head

@@ -1,6 +1,10 @@
 package runner
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/mindlog/mindlog/internal/text"
+)
 
 // goResult reads "--- FAIL: TestX (0.01s)", and gotestsum's "=== FAIL: pkg TestX (0.01s)".
 func goResult(word, rest string) Reading {
@@ -40,7 +44,7 @@ func okLine(line, rest string) Reading {
 	switch {
 	case rest == "":
 		return Reading{}
-	case hasPrefix(line, "ok  \t", "ok\t"), contains(rest, "(cached)", "coverage: "), withoutDuration(rest) != rest:
+	case hasPrefix(line, "ok  \t", "ok\t"), text.ContainsAny(rest, "(cached)", "coverage: "), withoutDuration(rest) != rest:
 		return sure(Passed)
 	default:
 		return loose(Passed)
@@ -169,9 +173,9 @@ func maven(level, rest string) Reading {
 		return labelledTotal(rest)
 	case level != "[ERROR]" || rest == "":
 		return Reading{}
-	case contains(rest, "<<< FAILURE!", "<<< ERROR!"):
+	case text.ContainsAny(rest, "<<< FAILURE!", "<<< ERROR!"):
 		return failedTest(firstWord(rest))
-	case contains(firstWord(rest), ".java:", ".kt:", ".scala:"):
+	case text.ContainsAny(firstWord(rest), ".java:", ".kt:", ".scala:"):
 		return sure(Diagnostic)
 	}
 	// Surefire's closing list has "CartTest.addsTax:31 expected...".

@@ -6,6 +6,9 @@ package runner
 import (
 	"iter"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // Kind is what a line says about its run.
@@ -60,8 +63,8 @@ func Lines(output string) iter.Seq[Line] {
 				rowEnd = endAt(output, start, '\n')
 			}
 			end := endAt(output[:rowEnd], start, '\r')
-			text := withoutColour(output[start:end])
-			if !yield(Line{Reading: read(text), Start: start, End: end, Text: text}) {
+			plain := text.StripEscapes(output[start:end])
+			if !yield(Line{Reading: read(plain), Start: start, End: end, Text: plain}) {
 				return
 			}
 			start = end
@@ -80,18 +83,21 @@ func endAt(text string, from int, separator byte) int {
 // longestLine is how much of a line is looked at. Runners say what matters first.
 const longestLine = 1000
 
-func read(text string) Reading {
-	if len(text) < len("OK") {
+func read(line string) Reading {
+	if len(line) < len("OK") {
 		return Reading{}
 	}
-	text = strings.TrimPrefix(text[:min(len(text), longestLine)], "\uFEFF")
-	if rest, ok := withoutLabel(text); ok {
-		text = rest
+	line = line[:min(len(line), longestLine)]
+	if line[0] >= utf8.RuneSelf {
+		line = text.Decode(line)
 	}
-	reading := recognise(text)
+	if rest, ok := withoutLabel(line); ok {
+		line = rest
+	}
+	reading := recognise(line)
 	if reading.Kind == Plain || reading.Kind == Error {
 		// Go prints this straight after whatever a test left without a line end.
-		if _, rest, ok := strings.Cut(text, goFailure); ok {
+		if _, rest, ok := strings.Cut(line, goFailure); ok {
 			return Reading{Kind: FailedTest, Loose: true, Test: firstWord(rest)}
 		}
 	}
@@ -137,44 +143,4 @@ func withoutLabel(text string) (string, bool) {
 
 func isLogLevel(label string) bool {
 	return label == "warn" || label == "error" || label == "info" || label == "debug" || label == strings.ToUpper(label) && len(label) > 1
-}
-
-func withoutColour(raw string) string {
-	if strings.IndexByte(raw, '\x1b') < 0 {
-		return raw
-	}
-	var text strings.Builder
-	for {
-		before, rest, found := strings.Cut(raw, "\x1b")
-		text.WriteString(before)
-		if !found {
-			return text.String()
-		}
-		raw = rest[escapeLength(rest):]
-	}
-}
-
-// escapeLength measures a terminal escape sequence, after its first byte.
-func escapeLength(sequence string) int {
-	end := -1
-	switch {
-	case strings.HasPrefix(sequence, "["):
-		if i := strings.IndexFunc(sequence[1:], func(r rune) bool { return r >= '@' && r <= '~' }); i >= 0 {
-			end = i + 2
-		}
-	case strings.HasPrefix(sequence, "]"):
-		if end = strings.IndexAny(sequence, "\a\x1b"); end >= 0 && sequence[end] == '\a' {
-			end++
-		}
-	case strings.HasPrefix(sequence, "("):
-		end = min(2, len(sequence))
-	case strings.HasPrefix(sequence, `\`):
-		end = 1
-	default:
-		end = 0
-	}
-	if end < 0 {
-		return len(sequence)
-	}
-	return end
 }
