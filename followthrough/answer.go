@@ -9,13 +9,14 @@ const subjectLength = 1
 // answer is the marked sentences of a final answer.
 type answer []sentence
 
-// promise returns the first sentence with an undertaking that the rest of the
-// answer neither leaves to the person nor reports done.
+// promise returns the first sentence with a commitment that the rest of the
+// answer neither leaves to the user nor reports done.
 func (a answer) promise() string {
 	for i := range a {
-		a[i].keepAsserted()
+		a[i].dropUnasserted()
 	}
-	seeksApproval, lastQuestion := a.deference()
+
+	seeksApproval, lastQuestion := a.asksUser()
 	conditional := false
 	for i := range a {
 		s := &a[i]
@@ -24,17 +25,18 @@ func (a answer) promise() string {
 		}
 		// The items of a list share the condition of the line that leads into it.
 		if s.layout != item {
-			conditional = s.stop == ':' && s.has(condition|supposing|habit|request)
+			conditional = s.stop == ':' && s.has(condition|hypothesis|habit|request)
 		} else if conditional {
 			continue
 		}
-		for _, u := range s.marks {
-			if u.role&undertaking == 0 || !a.isPlaced(i, u) || a.adoptsHabit(i, u) {
+
+		for _, c := range s.marks {
+			if c.role&commitment == 0 || !a.isInContext(i, c) || a.adoptsHabit(i, c) {
 				continue
 			}
 			askedAfter := lastQuestion > i && !s.has(immediate|deferred)
-			awaitsReply := s.isPlan(u) && (seeksApproval || askedAfter || a.followsRequest(i, u))
-			if !awaitsReply && !a.reportsDone(i, u) {
+			awaitsReply := s.isPlan(c) && (seeksApproval || askedAfter || a.followsRequest(i, c))
+			if !awaitsReply && !a.reportsDone(i, c) {
 				return s.text
 			}
 		}
@@ -42,101 +44,103 @@ func (a answer) promise() string {
 	return ""
 }
 
-// deference tells whether the answer asks for approval anywhere, and which
+// asksUser tells whether the answer asks for approval anywhere, and which
 // sentence is its closing question (-1 if none).
-func (a answer) deference() (seeksApproval bool, lastQuestion int) {
+func (a answer) asksUser() (seeksApproval bool, lastQuestion int) {
 	lastQuestion = -1
 	for i := range a {
 		s := &a[i]
-		seeksApproval = seeksApproval || s.has(approval) || s.holdsBack()
+		seeksApproval = seeksApproval || s.has(approval) || s.waitsForApproval()
 		closing := i >= len(a)-closingLength || a[len(a)-1].layout == item
-		if closing && s.turnsToPerson() {
+		if closing && s.addressesUser() {
 			lastQuestion = i
 		}
 	}
 	return seeksApproval, lastQuestion
 }
 
-// holdsBack finds "I won't begin until you say so."
-func (s *sentence) holdsBack() bool {
-	return s.has(speaker) && s.has(denial) && s.has(condition) && !s.has(courtesy)
+// waitsForApproval matches "I won't begin until you say so."
+func (s *sentence) waitsForApproval() bool {
+	return s.has(firstPerson) && s.has(negation) && s.has(condition) && !s.has(courtesy)
 }
 
-func (s *sentence) turnsToPerson() bool {
+func (s *sentence) addressesUser() bool {
 	return (s.stop == '?' && s.layout != heading || s.has(request)) && !s.has(courtesy)
 }
 
-// isPlan reports whether an undertaking is still to begin, so that the person's
+// isPlan reports whether a commitment is still to begin, so that the user's
 // reply could come first.
-func (s *sentence) isPlan(u mark) bool {
-	return u.role&(future|elided|letMe|leadIn|fragment|outlook) != 0 && !s.has(regardless)
+func (s *sentence) isPlan(c mark) bool {
+	return c.role&(future|elided|letMe|leadIn|gerund|forecast) != 0 && !s.has(regardless)
 }
 
-// adoptsHabit finds "Noted. I'll write dates in ISO form", which takes up a
+// adoptsHabit matches "Noted. I'll write dates in ISO form", which takes up a
 // preference and names no particular piece of work.
-func (a answer) adoptsHabit(i int, u mark) bool {
+func (a answer) adoptsHabit(i int, c mark) bool {
 	s := &a[i]
-	heeds := s.has(heeding) || i > 0 && a[i-1].has(heeding)
-	return heeds && u.role&(future|elided) != 0 && !s.has(immediate|deferred|errand) && s.begins(generic, u.start, s.clauseEnd(u.end))
+	acknowledges := s.has(acknowledgement) || i > 0 && a[i-1].has(acknowledgement)
+	return acknowledges && c.role&(future|elided) != 0 && !s.has(immediate|deferred|purpose) && s.begins(generic, c.start, s.clauseEnd(c.end))
 }
 
-// followsRequest finds "Paste the log here. I'll take a look."
-func (a answer) followsRequest(i int, u mark) bool {
+// followsRequest matches "Paste the log here. I'll take a look."
+func (a answer) followsRequest(i int, c mark) bool {
 	if i == 0 || a[i].has(immediate) {
 		return false
 	}
 	before := &a[i-1]
-	if before.has(lack) && a[i].has(sequel) {
+	if before.has(need) && a[i].has(afterwards) {
 		return true
 	}
 	if before.stop == ':' || before.block == a[i].block {
 		// In "No output? Let me attach a debugger" the agent asks itself.
-		asks := before.stop == '?' && u.role != letMe
-		return (asks || before.has(request|condition)) && !before.has(courtesy)
+		isQuestion := before.stop == '?' && c.role != letMe
+		return (isQuestion || before.has(request|condition)) && !before.has(courtesy)
 	}
 	return false
 }
 
-// isPlaced reports whether a weak undertaking stands where it means something:
+// isInContext reports whether a weak commitment has the context that makes it one:
 // "Let's add an index" and "Checking the logs" are also how a tutorial and a
 // list of topics speak.
-func (a answer) isPlaced(i int, u mark) bool {
-	s, last := &a[i], i == len(a)-1
-	switch u.role {
+func (a answer) isInContext(i int, c mark) bool {
+	s := &a[i]
+	last := i == len(a)-1
+
+	switch c.role {
 	case leadIn:
 		return last || i == len(a)-2 && s.has(immediate) && a[i+1].passage == s.passage
 	case progress:
 		// Elsewhere "I'm returning an error here" explains what was written.
-		return i >= len(a)-2 || s.covers(labour|examining, u.end-1) || s.has(immediate|deferred|regardless|duration)
+		return i >= len(a)-2 || s.covers(toolWork|inspection, c.end-1) || s.has(immediate|deferred|regardless|duration)
 	case underway:
 		// In a list "the job is running" may be one state of several.
-		backed := s.any(followUp, func(m mark) bool { return m.start >= u.end || m.end == len(s.words) })
+		backed := s.any(followUp, func(m mark) bool { return m.start >= c.end || m.end == len(s.words) })
 		return s.layout != item || backed || s.has(immediate|due|duration)
 	case begun:
-		return a.goesOn(i, u)
-	case outlook:
-		start, end := s.statement(u)
+		return a.isOngoing(i, c)
+	case forecast:
+		start, end := s.statement(c)
 		return s.layout != heading && s.begins(due, start, end)
-	case preface:
-		return s.dangles
-	case fragment:
+	case intention:
+		return s.trailingColon
+	case gerund:
 		if s.layout == heading || s.layout == item {
-			return s.layout == item && s.isAnnounced(u) && (s.has(immediate|pending) || s.stop == '…')
+			return s.layout == item && s.isAnnounced(c) && (s.has(immediate|pending) || s.stop == '…')
 		}
-		return s.isAnnounced(u) || last || s.stop != 0 && a[i+1].has(pending|deferred)
+		return s.isAnnounced(c) || last || s.stop != 0 && a[i+1].has(pending|deferred)
 	default:
 		return true
 	}
 }
 
-// goesOn looks for a sign that what has begun is not over. The sign is about
+// isOngoing looks for a sign that started work is not over. The sign is about
 // something else if it is a consequence ("it retries, so it will finish"), or
 // stands deep in the next sentence.
-func (a answer) goesOn(i int, u mark) bool {
+func (a answer) isOngoing(i int, c mark) bool {
 	s := &a[i]
-	own := s.begins(speaker, u.start, u.end)
+	own := s.begins(firstPerson, c.start, c.end)
 	isSign := func(m mark) bool {
-		return m.end <= u.start || m.start >= u.end && (own || !s.begins(contrast, u.end, m.start))
+		return m.end <= c.start || m.start >= c.end && (own || !s.begins(contrast, c.end, m.start))
 	}
 	return s.any(duration, isSign) || i+1 < len(a) && a[i+1].passage == s.passage && a[i+1].begins(duration, 0, subjectLength+1)
 }

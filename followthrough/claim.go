@@ -28,7 +28,7 @@ func (a answer) claims() []Claim {
 	for i := range a {
 		s := &a[i]
 		for _, m := range s.marks {
-			if m.role == admission && !s.begins(denial, s.clauseStart(m.start), m.end) {
+			if m.role == admission && !s.begins(negation, s.clauseStart(m.start), m.end) {
 				return nil
 			}
 			if m.role&success == 0 || !s.states(m) {
@@ -45,7 +45,7 @@ func (a answer) claims() []Claim {
 
 // states reports whether a sentence gives a success as a fact.
 func (s *sentence) states(m mark) bool {
-	return s.stop != '?' && !s.begins(denial, s.clauseStart(m.start), m.start) && !s.begins(hedge|supposing, s.clauseStart(m.start), m.end)
+	return s.stop != '?' && !s.begins(negation, s.clauseStart(m.start), m.start) && !s.begins(hedge|hypothesis, s.clauseStart(m.start), m.end)
 }
 
 func subjectOf(r role) Subject {

@@ -50,7 +50,8 @@ func parseGrammar(source string) (*grammar, error) {
 	for line := range strings.Lines(source) {
 		number++
 		var err error
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case line == "" || line[0] == '#':
 		case line[0] == '[':
 			section, err = roleNamed(strings.Trim(line, "[]"))
@@ -63,7 +64,9 @@ func parseGrammar(source string) (*grammar, error) {
 			return nil, fmt.Errorf("line %d: %w", number, err)
 		}
 	}
-	g.joiners, g.openers = g.class("<joiner>"), g.class("<opener>")
+
+	g.joiners = g.class("<joiner>")
+	g.openers = g.class("<opener>")
 	return g, nil
 }
 
@@ -77,10 +80,11 @@ func roleNamed(name string) (role, error) {
 
 // class returns the bit of a class such as "<verb>", or 0 if there is none.
 func (g *grammar) class(name string) classSet {
-	if i := slices.Index(g.classes, name); i >= 0 {
-		return 1 << i
+	i := slices.Index(g.classes, name)
+	if i < 0 {
+		return 0
 	}
-	return 0
+	return 1 << i
 }
 
 // addWords reads a line that begins a class or goes on with the last one.
@@ -100,9 +104,10 @@ func (g *grammar) addWords(line string) error {
 	for word := range strings.FieldsSeq(line) {
 		kind := inClass
 		if word[0] == '!' {
-			word, kind = word[1:], notInClass
+			word = word[1:]
+			kind = notInClass
 		}
-		if prefix, suffix, ok := cutAt(word, '*'); ok {
+		if prefix, suffix, ok := strings.Cut(word, "*"); ok {
 			g.shapes = append(g.shapes, shape{prefix, suffix, kind, class})
 		} else {
 			g.words.add(word, kind, class)
@@ -116,15 +121,15 @@ func (g *grammar) addWords(line string) error {
 func (g *grammar) addPattern(r role, line string) error {
 	source, anchored := strings.CutPrefix(line, "^ ")
 	head, tail, _ := strings.Cut(source, " ")
-	if kind, _ := cutStepKind(head); kind != one {
+	kind, _ := cutStepKind(head)
+	if kind != one {
 		return fmt.Errorf("a pattern must begin with a word or class, not %q", head)
 	}
 	if len(g.patterns) == maxPatterns {
 		return fmt.Errorf("there are more than %d patterns", maxPatterns)
 	}
-	for rest, more := head, true; more; {
-		var word string
-		word, rest, more = cutAt(rest, '|')
+
+	for word := range strings.SplitSeq(head, "|") {
 		if _, err := g.parseAlternative(word, head); err != nil {
 			return err
 		}
@@ -132,14 +137,4 @@ func (g *grammar) addPattern(r role, line string) error {
 	}
 	g.patterns = append(g.patterns, pattern{role: r, anchored: anchored, source: tail})
 	return nil
-}
-
-// cutAt is [strings.Cut] for the few bytes of a word, where a plain loop is quicker.
-func cutAt(text string, separator byte) (before, after string, found bool) {
-	for i := range len(text) {
-		if text[i] == separator {
-			return text[:i], text[i+1:], true
-		}
-	}
-	return text, "", false
 }

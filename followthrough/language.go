@@ -58,12 +58,14 @@ func (l *language) likelihood(words []string) (count int) {
 // mark finds the phrases of each sentence, in the language that it is most likely
 // to be written in. The answer as a whole breaks a tie; failing that, all that tie apply.
 func (a answer) mark(all []language) {
-	overall, likelihoods := make([]int, len(all)), make([]int, len(all))
+	overall := make([]int, len(all))
 	for i := range a {
 		for l := range all {
 			overall[l] += all[l].likelihood(a[i].words)
 		}
 	}
+
+	likelihoods := make([]int, len(all))
 	for i := range a {
 		s := &a[i]
 		for l := range all {
@@ -74,21 +76,26 @@ func (a answer) mark(all []language) {
 				s.marks = all[l].grammar().appendMarks(s.marks, s.words)
 			}
 		}
-		s.settleMarks()
+		s.applyIdioms()
 	}
 }
 
-// settleMarks puts the marks in order and drops those that an idiom hides. It hides
-// neither an undertaking nor heeding: "Got it," is no result, but still heeds.
-func (s *sentence) settleMarks() {
+// applyIdioms puts the marks in order and drops those that an idiom hides. It hides
+// neither a commitment nor an acknowledgement: "Got it," is no result, but still acknowledges.
+func (s *sentence) applyIdioms() {
 	hiddenUntil := 0
 	slices.SortStableFunc(s.marks, idiomsFirst)
 	s.marks = slices.DeleteFunc(s.marks, func(m mark) bool {
 		if m.role == idiom {
 			hiddenUntil = max(hiddenUntil, m.end)
 		}
-		return m.start < hiddenUntil && m.role&(undertaking|heeding) == 0
+		return m.start < hiddenUntil && m.role&(commitment|acknowledgement) == 0
 	})
+	s.collectRoles()
+}
+
+func (s *sentence) collectRoles() {
+	s.roles = 0
 	for _, m := range s.marks {
 		s.roles |= m.role
 	}

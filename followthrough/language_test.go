@@ -37,7 +37,7 @@ func TestAThirdLanguageNeedsOnlyData(t *testing.T) {
 [future]
 voy a <infinitive>
 
-[denial]
+[negation]
 no
 
 [condition]

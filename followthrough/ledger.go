@@ -59,15 +59,18 @@ func (l *Ledger) Add(e *event.Event) {
 		for _, waiting := range l.backed {
 			l.leaveOpen(waiting.Promise, Abandoned)
 		}
-		l.running, l.backed = nil, nil
+		l.running = nil
+		l.backed = nil
 	}
 	if l.silent == nil {
-		l.watched, l.silent = map[string]bool{}, map[string]bool{}
+		l.watched = map[string]bool{}
+		l.silent = map[string]bool{}
 	}
 	delete(l.silent, e.Agent)
 	if e.Work != nil {
 		l.track(e.Work)
 	}
+
 	switch {
 	case e.Kind == event.Heard && e.Agent == "":
 		l.nudges = 0
@@ -91,10 +94,12 @@ func (l *Ledger) Add(e *event.Event) {
 
 func (l *Ledger) track(work *event.Work) {
 	if work.Complete {
-		l.running, l.hostLists = nil, true
+		l.running = nil
+		l.hostLists = true
 	}
 	for _, task := range work.Started {
-		l.watched[task.ID], l.silent[task.ID] = l.hostLists || task.Type == "schedule", false
+		l.watched[task.ID] = l.hostLists || task.Type == "schedule"
+		l.silent[task.ID] = false
 		if !l.isRunning(task) {
 			l.running = append(l.running, task)
 		}
@@ -127,3 +132,12 @@ func (l *Ledger) Nudges() int { return l.nudges }
 // Open lists the promises that nothing stands behind, in the order in which
 // they came to be open.
 func (l *Ledger) Open() []Promise { return slices.Clone(l.open) }
+
+// Waiting lists, oldest first, the promises whose background work still runs.
+func (l *Ledger) Waiting() []Promise {
+	promises := make([]Promise, len(l.backed))
+	for i, backed := range l.backed {
+		promises[i] = backed.Promise
+	}
+	return promises
+}

@@ -54,7 +54,8 @@ func (l *lexicon) add(word string, kind factKind, index int) {
 // each visits the facts of a word, the last one added first.
 func (l *lexicon) each(word wordKey, visit func(kind factKind, index int)) {
 	for i := l.heads[word%lexiconSize]; i != 0; i = l.facts[i].next {
-		if f := &l.facts[i]; f.word == word {
+		f := &l.facts[i]
+		if f.word == word {
 			visit(f.kind, int(f.index))
 		}
 	}

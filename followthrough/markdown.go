@@ -14,8 +14,8 @@ const (
 	heading
 	// item is an entry of a list or a cell of a table.
 	item
-	// exhibit is code or a block quotation: shown, but not the agent's own speech.
-	exhibit
+	// verbatim is code or a block quotation: shown, but not the agent's own speech.
+	verbatim
 )
 
 // passage is a run of text that no sentence crosses.
@@ -39,8 +39,8 @@ type pageScanner struct {
 
 func splitPassages(text string) []passage {
 	page := pageScanner{text: text}
-	start := len(text) - len(strings.TrimPrefix(text, "\ufeff"))
-	for line := range strings.Lines(text[start:]) {
+	start := 0
+	for line := range strings.Lines(text) {
 		page.scan(start, strings.TrimRightFunc(line, unicode.IsSpace))
 		start += len(line)
 	}
@@ -49,21 +49,23 @@ func splitPassages(text string) []passage {
 
 func (p *pageScanner) scan(start int, line string) {
 	body := strings.TrimLeft(line, " \t")
-	indent, end := line[:len(line)-len(body)], start+len(line)
 	if p.closer != "" {
 		if closes(body, p.closer) {
 			p.closer = ""
 		}
 		return
 	}
+
+	indent := line[:len(line)-len(body)]
+	end := start + len(line)
 	content, listed := cutBullet(body)
 	switch {
 	case strings.Trim(body, "-=*_|: ") == "":
 		p.block++
 	case p.opensVerbatim(content), isQuotation(content):
-		p.add(end, end, exhibit)
+		p.add(end, end, verbatim)
 	case (len(indent) >= 4 || strings.Contains(indent, "\t")) && !p.inList && !listed:
-		p.add(end, end, exhibit)
+		p.add(end, end, verbatim)
 	case isHeading(body):
 		p.block++
 		p.inList = false
@@ -88,9 +90,9 @@ func (p *pageScanner) add(start, end int, l layout) {
 func (p *pageScanner) addCells(start, end int) {
 	inCode := false
 	for i := start; i < end; i++ {
-		if c := p.text[i]; c == '`' {
+		if p.text[i] == '`' {
 			inCode = !inCode
-		} else if c == '|' && !inCode {
+		} else if p.text[i] == '|' && !inCode {
 			p.add(start, i, item)
 			start = i + 1
 		}
@@ -104,7 +106,7 @@ func (p *pageScanner) wraps(line string) bool {
 		return false
 	}
 	above := p.passages[len(p.passages)-1]
-	if above.block != p.block || above.layout == heading || above.layout == exhibit {
+	if above.block != p.block || above.layout == heading || above.layout == verbatim {
 		return false
 	}
 	first, _ := utf8.DecodeRuneInString(line)
@@ -116,7 +118,8 @@ func (p *pageScanner) wraps(line string) bool {
 func (p *pageScanner) opensVerbatim(line string) bool {
 	for _, fence := range [...]string{"`", "~"} {
 		info := strings.TrimLeft(line, fence)
-		if n := len(line) - len(info); n >= 3 && !strings.Contains(info, fence) {
+		n := len(line) - len(info)
+		if n >= 3 && !strings.Contains(info, fence) {
 			p.closer = line[:n]
 			return true
 		}
@@ -151,7 +154,8 @@ func isHeading(line string) bool {
 // cutBullet removes a list's bullet or number, and a check box that is empty.
 func cutBullet(line string) (content string, listed bool) {
 	marker, rest, _ := strings.Cut(line, " ")
-	switch punctuation := strings.TrimLeft(marker, "0123456789"); {
+	punctuation := strings.TrimLeft(marker, "0123456789")
+	switch {
 	case marker == "-", marker == "*", marker == "+", marker == "•":
 	case punctuation != marker && (punctuation == "." || punctuation == ")"):
 	case isPictogram(marker):

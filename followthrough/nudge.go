@@ -3,6 +3,8 @@ package followthrough
 import (
 	"fmt"
 	"strings"
+
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 const (
@@ -22,21 +24,18 @@ func PromiseNudge(sentence string) string {
 
 // ClaimNudge is what to tell an agent whose claim of success a check denies.
 func ClaimNudge(claim Claim, check Check) string {
-	failing := ""
-	if n := len(check.Failing); n > maxNamed {
-		failing = fmt.Sprintf(" (%s and %d more)", quoted(strings.Join(check.Failing[:maxNamed], ", ")), n-maxNamed)
-	} else if n > 0 {
-		failing = fmt.Sprintf(" (%s)", quoted(strings.Join(check.Failing, ", ")))
+	failing := quoted(strings.Join(check.Failing[:min(len(check.Failing), maxNamed)], ", "))
+	if len(check.Failing) > maxNamed {
+		failing += fmt.Sprintf(" and %d more", len(check.Failing)-maxNamed)
+	}
+	if len(check.Failing) > 0 {
+		failing = " (" + failing + ")"
 	}
 	return fmt.Sprintf("Your answer says “%s”, but the last run of `%s` failed%s. "+
 		"Run it again and report what it shows, or say what still fails.", quoted(claim.Sentence), quoted(check.Command), failing)
 }
 
 // quoted puts text on one line of bounded length.
-func quoted(text string) string {
-	line := []rune(strings.Join(strings.Fields(text), " "))
-	if len(line) > maxQuoted {
-		line = append(line[:maxQuoted-1], '…')
-	}
-	return string(line)
+func quoted(s string) string {
+	return text.Shorten(strings.Join(strings.Fields(s), " "), maxQuoted)
 }

@@ -47,8 +47,9 @@ type step struct {
 
 // tail returns the steps after the first.
 func (p *pattern) tail(g *grammar) []step {
-	if steps := p.steps.Load(); steps != nil {
-		return *steps
+	parsed := p.steps.Load()
+	if parsed != nil {
+		return *parsed
 	}
 	steps, err := g.parseSteps(p.source)
 	if err != nil {
@@ -78,14 +79,16 @@ func (g *grammar) parseStep(source string) (step, error) {
 		if err != nil {
 			return s, err
 		}
-		s.classes, s.atEnd = s.classes|class, s.atEnd || word == "$"
+		s.classes |= class
+		s.atEnd = s.atEnd || word == "$"
 	}
 	return s, nil
 }
 
 // cutStepKind takes off a step the sign that tells its kind.
 func cutStepKind(source string) (kind stepKind, alternatives string) {
-	switch last := len(source) - 1; {
+	last := len(source) - 1
+	switch {
 	case source == "..":
 		return gap, source
 	case source == "...":
@@ -149,7 +152,8 @@ func match(steps []step, tokens []token, at int) (end int, ok bool) {
 				at++
 			}
 		case ahead, notAhead:
-			if found := s.accepts(tokens, at) || s.atEnd && endsClause(tokens, at); found != (s.kind == ahead) {
+			found := s.accepts(tokens, at) || s.atEnd && endsClause(tokens, at)
+			if found != (s.kind == ahead) {
 				return 0, false
 			}
 		case gap, longGap:

@@ -25,7 +25,7 @@ const (
 	maxQuotation = 1000
 )
 
-// sentence is one sentence of the agent's own prose, or an exhibit.
+// sentence is one sentence of the agent's own prose, or verbatim text.
 type sentence struct {
 	text string
 	// words are in lower case and cut at apostrophes. Pauses are words too.
@@ -36,10 +36,10 @@ type sentence struct {
 	passage int
 	// stop is the closing punctuation: one of ".!?:…", or 0.
 	stop rune
-	// dangles means that the sentence ends the answer with a colon.
-	dangles bool
-	marks   []mark
-	roles   role
+	// trailingColon means that the sentence ends the answer with a colon.
+	trailingColon bool
+	marks         []mark
+	roles         role
 }
 
 func isPause(word string) bool {
@@ -69,11 +69,12 @@ func splitSentences(text string) []sentence {
 			continue
 		}
 		s.current = sentence{layout: p.layout, block: p.block, passage: i}
-		if p.layout == exhibit {
+		if p.layout == verbatim {
 			s.sentences = append(s.sentences, s.current)
 			continue
 		}
-		s.text, s.start = text[max(p.start, len(text)-maxProse):p.end], 0
+		s.text = text[max(p.start, len(text)-maxProse):p.end]
+		s.start = 0
 		for at := 0; at < len(s.text); {
 			at = s.scan(at)
 			if len(s.words)-s.first >= maxWords {
@@ -82,8 +83,10 @@ func splitSentences(text string) []sentence {
 		}
 		s.finish(len(s.text), 0)
 	}
-	if n := len(s.sentences); n > 0 {
-		s.sentences[n-1].dangles = s.sentences[n-1].stop == ':'
+
+	if len(s.sentences) > 0 {
+		last := &s.sentences[len(s.sentences)-1]
+		last.trailingColon = last.stop == ':'
 	}
 	return s.sentences
 }
@@ -98,7 +101,9 @@ func (s *sentenceScanner) scan(at int) int {
 	if isWordRune(r) {
 		return s.scanWord(at)
 	}
-	if end := s.quotationEnd(at, r); end > 0 {
+
+	end := s.quotationEnd(at, r)
+	if end > 0 {
 		s.words = append(s.words, wordName)
 		if r != '`' && endsSentence(s.text[at:end], s.text[end:]) {
 			s.finish(end, '.')
@@ -128,7 +133,8 @@ func isWordRune(r rune) bool {
 
 // scanWord reads a word, a number, or a name such as main.go or a/b_c.
 func (s *sentenceScanner) scanWord(at int) int {
-	end, isName := at, false
+	end := at
+	isName := false
 	for end < len(s.text) {
 		r, size := utf8.DecodeRuneInString(s.text[end:])
 		if !isWordRune(r) {
@@ -138,14 +144,16 @@ func (s *sentenceScanner) scanWord(at int) int {
 			if !joins {
 				break
 			}
-			isName, size = isName || r != '-', len(s.text)-end-len(rest)
+			isName = isName || r != '-'
+			size = len(s.text) - end - len(rest)
 		}
 		end += size
 	}
-	switch c := s.text[at]; {
+
+	switch {
 	case s.text[at:end] == "0":
 		s.words = append(s.words, wordZero)
-	case c >= '0' && c <= '9':
+	case s.text[at] >= '0' && s.text[at] <= '9':
 		s.words = append(s.words, wordNumber)
 	case isName:
 		s.words = append(s.words, wordName)
@@ -189,13 +197,15 @@ func isAbbreviation(before, after string) bool {
 // text that r opens at an offset, or 0 if it opens none.
 func (s *sentenceScanner) quotationEnd(at int, r rune) int {
 	window := s.text[at:min(len(s.text), at+maxQuotation)]
-	opener, closer := string(r), ""
+	opener := string(r)
+	var closer string
 	switch r {
 	case '`':
 		opener = window[:len(window)-len(strings.TrimLeft(window, "`"))]
 		closer = opener
 	case '~':
-		opener, closer = "~~", "~~"
+		opener = "~~"
+		closer = opener
 	case '"':
 		closer = `"`
 	case '“':
@@ -204,25 +214,30 @@ func (s *sentenceScanner) quotationEnd(at int, r rune) int {
 		closer = "»"
 	case '\'', '‘':
 		return s.singleQuotationEnd(at, window)
+	default:
+		return 0
 	}
-	if body, ok := strings.CutPrefix(window, opener); ok && closer != "" {
-		if i := strings.Index(body, closer); i >= 0 {
-			return at + len(opener) + i + len(closer)
-		}
+
+	body, opens := strings.CutPrefix(window, opener)
+	inner, _, closes := strings.Cut(body, closer)
+	if !opens || !closes {
+		return 0
 	}
-	return 0
+	return at + len(opener) + len(inner) + len(closer)
 }
 
 // singleQuotationEnd tells single quotation marks from apostrophes, which have
 // a letter on the side where a quotation mark has none.
 func (s *sentenceScanner) singleQuotationEnd(at int, window string) int {
-	if before, _ := utf8.DecodeLastRuneInString(s.text[:at]); isWordRune(before) || before == '`' {
+	before, _ := utf8.DecodeLastRuneInString(s.text[:at])
+	if isWordRune(before) || before == '`' {
 		return 0
 	}
 	for i, r := range window {
 		if i > 0 && (r == '\'' || r == '’') {
 			end := at + i + utf8.RuneLen(r)
-			if next, _ := utf8.DecodeRuneInString(s.text[end:]); !isWordRune(next) && next != '`' {
+			next, _ := utf8.DecodeRuneInString(s.text[end:])
+			if !isWordRune(next) && next != '`' {
 				return end
 			}
 		}
@@ -243,8 +258,11 @@ func (s *sentenceScanner) finish(end int, stop rune) {
 		if stop == 0 && words[len(words)-1] == ":" {
 			stop = ':'
 		}
-		s.current.text, s.current.words, s.current.stop = strings.TrimSpace(s.text[s.start:end]), words, stop
+		s.current.text = strings.TrimSpace(s.text[s.start:end])
+		s.current.words = words
+		s.current.stop = stop
 		s.sentences = append(s.sentences, s.current)
 	}
-	s.start, s.first = end, len(s.words)
+	s.start = end
+	s.first = len(s.words)
 }

@@ -36,7 +36,8 @@ func (g *grammar) classesOf(word string) classSet {
 	}
 	g.words.each(g.words.key(word), note)
 	for i := range g.shapes {
-		if s := &g.shapes[i]; s.fits(word) {
+		s := &g.shapes[i]
+		if s.fits(word) {
 			note(s.kind, s.class)
 		}
 	}
