@@ -37,5 +37,5 @@ func ClaimNudge(claim Claim, check Check) string {
 
 // quoted puts text on one line of bounded length.
 func quoted(s string) string {
-	return text.Shorten(strings.Join(strings.Fields(s), " "), maxQuoted)
+	return text.Shorten(text.OneLine(s), maxQuoted)
 }

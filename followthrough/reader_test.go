@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/mindlog/mindlog/followthrough"
+	plain "github.com/mindlog/mindlog/internal/text"
 )
 
 // example is a model-labelled answer. Misread marks one that the reader is known
@@ -142,6 +143,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("\xff'‘“«`~~ | \n\t- [x]…?")
 	f.Fuzz(func(t *testing.T, text string) {
 		reading := followthrough.Read(text)
+		text = plain.Decode(text)
 		if !strings.Contains(text, reading.Promise) {
 			t.Errorf("the promise %q is not in the text", reading.Promise)
 		}

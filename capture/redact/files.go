@@ -1,14 +1,14 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // isSecretFile reports whether a file's name says that it holds secrets and
 // little else. It is asked about many words that are not paths at all.
 func isSecretFile(path string) bool {
-	slash := len(path) - 1
-	for slash >= 0 && path[slash] != '/' && path[slash] != '\\' {
-		slash--
-	}
+	slash := strings.LastIndexAny(path, `/\`)
 	name := path[slash+1:]
 	if name == "" || len(name) > 100 {
 		return false
@@ -69,10 +69,8 @@ func isPublic(stem string) bool {
 
 func hasPart(name string, wanted ...string) bool {
 	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
-		for _, word := range wanted {
-			if part == word {
-				return true
-			}
+		if slices.Contains(wanted, part) {
+			return true
 		}
 	}
 	return false

@@ -1,5 +1,9 @@
 // Package redact takes secrets out of events before they are stored.
 //
+// Start with [New], then pass each event to [Redactor.Event]. [Redactor.Text] does
+// the same for any text, and [Redactor.File] for a file on disk that is to be
+// compared with what was stored.
+//
 // It knows the providers' tokens from the betterleaks rule set, and has rules of
 // its own for passwords, headers and private keys. Nothing is sent anywhere.
 //

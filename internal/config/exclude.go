@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -39,12 +39,12 @@ func (s Settings) ExcludesPath(file, projectRoot string) bool {
 	if file == "" || s.Exclude.Empty() {
 		return false
 	}
-	file, root := slashed(expandHome(file)), slashed(projectRoot)
-	if !isAbs(file) {
+	file, root := slashed(paths.ExpandHome(file)), slashed(projectRoot)
+	if !paths.IsAbs(file) {
 		file = path.Join(root, file)
 	}
 	// Names such as "client-*" are for project folders, not for each file.
-	inProject := func(pattern string) bool { return isAbs(pattern) && matches(pattern, file, "") }
+	inProject := func(pattern string) bool { return paths.IsAbs(pattern) && matches(pattern, file, "") }
 	return matchesAny(s.Exclude.Paths, file, root) || slices.ContainsFunc(s.Exclude.Projects, inProject)
 }
 
@@ -63,7 +63,7 @@ func matches(pattern, file, root string) bool {
 	if root != "" && strings.HasPrefix(file, root+"/") {
 		below = file[len(root):]
 	}
-	if !isAbs(pattern) {
+	if !paths.IsAbs(pattern) {
 		return doublestar.MatchUnvalidated("**/"+pattern+"/**", strings.TrimPrefix(below, "/"))
 	}
 	if doublestar.MatchUnvalidated(pattern+"/**", file) || doublestar.MatchUnvalidated(pattern+"/**", below) {
@@ -81,11 +81,11 @@ func cleanGlob(typed string) (string, error) {
 	if strings.HasPrefix(typed, "!") {
 		return "", fmt.Errorf("%q: a pattern cannot be negated", typed)
 	}
-	pattern := slashed(expandHome(strings.TrimSpace(typed)))
+	pattern := slashed(paths.ExpandHome(strings.TrimSpace(typed)))
 	if !doublestar.ValidatePattern(pattern) {
 		return "", fmt.Errorf("%q has a bracket or a brace that is not closed", typed)
 	}
-	if isAbs(pattern) {
+	if paths.IsAbs(pattern) {
 		pattern = followLinks(pattern)
 	}
 	return strings.TrimSuffix(strings.TrimSuffix(pattern, "/**"), "/"), nil
@@ -101,24 +101,9 @@ func followLinks(pattern string) string {
 	return pattern
 }
 
-func expandHome(file string) string {
-	for _, prefix := range []string{"~", "$HOME", "${HOME}"} {
-		if rest, ok := strings.CutPrefix(file, prefix); ok && (rest == "" || rest[0] == '/' || rest[0] == '\\') {
-			if home, err := os.UserHomeDir(); err == nil {
-				return home + rest
-			}
-		}
-	}
-	return file
-}
-
 func slashed(file string) string {
 	if file == "" {
 		return ""
 	}
 	return path.Clean(strings.ReplaceAll(file, `\`, "/"))
-}
-
-func isAbs(file string) bool {
-	return strings.HasPrefix(file, "/") || len(file) > 1 && file[1] == ':'
 }

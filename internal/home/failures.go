@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 	"time"
+
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // Failure is a hook call that recorded nothing, or not all that it should have.
@@ -35,8 +37,7 @@ func (h Home) NoteFailure(host, message string) {
 		return
 	}
 	defer file.Close()
-	oneLine := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	fmt.Fprintf(file, "%s\t%.40s\t%.300s\n", time.Now().UTC().Format(time.RFC3339), oneLine(host), oneLine(message))
+	fmt.Fprintf(file, "%s\t%.40s\t%.300s\n", time.Now().UTC().Format(time.RFC3339), text.OneLine(host), text.OneLine(message))
 }
 
 // Failures lists the noted failures, oldest first.

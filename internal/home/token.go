@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/disk"
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // TokenFile holds the bearer token for HTTP, unless MINDLOG_TOKEN is set.
@@ -32,7 +33,7 @@ func (h Home) Token(fresh string) (string, error) {
 		}
 	}
 	content, err := os.ReadFile(path)
-	token := strings.TrimSpace(strings.TrimPrefix(string(content), "\uFEFF"))
+	token := strings.TrimSpace(text.Decode(string(content)))
 	if err == nil && token == "" {
 		err = fmt.Errorf("%s is empty; delete it to get a new token", path)
 	}

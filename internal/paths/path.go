@@ -27,6 +27,20 @@ func Join(dir, name string) string {
 	return path.Join(dir, name)
 }
 
+// ExpandHome replaces a leading ~, $HOME or ${HOME} with the user's home folder.
+func ExpandHome(name string) string {
+	for _, prefix := range []string{"~", "$HOME", "${HOME}"} {
+		rest, ok := strings.CutPrefix(name, prefix)
+		if !ok || rest != "" && rest[0] != '/' && rest[0] != '\\' {
+			continue
+		}
+		if home, err := os.UserHomeDir(); err == nil {
+			return home + rest
+		}
+	}
+	return name
+}
+
 // Foreign reports whether name is absolute on another kind of system only, as
 // the paths in a Windows transcript are on Linux.
 func Foreign(name string) bool {

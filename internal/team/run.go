@@ -134,7 +134,7 @@ func (r *run) findAuthor(ctx context.Context) string {
 // displayName makes one short, harmless line of an author's name, and never an empty one.
 func displayName(author, machine string) string {
 	const longest = 80
-	return cmp.Or(text.Head(text.Visible(strings.Join(strings.Fields(event.ValidText(author)), " ")), longest), machine)
+	return cmp.Or(text.Head(text.Visible(text.OneLine(event.ValidText(author))), longest), machine)
 }
 
 func (r *run) notice(format string, args ...any) {
