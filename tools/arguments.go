@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
@@ -19,10 +18,10 @@ import (
 // by the tools that do not take them.
 var hostArguments = []string{"wait_for_previous", "session_id"}
 
-// decodeArguments checks a call against its schema, in words that let a model
+// checkArguments checks a call against its schema, in words that let a model
 // mend the call, and fills in the defaults. It accepts what can only mean one
 // thing: null for an absent argument, "20" for 20, one item for a list.
-func decodeArguments(schema *jsonschema.Schema, given map[string]any, into any) error {
+func checkArguments(schema *jsonschema.Schema, given map[string]any) ([]byte, error) {
 	checked := map[string]any{}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		property := schema.Properties[name]
@@ -30,11 +29,11 @@ func decodeArguments(schema *jsonschema.Schema, given map[string]any, into any) 
 		case given[name] == nil, property == nil && slices.Contains(hostArguments, name):
 			continue
 		case property == nil:
-			return api.WrongArgument(text.Head(name, 60), "there is no such argument; the tool takes %s", strings.Join(schema.PropertyOrder, ", "))
+			return nil, api.WrongArgument(text.Head(name, 60), "there is no such argument; the tool takes %s", strings.Join(schema.PropertyOrder, ", "))
 		}
 		value, ok := coerce(property, given[name])
 		if !ok {
-			return api.WrongArgument(name, "expected %s, got %s. %s", expectation(property), text.Head(string(mustEncode(given[name])), 80), property.Description)
+			return nil, api.WrongArgument(name, "expected %s, got %s. %s", expectation(property), text.Head(string(mustEncode(given[name])), 80), property.Description)
 		}
 		checked[name] = value
 	}
@@ -44,10 +43,10 @@ func decodeArguments(schema *jsonschema.Schema, given map[string]any, into any) 
 		case property.Default != nil:
 			checked[name] = property.Default
 		case slices.Contains(schema.Required, name):
-			return api.WrongArgument(name, "this argument is required. %s", property.Description)
+			return nil, api.WrongArgument(name, "this argument is required. %s", property.Description)
 		}
 	}
-	return json.Unmarshal(mustEncode(checked), into)
+	return mustEncode(checked), nil
 }
 
 func coerce(schema *jsonschema.Schema, value any) (any, bool) {

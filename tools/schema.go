@@ -1,60 +1,46 @@
 package tools
 
 import (
+	"cmp"
 	"encoding/json"
+	"maps"
 	"reflect"
 	"slices"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/mindlog/mindlog/internal/api"
 )
 
-// rules hold a refinement for some of a tool's arguments, by name.
-type rules map[string]func(*jsonschema.Schema)
+// inputSchema offers the arguments that are described for a model.
+func inputSchema(t api.Tool) *jsonschema.Schema {
+	schema := schemaOf(t.Arguments)
+	maps.DeleteFunc(schema.Properties, func(_ string, property *jsonschema.Schema) bool { return property.Description == "" })
+	schema.PropertyOrder = slices.DeleteFunc(schema.PropertyOrder, func(name string) bool { return schema.Properties[name] == nil })
 
-// between bounds an integer. A default of 0 means none.
-func between(low, high, byDefault int) func(*jsonschema.Schema) {
-	return func(s *jsonschema.Schema) {
-		s.Minimum, s.Maximum = new(float64(low)), new(float64(high))
-		if byDefault != 0 {
-			s.Default = mustEncode(byDefault)
+	for name, rule := range t.Rules {
+		property := cmp.Or(schema.Properties[name].Items, schema.Properties[name])
+		property.Minimum = rule.Min
+		property.Maximum = rule.Max
+		property.Enum = rule.OneOf
+		if rule.Default != 0 {
+			property.Default = mustEncode(rule.Default)
 		}
 	}
-}
-
-// atLeast bounds an integer from below. A default of 0 means none.
-func atLeast(low, byDefault int) func(*jsonschema.Schema) {
-	return func(s *jsonschema.Schema) {
-		between(low, 0, byDefault)(s)
-		s.Maximum = nil
-	}
-}
-
-// oneOf lists the values of a string, or of a list's items.
-func oneOf[T ~string](values ...T) func(*jsonschema.Schema) {
-	return func(s *jsonschema.Schema) {
-		if s.Items != nil {
-			s = s.Items
-		}
-		for _, value := range values {
-			s.Enum = append(s.Enum, string(value))
-		}
-	}
+	return schema
 }
 
 // schemaOf derives a schema from a type. The types are ours, so a failure is a
 // mistake that the first test to start a server finds.
-func schemaOf[T any](refinements rules) *jsonschema.Schema {
-	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
+func schemaOf(t reflect.Type) *jsonschema.Schema {
+	schema, err := jsonschema.ForType(t, &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[time.Time](): {Type: "string", Format: "date-time"},
 	}})
 	if err != nil {
 		panic(err)
 	}
 	simplify(schema)
-	for name, refine := range refinements {
-		refine(schema.Properties[name])
-	}
 	return schema
 }
 

@@ -3,12 +3,7 @@
 package tools
 
 import (
-	"context"
 	_ "embed"
-	"errors"
-	"io"
-	"log"
-	"slices"
 
 	"github.com/mark3labs/mcp-go/server"
 	"github.com/rs/zerolog"
@@ -59,20 +54,12 @@ func NewServer(options Options) *Server {
 			server.WithRecovery(),
 			server.WithResourceRecovery()),
 	}
-	for _, t := range slices.Concat([]definition{readTool(), appendTool()}, searchTools(), provenanceTools(), followThroughTools(), compactionTools()) {
-		s.mcp.AddTools(t.bind(s))
+	for _, question := range api.Questions() {
+		if question.Tool.Name != "" {
+			s.mcp.AddTools(s.bind(question.Tool))
+		}
 	}
 	s.addResources()
 	s.addPrompts()
 	return s
-}
-
-// ServeStdio serves one client until its input ends.
-func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
-	stdio := server.NewStdioServer(s.mcp)
-	stdio.SetErrorLogger(log.New(s.log, "", 0))
-	if err := stdio.Listen(ctx, in, out); !errors.Is(err, context.Canceled) {
-		return err
-	}
-	return nil
 }

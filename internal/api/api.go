@@ -1,5 +1,5 @@
-// Package api holds the questions that the daemon answers, their answers, the
-// answers' text form, and the client. Tools, commands and the viewer share it.
+// Package api holds the questions that the daemon answers, their answers, and the
+// answers' text form. Tools, commands and the viewer share it. Start at [Questions].
 //
 // The JSON form of an answer is what a tool returns and what --json prints, so
 // fields are only ever added.
@@ -7,7 +7,6 @@ package api
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -39,11 +38,6 @@ type Caller struct {
 	LikelySession string `json:"likely_session,omitzero"`
 }
 
-// WrongArgument is the error for a call that the caller can mend.
-func WrongArgument(name, format string, args ...any) error {
-	return fmt.Errorf("%s: %s", name, fmt.Sprintf(format, args...))
-}
-
 // Asker carries a question to the daemon, and its parts and its answer back.
 type Asker interface {
 	Ask(ctx context.Context, method string, arguments any, each func(jsontext.Value) error, answer any) error
@@ -51,6 +45,9 @@ type Asker interface {
 
 // Call asks a question.
 func (m Method[A, R]) Call(ctx context.Context, c Asker, arguments A) (answer R, err error) {
+	if write, ok := any(&arguments).(interface{ once() }); ok {
+		write.once()
+	}
 	err = c.Ask(ctx, string(m), arguments, nil, &answer)
 	return answer, err
 }

@@ -3,14 +3,13 @@ package api
 import (
 	"time"
 
-	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/compaction"
 	"github.com/mindlog/mindlog/store/event"
 )
 
 // The questions about compaction.
 const (
-	PreviewCompaction Method[PreviewQuestion, Preview]   = "compaction-preview"
+	PreviewCompaction Method[PreviewArgs, Preview]       = "compaction-preview"
 	GetBrief          Method[BriefArgs, string]          = "brief"
 	ReadMessages      Method[MessagesArgs, []Transcript] = "messages"
 )
@@ -31,16 +30,16 @@ type PreviewArgs struct {
 	KeepRecent *int                `json:"keep_recent,omitzero" jsonschema:"Newest entries left whole."`
 	Rounds     *int                `json:"rounds,omitzero" jsonschema:"Rounds to run."`
 	Cursor     string              `json:"cursor,omitzero" jsonschema:"A next_cursor, for more of lost."`
-}
 
-// PreviewQuestion adds what only people can ask for.
-type PreviewQuestion struct {
-	PreviewArgs
+	// Only people can ask for these.
 	Project string `json:"project,omitzero"`
 	Window  int    `json:"window,omitzero"`
 	// Limit bounds each list. Zero means all.
 	Limit int `json:"limit,omitzero"`
 }
+
+// ProjectArgument implements AboutProject.
+func (a PreviewArgs) ProjectArgument() string { return a.Project }
 
 // Preview is what a compaction would take from a session or a text.
 type Preview struct {
@@ -88,7 +87,8 @@ type Summary struct {
 
 // BriefArgs ask for the brief of the caller's session.
 type BriefArgs struct {
-	Need capture.BriefNeed `json:"need"`
+	// Need is a capture.BriefNeed.
+	Need string `json:"need"`
 	// Delivery names the hook call, so that asking again gives the same answer.
 	Delivery string `json:"delivery"`
 }
@@ -99,6 +99,9 @@ type MessagesArgs struct {
 	Project    string   `json:"project,omitzero"`
 	Limit      int      `json:"limit,omitzero"`
 }
+
+// ProjectArgument implements AboutProject.
+func (a MessagesArgs) ProjectArgument() string { return a.Project }
 
 // Transcript is the main agent's side of one session, oldest first.
 type Transcript []Message

@@ -73,6 +73,25 @@ type OpenPromise struct {
 	SessionID string               `json:"session_id"`
 }
 
+// Shortened keeps n items of each list.
+func (r DraftCheck) Shortened(n int) DraftCheck {
+	r.Running = first(n, r.Running, &r.Truncated)
+	r.OpenPromises = first(n, r.OpenPromises, &r.Truncated)
+	if r.UnbackedClaim != nil {
+		r.UnbackedClaim = new(*r.UnbackedClaim)
+		r.UnbackedClaim.FailingTests = first(n, r.UnbackedClaim.FailingTests, &r.Truncated)
+	}
+	return r
+}
+
+func first[T any](n int, list []T, truncated *bool) []T {
+	if len(list) <= n {
+		return list
+	}
+	*truncated = true
+	return list[:n]
+}
+
 // Render gives the judgement first, and then what it rests on.
 func (r DraftCheck) Render(p *render.Page) {
 	switch {
@@ -131,6 +150,9 @@ type FollowThroughStatusArgs struct {
 	SessionID string `json:"session_id,omitzero"`
 	Project   string `json:"project,omitzero"`
 }
+
+// ProjectArgument implements AboutProject.
+func (a FollowThroughStatusArgs) ProjectArgument() string { return a.Project }
 
 // FollowThroughStatus is the switch, the cap and one session's count.
 type FollowThroughStatus struct {

@@ -18,6 +18,9 @@ type WhyArgs struct {
 	Cursor  string `json:"cursor,omitzero" jsonschema:"A result's next_cursor, to go on."`
 }
 
+// FileArgument implements AboutFile.
+func (a WhyArgs) FileArgument() string { return a.Path }
+
 // HistoryArgs are the arguments of file_history.
 type HistoryArgs struct {
 	Path   string `json:"path" jsonschema:"The file: from the project's root, or absolute."`
@@ -25,10 +28,16 @@ type HistoryArgs struct {
 	Cursor string `json:"cursor,omitzero" jsonschema:"A result's next_cursor, to go on."`
 }
 
+// FileArgument implements AboutFile.
+func (a HistoryArgs) FileArgument() string { return a.Path }
+
 // BlameArgs name a file, as WhyArgs do.
 type BlameArgs struct {
 	Path string `json:"path"`
 }
+
+// FileArgument implements AboutFile.
+func (a BlameArgs) FileArgument() string { return a.Path }
 
 // The origins of a span.
 const (

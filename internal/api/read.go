@@ -14,8 +14,8 @@ import (
 
 // The questions about the timeline.
 const (
-	Read   Method[ReadArgs, Entries]    = "read"
-	Append Method[AppendArgs, Appended] = "append"
+	Read   Method[ReadArgs, Entries]  = "read"
+	Append Method[NoteArgs, Appended] = "append"
 )
 
 // Filter narrows the timeline. The jsonschema tags are what a model reads.
@@ -26,6 +26,9 @@ type Filter struct {
 	Until     string       `json:"until,omitzero" jsonschema:"Up to; same forms as since."`
 	Project   string       `json:"project,omitzero" jsonschema:"A folder's path, or all. Default: this project."`
 }
+
+// ProjectArgument implements AboutProject.
+func (f Filter) ProjectArgument() string { return f.Project }
 
 // ReadArgs are the arguments of mindlog_read.
 type ReadArgs struct {
@@ -167,16 +170,11 @@ type NoteArgs struct {
 	Text    string     `json:"text" jsonschema:"What to remember."`
 	Kind    event.Kind `json:"kind,omitzero" jsonschema:"Default: note."`
 	Project string     `json:"project,omitzero" jsonschema:"A folder's path. Default: this project."`
+	// Token makes sending a note twice harmless.
+	Token string `json:"token,omitzero"`
 }
 
-// AppendArgs is a note with a token that makes sending it twice harmless.
-type AppendArgs struct {
-	NoteArgs
-	Token string `json:"token"`
-}
-
-// Once gives a note its token.
-func (n NoteArgs) Once() AppendArgs { return AppendArgs{n, spool.NewName(time.Now())} }
+func (n *NoteArgs) once() { n.Token = spool.NewName(time.Now()) }
 
 // Appended is the answer of mindlog_append.
 type Appended struct {

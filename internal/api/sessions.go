@@ -20,6 +20,9 @@ type SessionsArgs struct {
 	Limit   int    `json:"limit,omitzero"`
 }
 
+// ProjectArgument implements AboutProject.
+func (a SessionsArgs) ProjectArgument() string { return a.Project }
+
 // Session sums up one conversation.
 type Session struct {
 	ID      string    `json:"id"`

@@ -10,7 +10,7 @@ import (
 // The viewer's questions. Each answer is one page, whatever the size of the log.
 const (
 	ViewHead     Method[None, uint64]             = "view.head"
-	ViewProjects Method[string, Projects]         = "view.projects"
+	ViewProjects Method[ProjectName, Projects]    = "view.projects"
 	ViewTimeline Method[TimelineArgs, Timeline]   = "view.timeline"
 	ViewEntry    Method[string, OpenEntry]        = "view.entry"
 	ViewFiles    Method[FilesArgs, Files]         = "view.files"
@@ -38,6 +38,12 @@ func (p Paging) Start() int { return (p.Page - 1) * p.Size }
 
 // End is the index past the page's last item.
 func (p Paging) End() int { return min(p.Start()+p.Size, p.Total) }
+
+// ProjectName is a project argument by itself.
+type ProjectName string
+
+// ProjectArgument implements AboutProject.
+func (n ProjectName) ProjectArgument() string { return string(n) }
 
 // Projects are the roots of all recorded projects, and that of the one asked about.
 type Projects struct {
@@ -88,6 +94,9 @@ type FilesArgs struct {
 	Match   string `json:"match"`
 	Page    int    `json:"page"`
 }
+
+// ProjectArgument implements AboutProject.
+func (a FilesArgs) ProjectArgument() string { return a.Project }
 
 // Files is a page of edited files, the latest edited first.
 type Files struct {
@@ -156,6 +165,9 @@ type SessionArgs struct {
 	Page    int    `json:"page"`
 }
 
+// ProjectArgument implements AboutProject.
+func (a SessionArgs) ProjectArgument() string { return a.Project }
+
 // SessionView is a session's turns, files and promises.
 type SessionView struct {
 	Session
@@ -189,9 +201,6 @@ type GrowthPoint struct {
 	compaction.Point
 	Entry int `json:"entry"`
 }
-
-// ErrorUnknown begins the error for an entry, session or file that the log lacks.
-const ErrorUnknown = "not recorded"
 
 // LinesPerPage is the size of a page of a file.
 const LinesPerPage = 1000

@@ -18,7 +18,7 @@ func (a *app) compactionCommands() []*cobra.Command {
 }
 
 func (a *app) compactionCommand() *cobra.Command {
-	var question api.PreviewQuestion
+	var question api.PreviewArgs
 	var text, file string
 	var briefOnly bool
 	command := &cobra.Command{

@@ -71,7 +71,7 @@ func (a *app) noteCommand() *cobra.Command {
 				}
 				note.Text = string(text)
 			}
-			return a.show(api.Append.Call(command.Context(), a.client, note.Once()))
+			return a.show(api.Append.Call(command.Context(), a.client, note))
 		},
 	}
 	command.Flags().StringVar((*string)(&note.Kind), "kind", string(event.Note), "note or thought")

@@ -11,16 +11,13 @@ import (
 )
 
 func (d *daemon) compactionRoutes() {
-	question(d, api.PreviewCompaction, (*query.Query).PreviewCompaction)
-	question(d, api.ReadMessages, (*query.Query).Messages)
-
 	// Hooks of parallel tool calls must not each find the same brief owed.
 	var briefing sync.Mutex
-	handle(d, api.GetBrief, func(_ context.Context, caller api.Caller, arguments api.BriefArgs) (brief string, err error) {
+	handle(d, api.GetBrief, func(ctx context.Context, caller api.Caller, arguments api.BriefArgs) (brief string, err error) {
 		briefing.Lock()
 		defer briefing.Unlock()
 		var receipt *event.Event
-		err = d.ask(caller, func(q *query.Query) error {
+		err = d.ask(ctx, caller, func(q *query.Query) error {
 			brief, receipt = q.Brief(arguments)
 			return nil
 		})

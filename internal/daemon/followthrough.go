@@ -12,9 +12,6 @@ import (
 )
 
 func (d *daemon) followThroughRoutes() {
-	question(d, api.FollowThrough, (*query.Query).FollowThrough)
-	question(d, api.GetFollowThroughStatus, (*query.Query).FollowThroughStatus)
-
 	// Each stop must see the nudge of the one before, or two could share a count.
 	var judging sync.Mutex
 	handle(d, api.JudgeStop, func(ctx context.Context, caller api.Caller, stop api.StopArgs) (api.Held, error) {
@@ -26,7 +23,7 @@ func (d *daemon) followThroughRoutes() {
 
 func (d *daemon) judgeStop(ctx context.Context, caller api.Caller, stop api.StopArgs) (held api.Held, err error) {
 	var outcome *event.Event
-	err = d.ask(caller, func(q *query.Query) error {
+	err = d.ask(ctx, caller, func(q *query.Query) error {
 		outcome = q.JudgeStop(stop)
 		return nil
 	})

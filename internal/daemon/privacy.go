@@ -3,7 +3,6 @@ package daemon
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -19,7 +18,7 @@ import (
 )
 
 func (d *daemon) privacyRoutes() {
-	question(d, api.PreviewForget, d.previewForget)
+	handle(d, api.PreviewForget, d.previewForget)
 	handle(d, api.Forget, d.forget)
 	stream(d, api.Export, d.export)
 	// Before the first question, which must not be answered from what was forgotten.
@@ -45,21 +44,24 @@ func (d *daemon) applyRetention() {
 	}
 }
 
-func (d *daemon) previewForget(q *query.Query, arguments api.ForgetArgs) (api.Forgotten, error) {
-	what, exact, err := q.ForgetSelector(arguments)
-	if err != nil {
-		return api.Forgotten{}, err
-	}
-	preview := q.DescribePlan(ingest.PlanToForget(q.View, what), exact)
-	if preview.Empty() && what.Session != "" && !d.ingest.WasForgotten(what.Session) {
-		return preview, fmt.Errorf("no session %.80q is recorded; \"mindlog sessions --project all\" lists them", what.Session)
-	}
-	return preview, nil
+func (d *daemon) previewForget(ctx context.Context, caller api.Caller, arguments api.ForgetArgs) (preview api.Forgotten, err error) {
+	err = d.ask(ctx, caller, func(q *query.Query) error {
+		what, exact, err := q.ForgetSelector(arguments)
+		if err != nil {
+			return err
+		}
+		preview = q.DescribePlan(ingest.PlanToForget(q.View, what), exact)
+		if preview.Empty() && what.Session != "" && !d.ingest.WasForgotten(what.Session) {
+			return api.Errorf(api.NotFound, `no session %.80q is recorded; "mindlog sessions --project all" lists them`, what.Session)
+		}
+		return nil
+	})
+	return preview, err
 }
 
-func (d *daemon) forget(_ context.Context, caller api.Caller, arguments api.ForgetArgs) (result api.Forgotten, err error) {
+func (d *daemon) forget(ctx context.Context, caller api.Caller, arguments api.ForgetArgs) (result api.Forgotten, err error) {
 	var what event.Forget
-	err = d.ask(caller, func(q *query.Query) (err error) {
+	err = d.ask(ctx, caller, func(q *query.Query) (err error) {
 		what, arguments, err = q.ForgetSelector(arguments)
 		return err
 	})
@@ -71,7 +73,7 @@ func (d *daemon) forget(_ context.Context, caller api.Caller, arguments api.Forg
 		return result, err
 	}
 	d.queries.Rest()
-	err = d.ask(caller, func(q *query.Query) error {
+	err = d.ask(ctx, caller, func(q *query.Query) error {
 		result = q.DescribePlan(plan, arguments)
 		return nil
 	})

@@ -6,9 +6,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/internal/api"
-	"github.com/mindlog/mindlog/internal/query"
 	"github.com/mindlog/mindlog/internal/version"
 	"github.com/mindlog/mindlog/store"
 )
@@ -25,17 +23,13 @@ func (d *daemon) routes() {
 	handle(d, api.GetStatus, d.status)
 	handle(d, api.Verify, d.verify)
 	stream(d, api.Import, d.importPaths)
-	handle(d, api.Append, d.appendNote)
-	question(d, api.Read, (*query.Query).Read)
-	question(d, api.ListSessions, (*query.Query).Sessions)
+	for _, question := range api.Questions() {
+		d.route(question)
+	}
 	d.shellRoutes()
-	d.provenanceRoutes()
-	d.searchRoutes()
 	d.privacyRoutes()
 	d.followThroughRoutes()
 	d.compactionRoutes()
-	d.setupRoutes()
-	d.viewerRoutes()
 	d.teamRoutes()
 }
 
@@ -94,16 +88,4 @@ func (d *daemon) importPaths(ctx context.Context, _ api.Caller, arguments api.Im
 			_ = send(progress) // a client that has gone ends ctx
 		}
 	})
-}
-
-func (d *daemon) appendNote(_ context.Context, caller api.Caller, arguments api.AppendArgs) (api.Appended, error) {
-	var note capture.Observation
-	err := d.ask(caller, func(q *query.Query) (err error) {
-		note.Event, note.Dir, err = q.Note(arguments)
-		return err
-	})
-	if err != nil {
-		return api.Appended{}, err
-	}
-	return api.Appended{ID: note.ID}, d.ingest.Record(note)
 }

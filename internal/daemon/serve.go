@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,9 +34,9 @@ type handler func(ctx context.Context, request rpc.Request, send func(part any) 
 // stream registers the handler of a stream.
 func stream[A, P, R any](d *daemon, method api.Stream[A, P, R], answer func(context.Context, api.Caller, A, func(P) error) (R, error)) {
 	d.handlers[string(method)] = func(ctx context.Context, request rpc.Request, send func(any) error) (any, error) {
-		var arguments A
-		if err := json.Unmarshal(request.Arguments, &arguments); err != nil {
-			return nil, fmt.Errorf("read the arguments of %s: %w", method, err)
+		arguments, err := api.Decode[A](request.Arguments)
+		if err != nil {
+			return nil, err
 		}
 		return answer(ctx, request.Caller, arguments, func(part P) error { return send(part) })
 	}
@@ -48,27 +49,35 @@ func handle[A, R any](d *daemon, method api.Method[A, R], answer func(context.Co
 	})
 }
 
-// question registers a method that only reads the log.
-func question[A, R any](d *daemon, method api.Method[A, R], answer func(*query.Query, A) (R, error)) {
-	handle(d, method, func(_ context.Context, caller api.Caller, arguments A) (result R, err error) {
-		err = d.ask(caller, func(q *query.Query) (err error) {
-			result, err = answer(q, arguments)
+// route registers a row of the table of questions.
+func (d *daemon) route(question api.Question) {
+	d.handlers[question.Method] = func(ctx context.Context, request rpc.Request, _ func(any) error) (answer any, err error) {
+		err = d.ask(ctx, request.Caller, func(q *query.Query) (err error) {
+			answer, err = question.Answer(ctx, q.Enter, request.Arguments)
 			return err
 		})
-		return result, err
-	})
+		return answer, err
+	}
 }
 
-// ask runs a query on a log that reflects every hook that has returned. The
-// query must not write: do that after ask returns.
-func (d *daemon) ask(caller api.Caller, run func(*query.Query) error) error {
+// ask runs a query on a log that reflects every hook that has returned, and then
+// records what the query has written.
+func (d *daemon) ask(ctx context.Context, caller api.Caller, run func(*query.Query) error) error {
 	if err := d.ingest.CatchUp(); err != nil {
+		return fmt.Errorf("record what hooks have delivered: %w", err)
+	}
+
+	policy := d.ingest.Policy()
+	q := &query.Query{Service: d.queries, Caller: caller, Settings: policy.Settings, Redactor: policy.Redactor, Now: time.Now()}
+	q.Enter(nil)
+	err := d.store.Read(func(v *store.View) error {
+		q.View = v
+		return run(q)
+	})
+	if err = cmp.Or(err, ctx.Err()); err != nil || len(q.Written) == 0 {
 		return err
 	}
-	policy := d.ingest.Policy()
-	return d.store.Read(func(v *store.View) error {
-		return run(&query.Query{Service: d.queries, View: v, Caller: caller, Settings: policy.Settings, Redactor: policy.Redactor, Now: time.Now()})
-	})
+	return d.ingest.Record(q.Written...)
 }
 
 // accept serves connections until the listener is closed. The end of ctx hangs
@@ -133,7 +142,7 @@ func (d *daemon) serve(ctx context.Context, conn net.Conn) {
 		response.Answer, err = render.JSON(answer)
 	}
 	if err != nil {
-		response = rpc.Response{Error: err.Error()}
+		response = rpc.Failure(err)
 	}
 	_ = respond(response)
 }

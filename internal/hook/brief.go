@@ -23,7 +23,7 @@ func (c *call) brief(ctx context.Context) (string, error) {
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), briefPatience)
 		defer cancel()
 	}
-	brief, err := api.GetBrief.Call(ctx, c.client, api.BriefArgs{Need: need, Delivery: c.delivery.ID})
+	brief, err := api.GetBrief.Call(ctx, c.client, api.BriefArgs{Need: string(need), Delivery: c.delivery.ID})
 	if err != nil {
 		return "", fmt.Errorf("no brief was given: %w", err)
 	}

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"context"
 	"time"
 
 	"github.com/mindlog/mindlog/internal/api"
@@ -9,7 +10,7 @@ import (
 )
 
 // Activity looks into each host's latest sessions.
-func (q *Query) Activity(api.None) (api.Activity, error) {
+func (q *Query) Activity(context.Context, api.None) (api.Activity, error) {
 	const sessionsSearched, sessionsJudged = 200, 3
 	hosts, searched, judged := map[string]api.HostActivity{}, map[string]int{}, map[string]int{}
 	for _, s := range q.View.Sessions() {

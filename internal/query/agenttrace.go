@@ -21,7 +21,7 @@ import (
 
 // AgentTrace attributes the lines of the caller's project as they are on disk.
 // Lines of outside or uncertain origin are left out.
-func (q *Query) AgentTrace(ctx context.Context) (trace api.AgentTrace, err error) {
+func (q *Query) AgentTrace(ctx context.Context, _ api.None) (trace api.AgentTrace, err error) {
 	trace = api.AgentTrace{Version: api.AgentTraceVersion, ID: uuid.NewString(), Timestamp: q.Now.UTC().Truncate(time.Second)}
 	trace.Tool.Name, trace.Tool.Version = "mindlog", version.Version
 	record := newProjectRecord(q, q.Catalog.Scope(q.Caller.Dir))

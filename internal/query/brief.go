@@ -15,7 +15,7 @@ import (
 // there is a receipt, it must be recorded before the brief is given.
 func (q *Query) Brief(arguments api.BriefArgs) (brief string, receipt *event.Event) {
 	id := q.Caller.Session
-	switch arguments.Need {
+	switch capture.BriefNeed(arguments.Need) {
 	case capture.BriefNow:
 	case capture.BriefIfCompacted:
 		if receipt = q.briefOwed(id, arguments.Delivery); receipt == nil {

@@ -2,8 +2,8 @@ package query
 
 import (
 	"cmp"
+	"context"
 	"slices"
-	"sort"
 	"strconv"
 
 	"github.com/mindlog/mindlog/compaction"
@@ -13,7 +13,7 @@ import (
 )
 
 // PreviewCompaction tells what a compaction would take from a session or a text.
-func (q *Query) PreviewCompaction(arguments api.PreviewQuestion) (result api.Preview, err error) {
+func (q *Query) PreviewCompaction(_ context.Context, arguments api.PreviewArgs) (result api.Preview, err error) {
 	options, err := previewOptions(arguments)
 	if err != nil {
 		return result, err
@@ -33,7 +33,7 @@ func (q *Query) PreviewCompaction(arguments api.PreviewQuestion) (result api.Pre
 	return fitPreview(result, min(from, len(result.Lost)), arguments.Limit, q.Caller.Budget), nil
 }
 
-func previewOptions(arguments api.PreviewQuestion) (o compaction.Options, err error) {
+func previewOptions(arguments api.PreviewArgs) (o compaction.Options, err error) {
 	valueOr := func(value *int, otherwise int) int { return *cmp.Or(value, &otherwise) }
 	o.MaxChars = valueOr(arguments.MaxChars, compaction.DefaultMaxChars)
 	o.KeepRecent = valueOr(arguments.KeepRecent, compaction.DefaultKeepRecent)
@@ -66,7 +66,7 @@ func describePreview(p compaction.Preview) api.Preview {
 	}
 }
 
-func (q *Query) previewSession(arguments api.PreviewQuestion, options compaction.Options) (api.Preview, error) {
+func (q *Query) previewSession(arguments api.PreviewArgs, options compaction.Options) (api.Preview, error) {
 	id, notice, err := q.session(cmp.Or(arguments.SessionID, currentSession), arguments.Project)
 	if err != nil {
 		return api.Preview{}, err
@@ -114,10 +114,7 @@ func fitPreview(whole api.Preview, from, limit, budget int) api.Preview {
 			whole.Rounds, whole.Brief = whole.Rounds[:min(1, len(whole.Rounds))], compaction.Cap(whole.Brief, compaction.Head, len([]rune(whole.Brief))/2)
 		}
 	}
-	if fits(limit) {
-		return shortenPreview(whole, from, limit)
-	}
-	return shortenPreview(whole, from, max(1, sort.Search(limit, func(n int) bool { return !fits(n + 1) })))
+	return render.Most(budget, limit, func(n int) api.Preview { return shortenPreview(whole, from, n) })
 }
 
 func shortenPreview(p api.Preview, from, n int) api.Preview {
@@ -149,10 +146,10 @@ func (q *Query) ContextGrowth(session string) []compaction.Point {
 }
 
 // Messages gives whole sessions to the bench.
-func (q *Query) Messages(arguments api.MessagesArgs) (transcripts []api.Transcript, err error) {
+func (q *Query) Messages(ctx context.Context, arguments api.MessagesArgs) (transcripts []api.Transcript, err error) {
 	ids := arguments.SessionIDs
 	if len(ids) == 0 {
-		listed, err := q.Sessions(api.SessionsArgs{Project: arguments.Project, Limit: arguments.Limit})
+		listed, err := q.Sessions(ctx, api.SessionsArgs{Project: arguments.Project, Limit: arguments.Limit})
 		if err != nil {
 			return nil, err
 		}

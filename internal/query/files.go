@@ -19,7 +19,7 @@ import (
 func (q *Query) locateFile(argument string) (project.Scope, string, error) {
 	const longest = 4096
 	if strings.TrimSpace(argument) == "" || len(argument) > longest || strings.ContainsRune(argument, 0) {
-		return project.Scope{}, "", api.WrongArgument("path", "give a file's path, from the project's root or absolute")
+		return project.Scope{}, "", api.Unknown("path", "give a file's path, from the project's root or absolute")
 	}
 	if filepath.IsAbs(argument) || strings.HasPrefix(argument, "~/") {
 		scope, path := q.fileAt(q.folder(argument))
@@ -40,7 +40,7 @@ func (q *Query) locateFile(argument string) (project.Scope, string, error) {
 		case 1:
 			starts = roots
 		default:
-			return project.Scope{}, "", api.WrongArgument("path", "several projects have that file; give an absolute path in one of %q", roots)
+			return project.Scope{}, "", api.Unknown("path", "several projects have that file; give an absolute path in one of %q", roots)
 		}
 	}
 	scope, path := q.fileAt(filepath.Join(starts[0], argument))

@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"iter"
 	"slices"
@@ -23,7 +24,7 @@ const (
 )
 
 // FollowThrough checks a draft answer by the stop hook's rule.
-func (q *Query) FollowThrough(arguments api.FollowThroughArgs) (result api.DraftCheck, err error) {
+func (q *Query) FollowThrough(_ context.Context, arguments api.FollowThroughArgs) (result api.DraftCheck, err error) {
 	if result.SessionID, result.Notice, err = q.session(cmp.Or(arguments.SessionID, currentSession), ""); err != nil {
 		return result, err
 	}
@@ -45,30 +46,17 @@ func (q *Query) FollowThrough(arguments api.FollowThroughArgs) (result api.Draft
 	if result.Truncated = len(result.OpenPromises) > draftOpenPromises; result.Truncated {
 		result.OpenPromises = result.OpenPromises[:draftOpenPromises]
 	}
-	for !render.Fits(result, q.Caller.Budget) && halveLists(&result) {
-		result.Truncated = true
+	longest := max(len(result.Running), len(result.OpenPromises))
+	if result.UnbackedClaim != nil {
+		longest = max(longest, len(result.UnbackedClaim.FailingTests))
 	}
-	return result, nil
+	return render.Most(q.Caller.Budget, longest, result.Shortened), nil
 }
 
-// halveLists reports whether a check had anything left to cut.
-func halveLists(check *api.DraftCheck) bool {
-	left := len(check.Running) + len(check.OpenPromises)
-	check.Running, check.OpenPromises = check.Running[:len(check.Running)/2], check.OpenPromises[:len(check.OpenPromises)/2]
-	if claim := check.UnbackedClaim; claim != nil {
-		left += len(claim.FailingTests)
-		claim.FailingTests = claim.FailingTests[:len(claim.FailingTests)/2]
-	}
-	return left > 0
-}
-
-func clipPromise(sentence string) string {
-	sentence = text.Shorten(sentence, promiseLength)
-	return sentence
-}
+func clipPromise(sentence string) string { return text.Shorten(sentence, promiseLength) }
 
 // FollowThroughStatus gives the settings, and where a session stands.
-func (q *Query) FollowThroughStatus(arguments api.FollowThroughStatusArgs) (status api.FollowThroughStatus, err error) {
+func (q *Query) FollowThroughStatus(_ context.Context, arguments api.FollowThroughStatusArgs) (status api.FollowThroughStatus, err error) {
 	rule := q.Settings.FollowThrough
 	status = api.FollowThroughStatus{Enabled: rule.Enabled, MaxNudges: rule.MaxNudges, HoldUnbackedClaims: rule.HoldUnbackedClaims}
 	if status.SessionID, _, err = q.session(cmp.Or(arguments.SessionID, currentSession), arguments.Project); err != nil {

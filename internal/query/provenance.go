@@ -2,10 +2,10 @@ package query
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 
@@ -28,7 +28,7 @@ const (
 )
 
 // WhyLine answers why_line.
-func (q *Query) WhyLine(arguments api.WhyArgs) (answer api.Why, err error) {
+func (q *Query) WhyLine(_ context.Context, arguments api.WhyArgs) (answer api.Why, err error) {
 	skip, err := checkWhy(arguments)
 	if err != nil {
 		return answer, err
@@ -44,7 +44,7 @@ func (q *Query) WhyLine(arguments api.WhyArgs) (answer api.Why, err error) {
 		}
 		spans = spans[min(skip, len(spans)):]
 		teller := q.newTeller(q.Caller.Budget)
-		answer = fitEdits(q.Caller.Budget, teller.affordable(spans), func(n, limit int) api.Why {
+		answer = render.Fit(q.Caller.Budget, teller.affordable(spans), briefText, func(n, limit int) api.Why {
 			page := api.Why{Path: f.path, Notice: notice}
 			page.Spans, page.Edits = teller.spans(spans[:n], true)
 			if n < len(spans) {
@@ -97,7 +97,7 @@ func (q *Query) askedSpans(f *tracedFile, arguments api.WhyArgs) ([]provenance.S
 }
 
 // FileHistory answers file_history.
-func (q *Query) FileHistory(arguments api.HistoryArgs) (answer api.History, err error) {
+func (q *Query) FileHistory(_ context.Context, arguments api.HistoryArgs) (answer api.History, err error) {
 	if arguments.Limit < 0 {
 		return answer, api.WrongArgument("limit", "cannot be negative")
 	}
@@ -116,7 +116,7 @@ func (q *Query) FileHistory(arguments api.HistoryArgs) (answer api.History, err 
 		}
 		count := min(len(calls), cmp.Or(arguments.Limit, math.MaxInt), cmp.Or(q.Caller.Budget/smallestEdit, math.MaxInt))
 		teller := q.newTeller(q.Caller.Budget / max(count, 1))
-		answer = fitEdits(q.Caller.Budget, count, func(n, limit int) api.History {
+		answer = render.Fit(q.Caller.Budget, count, briefText, func(n, limit int) api.History {
 			page := api.History{Path: f.path, Notice: f.historyNotice()}
 			for _, call := range calls[:n] {
 				page.Edits = append(page.Edits, teller.call(call))
@@ -145,7 +145,7 @@ func byCall(edits []*event.Event) (calls [][]*event.Event) {
 }
 
 // Blame gives the origin of every line of a file.
-func (q *Query) Blame(arguments api.BlameArgs) (answer api.Blame, err error) {
+func (q *Query) Blame(_ context.Context, arguments api.BlameArgs) (answer api.Blame, err error) {
 	err = q.withFile(arguments.Path, func(f *tracedFile) error {
 		spans, err := f.Spans(1, len(f.Lines()))
 		answer = api.Blame{Path: f.path, Gone: !f.Exists(), Lines: f.Lines(), Notice: f.notice()}
@@ -156,19 +156,4 @@ func (q *Query) Blame(arguments api.BlameArgs) (answer api.Blame, err error) {
 		return err
 	})
 	return answer, err
-}
-
-// fitEdits is fit for answers whose items each hold several texts, and must be
-// cut shorter before any is given up.
-func fitEdits[R render.Answer](budget, count int, build func(n, textLimit int) R) R {
-	if budget == 0 {
-		return build(count, 0)
-	}
-	for limit := budget; limit > briefText; limit = limit * 2 / 3 {
-		if answer := build(count, limit); render.Fits(answer, budget) {
-			return answer
-		}
-	}
-	n := sort.Search(count, func(n int) bool { return !render.Fits(build(n+1, briefText), budget) })
-	return build(max(n, min(count, 1)), briefText)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/redact"
 	"github.com/mindlog/mindlog/capture/worktree"
 	"github.com/mindlog/mindlog/internal/api"
@@ -41,6 +42,11 @@ type Query struct {
 	Settings config.Settings
 	Redactor *redact.Redactor
 	Now      time.Time
+	// Project and File are set by Enter.
+	Project func() (Projects, error)
+	File    func() (File, error)
+	// Written is what the daemon records once the view is closed.
+	Written []capture.Observation
 
 	roots map[string]string
 }
@@ -97,11 +103,11 @@ func (q *Query) recordedRoot(argument, dir string) (string, error) {
 	}
 	switch len(named) {
 	case 0:
-		return "", api.WrongArgument("project", "%.200q is no folder and no recorded project; give a folder's path, or %q", argument, allProjects)
+		return "", api.Unknown("project", "%.200q is no folder and no recorded project; give a folder's path, or %q", argument, allProjects)
 	case 1:
 		return named[0], nil
 	}
-	return "", api.WrongArgument("project", "%d projects are called %q, such as %s and %s; give a path", len(named), argument, named[0], named[1])
+	return "", api.Unknown("project", "%d projects are called %q, such as %s and %s; give a path", len(named), argument, named[0], named[1])
 }
 
 func (q *Query) anyEventIn(lines []store.Line) bool {

@@ -1,9 +1,9 @@
 package query
 
 import (
+	"context"
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/api"
@@ -14,7 +14,7 @@ import (
 )
 
 // Read answers mindlog_read.
-func (q *Query) Read(arguments api.ReadArgs) (api.Entries, error) {
+func (q *Query) Read(_ context.Context, arguments api.ReadArgs) (api.Entries, error) {
 	switch {
 	case arguments.ID != "" && arguments.Around != "":
 		return api.Entries{}, api.WrongArgument("id", "give either id or around, not both")
@@ -52,7 +52,7 @@ func (q *Query) Read(arguments api.ReadArgs) (api.Entries, error) {
 		return api.Entries{Notice: q.whyNothing(selected)}, nil
 	}
 	slices.Reverse(records)
-	return q.fitEntries(len(records), func(n, textLimit int) api.Entries {
+	return render.Fit(q.Caller.Budget, len(records), shortestEntry, func(n, textLimit int) api.Entries {
 		page := q.page(records[len(records)-n:], more || n < len(records), textLimit)
 		page.Notice = selected.notice
 		return page
@@ -116,7 +116,7 @@ func (q *Query) readAround(centre store.Record, timeline store.Range, limit int)
 	if limit == 0 || limit > len(all) {
 		limit = len(all)
 	}
-	return q.fitEntries(limit, func(n, textLimit int) api.Entries {
+	return render.Fit(q.Caller.Budget, limit, shortestEntry, func(n, textLimit int) api.Entries {
 		start := max(min(at-n/2, len(all)-n), 0)
 		return q.page(all[start:start+n], moreBefore || start > 0, textLimit)
 	})
@@ -134,26 +134,8 @@ func (q *Query) page(records []store.Record, more bool, textLimit int) api.Entri
 	return page
 }
 
-func (q *Query) fitEntries(count int, build func(n, textLimit int) api.Entries) api.Entries {
-	return fit(q.Caller.Budget, count, build)
-}
-
-// fit builds the fullest answer that is within the budget. It first shortens the
-// longest texts, and gives up items only when that is not enough. A textLimit
-// of 0 means none.
-func fit[R render.Answer](budget, count int, build func(n, textLimit int) R) R {
-	if budget == 0 {
-		return build(count, 0)
-	}
-	const shortest = 400
-	for textLimit := budget; textLimit > shortest; textLimit /= 2 {
-		if answer := build(count, textLimit); render.Fits(answer, budget) {
-			return answer
-		}
-	}
-	n := sort.Search(count, func(n int) bool { return !render.Fits(build(n+1, shortest), budget) })
-	return build(max(n, min(count, 1)), shortest)
-}
+// shortestEntry is how short texts get before entries are left for the next page.
+const shortestEntry = 400
 
 // entry is an event as the timeline shows it, its text cut to textLimit
 // characters unless that is 0.

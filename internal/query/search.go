@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/store"
 )
 
@@ -36,7 +37,7 @@ func (q *Query) Search(ctx context.Context, arguments api.SearchArgs) (api.Found
 		return api.Found{}, err
 	}
 	notice := selected.notice + searchNotice(found, query)
-	return fit(q.Caller.Budget, len(found.Hits), func(n, textLimit int) api.Found {
+	return render.Fit(q.Caller.Budget, len(found.Hits), hitTextLimit, func(n, textLimit int) api.Found {
 		answer := api.Found{Notice: notice}
 		if n < len(found.Hits) {
 			answer.Notice += fmt.Sprintf(" Only the best %d of %d fit; narrow the search to see others.", n, len(found.Hits))

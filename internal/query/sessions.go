@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ import (
 const currentSession = "current"
 
 // Sessions lists a project's sessions.
-func (q *Query) Sessions(arguments api.SessionsArgs) (result api.Sessions, err error) {
+func (q *Query) Sessions(_ context.Context, arguments api.SessionsArgs) (result api.Sessions, err error) {
 	ids, all, err := q.projects(arguments.Project)
 	if err != nil {
 		return result, err

@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,7 +24,7 @@ const (
 )
 
 // ViewFiles lists a page of the edited files.
-func (q *Query) ViewFiles(arguments api.FilesArgs) (page api.Files, err error) {
+func (q *Query) ViewFiles(ctx context.Context, arguments api.FilesArgs) (page api.Files, err error) {
 	files, err := q.EditedFiles(arguments.Project)
 	match := strings.ToLower(strings.TrimSpace(arguments.Match))
 	files = slices.DeleteFunc(files, func(file api.EditedFile) bool {
@@ -34,7 +35,7 @@ func (q *Query) ViewFiles(arguments api.FilesArgs) (page api.Files, err error) {
 	for _, file := range files[page.Paging.Start():page.Paging.End()] {
 		listed := api.ListedFile{EditedFile: file}
 		if time.Since(began) < shareTime {
-			share, _ := q.ViewShare(api.FileArgs{Root: file.Root, Path: file.Path}) // it never fails
+			share, _ := q.ViewShare(ctx, api.FileArgs{Root: file.Root, Path: file.Path}) // it never fails
 			listed.Share = &share
 		}
 		page.Files = append(page.Files, listed)
@@ -43,7 +44,7 @@ func (q *Query) ViewFiles(arguments api.FilesArgs) (page api.Files, err error) {
 }
 
 // ViewShare counts a file's lines. A file that cannot be read is no failure of a list.
-func (q *Query) ViewShare(arguments api.FileArgs) (share api.Share, _ error) {
+func (q *Query) ViewShare(_ context.Context, arguments api.FileArgs) (share api.Share, _ error) {
 	err := q.withRecordedFile(arguments, func(f *tracedFile, _ string) error {
 		spans, err := f.readableSpans()
 		share = f.share(spans)
@@ -59,7 +60,7 @@ func (q *Query) ViewShare(arguments api.FileArgs) (share api.Share, _ error) {
 // a file inside the project, with a recorded edit, that no link leads away from
 // and that the settings do not exclude.
 func (q *Query) withRecordedFile(arguments api.FileArgs, use func(f *tracedFile, absolute string) error) error {
-	refuse := func(why string) error { return api.WrongArgument(api.ErrorUnknown, "%.200q %s", arguments.Path, why) }
+	refuse := func(why string) error { return api.Errorf(api.NotFound, "%.200q %s", arguments.Path, why) }
 	record := projectRecord{scope: q.Catalog.Scope(q.folder(arguments.Root))}
 	if !filepath.IsLocal(arguments.Path) || !q.anyEventIn(record.linesOf(arguments.Path)) {
 		return refuse("has no recorded edit in this project, and the viewer shows no other files")
@@ -107,7 +108,7 @@ func (f *tracedFile) share(spans []provenance.Span) (share api.Share) {
 }
 
 // ViewFile gives a page of a file's blame, by turn, and a page of its history.
-func (q *Query) ViewFile(arguments api.FileArgs) (view api.FileView, err error) {
+func (q *Query) ViewFile(_ context.Context, arguments api.FileArgs) (view api.FileView, err error) {
 	err = q.withRecordedFile(arguments, func(f *tracedFile, _ string) error {
 		spans, err := f.readableSpans()
 		if err != nil {
@@ -169,7 +170,7 @@ func (t *teller) turnsOf(spans []provenance.Span) (turns []api.FileTurn, turnOf 
 }
 
 // ViewReason answers as why_line does for a line, or tells of one of the file's edits.
-func (q *Query) ViewReason(arguments api.FileArgs) (why api.Why, err error) {
+func (q *Query) ViewReason(ctx context.Context, arguments api.FileArgs) (why api.Why, err error) {
 	var path string
 	err = q.withRecordedFile(arguments, func(f *tracedFile, absolute string) error {
 		if path = absolute; arguments.Line > 0 {
@@ -180,11 +181,11 @@ func (q *Query) ViewReason(arguments api.FileArgs) (why api.Why, err error) {
 			why.Edits = []api.Edit{q.newTeller(shownReason).edit(edits[at]).Abridged(shownReason, shownReason, "")}
 			return err
 		}
-		return cmp.Or(err, api.WrongArgument(api.ErrorUnknown, "this file has no edit with the id %.60q", arguments.Edit))
+		return cmp.Or(err, api.Errorf(api.NotFound, "this file has no edit with the id %.60q", arguments.Edit))
 	})
 	if err != nil || arguments.Line <= 0 {
 		return why, err
 	}
-	why, err = q.WhyLine(api.WhyArgs{Path: path, Line: arguments.Line})
+	why, err = q.WhyLine(ctx, api.WhyArgs{Path: path, Line: arguments.Line})
 	return why.Abridged(shownReason, longestDiff), err
 }

@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/mindlog/mindlog/internal/api"
@@ -13,11 +14,11 @@ import (
 const turnsPage = 50
 
 // ViewSession sums up a session, with a page of its turns.
-func (q *Query) ViewSession(arguments api.SessionArgs) (view api.SessionView, err error) {
+func (q *Query) ViewSession(_ context.Context, arguments api.SessionArgs) (view api.SessionView, err error) {
 	id, _, err := q.session(arguments.ID, arguments.Project)
 	session, known := q.View.Session(id)
 	if err != nil || !known {
-		return view, cmp.Or(err, api.WrongArgument(api.ErrorUnknown, "no session has the id %.80q; it may have been forgotten", arguments.ID))
+		return view, cmp.Or(err, api.Errorf(api.NotFound, "no session has the id %.80q; it may have been forgotten", arguments.ID))
 	}
 	view.Session = q.describeSession(session)
 	lines := []store.Line{store.SessionLine(id)}
@@ -109,7 +110,7 @@ func (q *Query) filesTouched(session []store.Line, project string) (files []api.
 }
 
 // ViewGrowth thins ContextGrowth, and keeps both sides of each compaction.
-func (q *Query) ViewGrowth(session string) (growth api.Growth, _ error) {
+func (q *Query) ViewGrowth(_ context.Context, session string) (growth api.Growth, _ error) {
 	const mostPoints = 300
 	points := q.ContextGrowth(session)
 	step := len(points)/mostPoints + 1

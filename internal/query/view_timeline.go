@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/mindlog/mindlog/internal/api"
@@ -21,12 +22,12 @@ const (
 )
 
 // ViewProjects lists the projects, and finds the root of the one that an argument names.
-func (q *Query) ViewProjects(argument string) (projects api.Projects, err error) {
-	if _, _, err := q.projects(argument); err != nil {
+func (q *Query) ViewProjects(_ context.Context, name api.ProjectName) (projects api.Projects, err error) {
+	if _, err := q.Project(); err != nil {
 		return projects, err
 	}
 	projects.Root = allProjects
-	if dir := q.folder(argument); dir != "" {
+	if dir := q.folder(string(name)); dir != "" {
 		projects.Root = cmp.Or(q.Catalog.Scope(dir).Root, dir)
 	}
 	for _, id := range q.View.Projects() {
@@ -40,7 +41,7 @@ func (q *Query) ViewProjects(argument string) (projects api.Projects, err error)
 }
 
 // ViewTimeline is Read for a reader who pages both ways.
-func (q *Query) ViewTimeline(arguments api.TimelineArgs) (page api.Timeline, err error) {
+func (q *Query) ViewTimeline(_ context.Context, arguments api.TimelineArgs) (page api.Timeline, err error) {
 	selected, err := q.selection(arguments.Filter)
 	if err != nil {
 		return page, err
@@ -119,7 +120,7 @@ func (q *Query) walkTimeline(r store.Range, onlyFailed bool, limit int) (records
 func (q *Query) viewedEntry(id string) (store.Record, error) {
 	record, err := q.find("id", id)
 	if err != nil {
-		return record, api.WrongArgument(api.ErrorUnknown, "no entry has the id %.60q; it may have been forgotten", id)
+		return record, api.Errorf(api.NotFound, "no entry has the id %.60q; it may have been forgotten", id)
 	}
 	if record.Edit != nil {
 		if did, ok := q.View.Event(record.Edit.Did); ok {
@@ -130,7 +131,7 @@ func (q *Query) viewedEntry(id string) (store.Record, error) {
 }
 
 // ViewEntry gives an entry whole.
-func (q *Query) ViewEntry(id string) (open api.OpenEntry, err error) {
+func (q *Query) ViewEntry(_ context.Context, id string) (open api.OpenEntry, err error) {
 	record, err := q.viewedEntry(id)
 	if err != nil {
 		return open, err

@@ -2,7 +2,6 @@ package query
 
 import (
 	"cmp"
-	"sort"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -63,12 +62,8 @@ func (q *Query) readWhole(id, cursor string) (api.Entries, error) {
 		entry.Truncated = true
 		return api.Entries{Entries: []api.Entry{entry}, NextCursor: offsetCursor + strconv.Itoa(end)}
 	}
-	budget := q.Caller.Budget
-	longest := min(len(all)-start, budget*utf8.UTFMax)
-	if budget == 0 || start+longest == len(all) && render.Fits(build(len(all)), budget) {
-		return build(len(all)), nil
-	}
-	return build(start + sort.Search(longest, func(n int) bool { return !render.Fits(build(start+n+1), budget) })), nil
+	longest := min(len(all)-start, cmp.Or(q.Caller.Budget*utf8.UTFMax, len(all)))
+	return render.Most(q.Caller.Budget, longest, func(n int) api.Entries { return build(start + n) }), nil
 }
 
 // wordsAndDiff gives all that an answer about an edit may have cut: the words of its

@@ -144,15 +144,6 @@ func Count(n int, one, many string) string {
 	return fmt.Sprintf("%d %s", n, many)
 }
 
-// Fits reports whether an answer is within a budget in both its forms.
-func Fits(answer Answer, budget int) bool {
-	if budget == 0 {
-		return true
-	}
-	encoded, err := JSON(answer)
-	return err == nil && utf8.RuneCount(encoded) <= budget && utf8.RuneCountInString(Text(answer, Style{ForAgent: true})) <= budget
-}
-
 // Megabytes writes a size for a person.
 func Megabytes(bytes int64) string { return fmt.Sprintf("%.1f MB", float64(bytes)/(1<<20)) }
 

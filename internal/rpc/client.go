@@ -78,7 +78,7 @@ func exchange(ctx context.Context, conn net.Conn, request []byte, each func(json
 		case err != nil || response.Retiring:
 			return repeatable, errLost
 		case response.Error != "":
-			return false, errors.New(response.Error)
+			return false, response.err()
 		case response.Part == nil || each == nil:
 			return false, json.Unmarshal(response.Answer, answer)
 		}

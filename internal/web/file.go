@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/mindlog/mindlog/internal/api"
 )
@@ -71,7 +70,7 @@ func (v *viewer) file(ctx context.Context, p *page) (err error) {
 		why, err := api.ViewReason.Call(ctx, v.client, arguments)
 		view.Reason = newReason(arguments.Line, why)
 		if err != nil { // the file may have changed since a bookmark, and is still worth showing
-			view.Reason.Notice = strings.TrimPrefix(strings.TrimPrefix(err.Error(), api.ErrorUnknown+": "), "line: ")
+			view.Reason.Notice = api.AsError(err).Message
 		}
 		if p.part {
 			p.view, p.Data = "reason", view.Reason

@@ -12,7 +12,6 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/mindlog/mindlog/internal/api"
@@ -51,14 +50,14 @@ type page struct {
 func (v *viewer) page(tab string, fill func(context.Context, *page) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		p := &page{Tab: tab, Token: v.token, Query: r.URL.Query(), path: r.URL.Path, part: r.Header.Get("Mindlog-Part") != ""}
-		projects, err := api.ViewProjects.Call(r.Context(), v.client, cmp.Or(p.Query.Get("project"), v.project))
+		projects, err := api.ViewProjects.Call(r.Context(), v.client, api.ProjectName(cmp.Or(p.Query.Get("project"), v.project)))
 		p.Project, p.Projects = cmp.Or(projects.Root, v.project), projects.Roots
 		if err == nil {
 			err = fill(r.Context(), p)
 		}
 		status := statusOf(err)
 		if err != nil {
-			p.Problem = strings.TrimPrefix(err.Error(), api.ErrorUnknown+": ")
+			p.Problem = err.Error()
 			if p.view == "" || status != http.StatusBadRequest {
 				p.Title, p.view = http.StatusText(status), "problem"
 			}
@@ -80,15 +79,14 @@ func (v *viewer) page(tab string, fill func(context.Context, *page) error) http.
 	})
 }
 
-// statusOf goes by the argument that the daemon's message blames.
 func statusOf(err error) int {
 	if err == nil {
 		return http.StatusOK
 	}
-	switch blamed, _, _ := strings.Cut(err.Error(), ": "); blamed {
-	case api.ErrorUnknown, "project", "path":
+	switch api.AsError(err).Code {
+	case api.NotFound:
 		return http.StatusNotFound
-	case "query", "kinds", "since", "until", "session_id", "cursor", "line":
+	case api.Invalid:
 		return http.StatusBadRequest
 	}
 	return http.StatusInternalServerError

@@ -40,7 +40,7 @@ type viewer struct {
 func Serve(ctx context.Context, options Options, out, notices io.Writer) error {
 	v := &viewer{client: rpc.Client{Home: options.Home}}
 	v.client.Caller.Dir, _ = os.Getwd() // in a deleted folder, --project still works
-	projects, err := api.ViewProjects.Call(ctx, v.client, options.Project)
+	projects, err := api.ViewProjects.Call(ctx, v.client, api.ProjectName(options.Project))
 	if err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ func (v *viewer) routes() http.Handler {
 	mux.HandleFunc("GET /head", v.head)
 	mux.Handle("GET /static/{name}", http.FileServerFS(static))
 	mux.Handle("GET /", v.page("", func(context.Context, *page) error {
-		return api.WrongArgument(api.ErrorUnknown, "there is no such page")
+		return api.Errorf(api.NotFound, "there is no such page")
 	}))
 	return mux
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -98,14 +99,13 @@ func isOwnTool(name string) bool {
 	if strings.Contains(strings.ToLower(name), "mindlog") {
 		return true
 	}
-	return slices.ContainsFunc([]string{"why_line", "file_history", "follow_through", "compaction_preview"},
-		func(own string) bool { return strings.HasSuffix(name, own) })
+	return slices.ContainsFunc(api.OwnTools(), func(own string) bool { return strings.HasSuffix(name, own) })
 }
 
 // IsQuery reports whether a program and its arguments ask mindlog about its log.
 func IsQuery(words []string) bool {
 	return len(words) > 1 && strings.TrimSuffix(path.Base(strings.ReplaceAll(words[0], `\`, "/")), ".exe") == "mindlog" &&
-		slices.Contains([]string{"log", "search", "note", "why", "blame", "history", "sessions", "compaction", "export"}, words[1])
+		slices.Contains(api.OwnCommands(), words[1])
 }
 
 // isOwnCommand recognises a command line that only asks mindlog, though it may

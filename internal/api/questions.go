@@ -1,0 +1,133 @@
+package api
+
+import (
+	"context"
+	"sync"
+
+	"github.com/mindlog/mindlog/compaction"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Answerer answers each question from one view of the log.
+type Answerer interface {
+	Read(context.Context, ReadArgs) (Entries, error)
+	Append(context.Context, NoteArgs) (Appended, error)
+	Search(context.Context, SearchArgs) (Found, error)
+	WhyLine(context.Context, WhyArgs) (Why, error)
+	FileHistory(context.Context, HistoryArgs) (History, error)
+	FollowThrough(context.Context, FollowThroughArgs) (DraftCheck, error)
+	PreviewCompaction(context.Context, PreviewArgs) (Preview, error)
+
+	Blame(context.Context, BlameArgs) (Blame, error)
+	Sessions(context.Context, SessionsArgs) (Sessions, error)
+	AgentTrace(context.Context, None) (AgentTrace, error)
+	FollowThroughStatus(context.Context, FollowThroughStatusArgs) (FollowThroughStatus, error)
+	Messages(context.Context, MessagesArgs) ([]Transcript, error)
+	Activity(context.Context, None) (Activity, error)
+
+	ViewHead(context.Context, None) (uint64, error)
+	ViewProjects(context.Context, ProjectName) (Projects, error)
+	ViewTimeline(context.Context, TimelineArgs) (Timeline, error)
+	ViewEntry(context.Context, string) (OpenEntry, error)
+	ViewFiles(context.Context, FilesArgs) (Files, error)
+	ViewShare(context.Context, FileArgs) (Share, error)
+	ViewFile(context.Context, FileArgs) (FileView, error)
+	ViewReason(context.Context, FileArgs) (Why, error)
+	ViewSession(context.Context, SessionArgs) (SessionView, error)
+	ViewGrowth(context.Context, string) (Growth, error)
+}
+
+// Questions is the one table of what can be asked of the log. The daemon's routes,
+// the MCP tools and the filter for mindlog's own answers follow from it.
+func Questions() []Question {
+	kinds := oneOf(event.Heard, event.Thought, event.Said, event.Did, event.Note, event.Woke)
+	return []Question{
+		tool(Read, Answerer.Read, "log", Tool{
+			Name:  "mindlog_read",
+			Title: "Read the mindlog",
+			Description: "Read what agents heard, thought, said and did in this project, across sessions: the newest entries, oldest first. " +
+				"Use it to catch up, to open the conversation around a hit, or to fetch one entry whole.",
+			Rules: Rules{"limit": between(1, 200, 40), "kinds": kinds},
+		}),
+		tool(Append, Answerer.Append, "note", Tool{
+			Name:        "mindlog_append",
+			Title:       "Write a note",
+			Description: "Write down a decision or a fact for later sessions to find. Prompts, replies, commands and edits are recorded without this.",
+			Writes:      true,
+			Rules:       Rules{"kind": oneOf(event.Note, event.Thought)},
+		}),
+		tool(Search, Answerer.Search, "search", Tool{
+			Name:  "mindlog_search",
+			Title: "Search the mindlog",
+			Description: "Search past prompts, reasoning, replies, notes, commands, tool output and edited paths. " +
+				"Best first, each with a snippet. Use it to learn whether something was tried, decided or seen before.",
+			Rules: Rules{"limit": between(1, 100, 20), "kinds": kinds},
+		}),
+		tool(WhyLine, Answerer.WhyLine, "why", Tool{
+			Name:  "why_line",
+			Title: "Why does this line exist?",
+			Description: "Find the agent edit that wrote a line, with the request, reasoning and diff recorded then and how the next test run ended. " +
+				"Call it before changing code whose purpose is unclear. Follows moves, renames and reformatting.",
+			Rules: Rules{"line": atLeast(1), "end_line": atLeast(1)},
+		}),
+		tool(FileHistory, Answerer.FileHistory, "history", Tool{
+			Name:        "file_history",
+			Title:       "How did this file come to be?",
+			Description: "List the agent edits of a file, newest first and across renames, each with its request, reasoning and diff.",
+			Rules:       Rules{"limit": atLeast(1).or(20)},
+		}),
+		tool(FollowThrough, Answerer.FollowThrough, "", Tool{
+			Name:  "follow_through",
+			Title: "Check a draft answer",
+			Description: "Check a draft final answer against the record: does it promise work while nothing is running (hold), " +
+				"or claim a success that the last test, build or lint run denies (unbacked_claim)? " +
+				"Also lists what is running in the background, and earlier promises left open.",
+		}),
+		tool(PreviewCompaction, Answerer.PreviewCompaction, "compaction", Tool{
+			Name:  "compaction_preview",
+			Title: "Preview a compaction",
+			Description: "See what compacting a session's context, or capping one text, would lose: tokens, exact details " +
+				"and hidden test failures. Also what past summaries dropped, and the brief given back afterwards.",
+			Rules: Rules{
+				"strategy":    oneOf(compaction.Strategies()...),
+				"max_chars":   atLeast(1).or(compaction.DefaultMaxChars),
+				"keep_recent": atLeast(0).or(compaction.DefaultKeepRecent),
+				"rounds":      between(1, MaxRounds, 1),
+			},
+		}),
+
+		question(BlameFile, Answerer.Blame, "blame"),
+		question(ListSessions, Answerer.Sessions, "sessions"),
+		question(ExportAgentTrace, Answerer.AgentTrace, "export"),
+		question(GetFollowThroughStatus, Answerer.FollowThroughStatus, ""),
+		question(ReadMessages, Answerer.Messages, ""),
+		question(GetActivity, Answerer.Activity, ""),
+
+		question(ViewHead, Answerer.ViewHead, ""),
+		question(ViewProjects, Answerer.ViewProjects, ""),
+		question(ViewTimeline, Answerer.ViewTimeline, ""),
+		question(ViewEntry, Answerer.ViewEntry, ""),
+		question(ViewFiles, Answerer.ViewFiles, ""),
+		question(ViewShare, Answerer.ViewShare, ""),
+		question(ViewFile, Answerer.ViewFile, ""),
+		question(ViewReason, Answerer.ViewReason, ""),
+		question(ViewSession, Answerer.ViewSession, ""),
+		question(ViewGrowth, Answerer.ViewGrowth, ""),
+	}
+}
+
+// OwnTools names mindlog's MCP tools, and OwnCommands the commands that print from
+// the log. Their answers are not recorded, or the log would quote itself.
+var (
+	OwnTools    = sync.OnceValue(func() []string { return names(func(q Question) string { return q.Tool.Name }) })
+	OwnCommands = sync.OnceValue(func() []string { return names(func(q Question) string { return q.Command }) })
+)
+
+func names(of func(Question) string) (names []string) {
+	for _, q := range Questions() {
+		if name := of(q); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
