@@ -1,9 +1,11 @@
-// Package hosts lists the agent hosts that mindlog can record.
+// Package hosts is the registry of agent hosts. [Named] finds the one behind a hook,
+// and [With] those that can do more, such as being wired or having a history.
 package hosts
 
 import (
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/claudecode"
+	"github.com/mindlog/mindlog/capture/claudedesktop"
 	"github.com/mindlog/mindlog/capture/codex"
 	"github.com/mindlog/mindlog/capture/cursor"
 	"github.com/mindlog/mindlog/capture/eve"
@@ -11,11 +13,29 @@ import (
 	"github.com/mindlog/mindlog/capture/generic"
 )
 
-// All returns every host. Those whose transcripts can be read are also a
-// [capture.Archive].
-func All() []capture.Host {
-	return []capture.Host{claudecode.Host{}, codex.Host{}, gemini.Host{}, cursor.Host{}, eve.Host{}, generic.Host{}}
+var registry = []any{
+	claudecode.Host{},
+	codex.Host{},
+	gemini.Host{},
+	cursor.Host{},
+	eve.Host{},
+	generic.Host{},
+	claudedesktop.App{},
 }
+
+// With returns the hosts that implement an interface, such as [capture.Installer].
+func With[T any]() []T {
+	var found []T
+	for _, host := range registry {
+		if able, ok := host.(T); ok {
+			found = append(found, able)
+		}
+	}
+	return found
+}
+
+// All returns every host that has hooks.
+func All() []capture.Host { return With[capture.Host]() }
 
 // Named returns the host that "mindlog hook NAME" stands for.
 func Named(name string) (capture.Host, bool) {

@@ -186,8 +186,8 @@ func FuzzParse(f *testing.F) {
 				t.Errorf("%v is not on a line of %q", err, text)
 			}
 		}
-		if changed, err := assign(text, "sync.background", "true"); err == nil && len(mistakes) == 0 {
-			if got, _ := parse(changed); !got.Sync.Background {
+		if changed, err := assign([]byte(text), "sync.background", "true"); err == nil && len(mistakes) == 0 {
+			if got, _ := parse(string(changed)); !got.Sync.Background {
 				t.Errorf("%q does not set it", changed)
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/mindlog/mindlog/internal/conf"
 )
 
 const maxMistakes = 50
@@ -20,12 +22,12 @@ type reader struct {
 
 func parse(text string) (Settings, []error) {
 	r := reader{text: unixLines(text), settings: Defaults(), seen: map[string]bool{}}
-	for _, s := range split(r.text) {
+	for _, s := range conf.Statements(r.text) {
 		switch {
-		case s.broken != "":
-			r.report(s.brokenAt, "%s", s.broken)
+		case s.Broken != "":
+			r.report(s.BrokenAt, "%s", s.Broken)
 			r.salvage(s)
-		case !s.header:
+		case !s.Header && !s.Member:
 			r.decode(s)
 		}
 	}
@@ -43,52 +45,52 @@ func (r *reader) report(offset int, format string, args ...any) {
 	}
 }
 
-func (r *reader) decode(s statement) {
+func (r *reader) decode(s conf.Statement) {
 	var values map[string]any
-	if err := toml.Unmarshal([]byte(r.text[s.start:s.end]), &values); err != nil {
-		r.report(s.start, "%s", strings.TrimPrefix(err.Error(), "toml: "))
+	if err := toml.Unmarshal([]byte(r.text[s.Start:s.End]), &values); err != nil {
+		r.report(s.Start, "%s", strings.TrimPrefix(err.Error(), "toml: "))
 		return
 	}
-	r.apply(s, s.table, values)
+	r.apply(s, strings.Join(s.Path[:s.Base], "."), values)
 }
 
-func (r *reader) apply(s statement, key string, value any) {
+func (r *reader) apply(s conf.Statement, key string, value any) {
 	if table, ok := value.(map[string]any); ok {
 		for _, name := range slices.Sorted(maps.Keys(table)) {
-			r.apply(s, join(key, name), table[name])
+			r.apply(s, strings.TrimPrefix(key+"."+name, "."), table[name])
 		}
 		return
 	}
 	known, err := r.settings.lookup(key)
 	if err != nil {
-		r.report(s.start, "%v", err)
+		r.report(s.Start, "%v", err)
 		return
 	}
 	if r.seen[key] {
-		r.report(s.start, "%s is set twice", key)
+		r.report(s.Start, "%s is set twice", key)
 	}
 	r.seen[key] = true
 	if known.add != nil {
 		r.addAll(s, known, value)
 	} else if err := known.set(value); err != nil {
-		r.report(s.start, "%s %v", key, err)
+		r.report(s.Start, "%s %v", key, err)
 	}
 }
 
-func (r *reader) addAll(s statement, list setting, value any) {
+func (r *reader) addAll(s conf.Statement, list setting, value any) {
 	items, ok := value.([]any)
 	if !ok {
 		items = []any{value}
 	}
-	quoted := quotedStrings(r.text[s.value:s.end])
+	quoted := quotedStrings(r.text[s.Value:s.End])
 	for _, item := range items {
 		text, ok := item.(string)
 		if !ok {
-			r.report(s.start, `%s must be a list of quoted texts, such as ["a", "b"]`, list.key)
+			r.report(s.Start, `%s must be a list of quoted texts, such as ["a", "b"]`, list.key)
 		} else if err := list.add(text); err != nil {
-			at := s.start
+			at := s.Start
 			if i := slices.IndexFunc(quoted, func(q quote) bool { return q.text == text }); i >= 0 {
-				at = s.value + quoted[i].at
+				at = s.Value + quoted[i].at
 			}
 			r.report(at, "%s: %v", list.key, err)
 		}
@@ -97,14 +99,14 @@ func (r *reader) addAll(s statement, list setting, value any) {
 
 // salvage keeps the items of a list whose syntax is broken. Every list holds
 // things that must not be recorded, so a lost comma must not switch it off.
-func (r *reader) salvage(s statement) {
-	list, err := r.settings.lookup(s.key)
+func (r *reader) salvage(s conf.Statement) {
+	list, err := r.settings.lookup(strings.Join(s.Path, "."))
 	if err != nil || list.add == nil {
 		return
 	}
-	for _, item := range quotedStrings(r.text[s.value:s.end]) {
+	for _, item := range quotedStrings(r.text[s.Value:s.End]) {
 		if err := list.add(item.text); err != nil {
-			r.report(s.value+item.at, "%s: %v", list.key, err)
+			r.report(s.Value+item.at, "%s: %v", list.key, err)
 		}
 	}
 }
@@ -118,7 +120,7 @@ type quote struct {
 // escape, such as "C:\work" or "\d+", is taken as it was typed.
 func quotedStrings(text string) []quote {
 	var quotes []quote
-	for at := skipBlank(text, 0); at < len(text); at = skipBlank(text, at+1) {
+	for at := conf.SkipBlank(text, 0); at < len(text); at = conf.SkipBlank(text, at+1) {
 		mark := text[at]
 		if mark != '"' && mark != '\'' {
 			continue

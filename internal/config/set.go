@@ -4,11 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/mindlog/mindlog/internal/conf"
+	"github.com/mindlog/mindlog/internal/disk"
 )
 
 // Set changes one setting, such as "follow_through.enabled", and leaves the rest
@@ -19,71 +20,32 @@ func Set(home, key string, value any) error {
 		return fmt.Errorf("set %s: %w", key, err)
 	}
 	literal := strings.TrimSpace(strings.TrimPrefix(string(encoded), "v ="))
-	if _, mistakes := parse(key + " = " + literal); len(mistakes) > 0 {
-		var mistake Mistake
-		errors.As(mistakes[0], &mistake)
+	_, mistakes := parse(key + " = " + literal)
+	if mistake, ok := errors.AsType[Mistake](errors.Join(mistakes...)); ok {
 		return errors.New(mistake.Problem)
 	}
-	path := Path(home)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	before, err := readText(path)
+
+	before, err := readFile(Path(home))
 	if err != nil {
 		return err
 	}
-	after, err := assign(unixLines(before), key, literal)
+	after, err := assign(before, key, literal)
 	if err != nil {
+		return fmt.Errorf("set %s in %s: %w", key, FileName, err)
+	}
+
+	if err := os.MkdirAll(home, 0o700); err != nil {
 		return err
 	}
-	if strings.Contains(before, "\r\n") {
-		after = strings.ReplaceAll(after, "\n", "\r\n")
-	}
-	return replaceFile(path, after)
+	// A hook must never read half a file, which would lack exclusions.
+	return disk.Replace(Path(home), before, after)
 }
 
-func assign(text, key, literal string) (string, error) {
-	table, name, nested := strings.Cut(key, ".")
-	statements := split(text)
-	for _, s := range slices.Backward(statements) {
-		if s.key == key {
-			end := s.start + len(strings.TrimRight(text[s.start:s.end], " \t\n"))
-			return text[:s.value] + " " + literal + text[end:], nil
-		}
-	}
-	if !nested {
-		return key + " = " + literal + "\n" + text, nil
-	}
-	for _, s := range statements {
-		end := lineEnd(text, s.end)
-		switch {
-		case s.key == table:
-			return "", fmt.Errorf("%s holds %s as an inline table: set %s = %s there by hand", FileName, table, name, literal)
-		case s.header && s.table == table:
-			return text[:end] + "\n" + name + " = " + literal + text[end:], nil
-		case s.table == "" && strings.HasPrefix(s.key, table+"."):
-			return text[:end] + "\n" + key + " = " + literal + text[end:], nil
-		}
-	}
-	if text != "" {
-		text = strings.TrimRight(text, "\n") + "\n\n"
-	}
-	return fmt.Sprintf("%s[%s]\n%s = %s\n", text, table, name, literal), nil
-}
-
-// replaceFile never lets a hook read half a file, which would lack exclusions.
-func replaceFile(path, text string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".settings-*")
+func assign(content []byte, key, literal string) ([]byte, error) {
+	doc, err := conf.ParseTOMLLeniently(content)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer os.Remove(file.Name())
-	_, err = file.WriteString(text)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	doc.Set(conf.Raw(literal), strings.Split(key, ".")...)
+	return doc.Bytes()
 }

@@ -5,13 +5,11 @@
 package config
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"time"
 
+	"github.com/mindlog/mindlog/internal/conf"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -82,33 +80,22 @@ func (m Mistake) Error() string { return fmt.Sprintf("%s line %d: %s", FileName,
 
 // Load reads the settings of a data folder. They are usable whatever the errors.
 func Load(home string) (Settings, []error) {
-	text, err := readText(Path(home))
+	content, err := readFile(Path(home))
 	if err != nil {
 		return Defaults(), []error{err}
+	}
+
+	text, omitted := event.FileText(content)
+	if omitted != "" {
+		return Defaults(), []error{fmt.Errorf("%s is not text: save it as UTF-8", Path(home))}
 	}
 	return parse(text)
 }
 
-// readText reads a missing file as an empty one.
-func readText(path string) (string, error) {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return "", nil
-	case err != nil:
-		return "", err
-	case !info.Mode().IsRegular():
-		return "", fmt.Errorf("%s is not a file", path)
-	case info.Size() > maxFileSize:
-		return "", fmt.Errorf("%s is larger than %d KB", path, maxFileSize>>10)
-	}
-	content, err := os.ReadFile(path)
+func readFile(path string) ([]byte, error) {
+	content, err := conf.ReadFile(path, maxFileSize)
 	if err != nil {
-		return "", err
+		return nil, fmt.Errorf("read %s: %w", path, err)
 	}
-	text, omitted := event.FileText(content)
-	if omitted != "" {
-		return "", fmt.Errorf("%s is not text: save it as UTF-8", path)
-	}
-	return text, nil
+	return content, nil
 }

@@ -3,6 +3,7 @@
 package disk
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -12,7 +13,51 @@ import (
 
 // WriteFile writes a private file whole or not at all, and returns once it is
 // on disk. While it is being written its name ends in ".tmp".
-func WriteFile(path string, parts ...[]byte) error {
+func WriteFile(path string, parts ...[]byte) error { return write(path, parts, nil) }
+
+// ErrChanged means that a file no longer holds what its writer had read.
+var ErrChanged = errors.New("another program keeps changing it")
+
+// Replace is WriteFile for a file that others also write, if it still holds old.
+// It follows links, and keeps the file's mode and owner.
+func Replace(path string, old, content []byte) error {
+	path = Target(path)
+	return write(path, [][]byte{content}, func(draft *os.File) error {
+		current, _ := os.ReadFile(path) // a missing file holds nothing
+		if !bytes.Equal(current, old) {
+			return ErrChanged
+		}
+
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil // a new file stays private
+		}
+		copyOwner(draft, info)
+		return draft.Chmod(info.Mode().Perm())
+	})
+}
+
+// Target follows symbolic links, even to a file that does not exist yet.
+func Target(path string) string {
+	const mostLinks = 40
+	for range mostLinks {
+		if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+			path = filepath.Join(dir, filepath.Base(path))
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(filepath.Dir(path), target)
+		}
+		path = target
+	}
+	return path
+}
+
+// write gives approve, if set, the last word on the synced draft.
+func write(path string, parts [][]byte, approve func(draft *os.File) error) error {
 	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp")
 	if err != nil {
 		return err
@@ -25,6 +70,9 @@ func WriteFile(path string, parts ...[]byte) error {
 	crashpoint.Here("file-written")
 	if err == nil {
 		err = syncFile(file)
+	}
+	if err == nil && approve != nil {
+		err = approve(file)
 	}
 	if err = errors.Join(err, file.Close()); err == nil {
 		crashpoint.Here("file-synced")

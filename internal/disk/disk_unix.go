@@ -53,3 +53,10 @@ func Private(dir string) bool {
 	stat, ok := info.Sys().(*syscall.Stat_t)
 	return ok && int(stat.Uid) == os.Getuid()
 }
+
+// copyOwner matters under sudo, where a new file would be root's.
+func copyOwner(to *os.File, from fs.FileInfo) {
+	if stat, ok := from.Sys().(*syscall.Stat_t); ok {
+		_ = to.Chown(int(stat.Uid), int(stat.Gid)) // others may not give files away, and need not
+	}
+}

@@ -31,3 +31,6 @@ func Private(dir string) bool {
 	info, err := os.Lstat(dir)
 	return err == nil && info.IsDir()
 }
+
+// copyOwner has nothing to do where a file takes its rights from its folder.
+func copyOwner(*os.File, fs.FileInfo) {}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"slices"
 	"time"
+
+	"github.com/mindlog/mindlog/internal/disk"
 )
 
 // rewrite is a file's old and new content, and the receipt that goes with the new.
@@ -59,7 +61,7 @@ func (p *Plan) Apply() {
 	var folders []string
 	for _, c := range p.Changes() {
 		// Hosts rewrite their own files, so each is read again, not taken from the plan.
-		for attempt := 0; c.Err == nil || errors.Is(c.Err, errChanged) && attempt < 5; attempt++ {
+		for attempt := 0; c.Err == nil || errors.Is(c.Err, disk.ErrChanged) && attempt < 5; attempt++ {
 			var w rewrite
 			if w, c.Err = p.prepare(c); c.Err == nil {
 				c.Err = p.write(c, w)
@@ -89,7 +91,7 @@ func (p *Plan) write(c *Change, w rewrite) (err error) {
 	case !p.remove:
 		return p.install(c, w)
 	case c.Deletes:
-		err = os.Remove(realPath(c.Path))
+		err = os.Remove(disk.Target(c.Path))
 	default:
 		err = replaceFile(c.Path, w.old, w.content)
 	}

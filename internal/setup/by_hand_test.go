@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/mindlog/mindlog/capture/wiring"
 )
 
 func TestEntriesWithAFullPathMayStillBeTheUsers(t *testing.T) {
@@ -61,8 +63,8 @@ func TestDoctorFlagsAMatcherThatNarrowsAHook(t *testing.T) {
 			c.event, c.matcher, shell{}.line(r.Program, "claude-code", "")))
 		r.init("claude-code")
 		var report HostReport
-		r.checkWiring(t.Context(), r.claudeCode(), &report)
-		if first := report.Findings[0]; (first.Check == "matcher" && first.Level == Problem) != c.narrows || report.Wired == c.narrows {
+		r.checkWiring(t.Context(), r.hosts()[0], &report)
+		if first := report.Findings[0]; (first.Check == "matcher" && first.Level == wiring.Problem) != c.narrows || report.Wired == c.narrows {
 			t.Errorf("%+v: %+v", c, report)
 		}
 	}

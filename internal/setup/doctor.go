@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/mindlog/mindlog/capture/wiring"
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/config"
 )
@@ -20,10 +21,12 @@ func (m *Machine) Doctor(ctx context.Context, activity api.Activity, daemonErr e
 	for i, h := range hosts {
 		checks.Go(func() {
 			report := &r.Hosts[i]
-			if m.checkWiring(ctx, h, report) && h.probe != "" && daemonErr == nil {
+			if m.checkWiring(ctx, h, report) && h.Probe != "" && daemonErr == nil {
 				m.checkActivity(h, activity.Hosts[h.name], report)
 			}
-			m.checkFailures(h.name, report)
+			if h.Probe != "" {
+				m.checkFailures(h.name, report)
+			}
 		})
 	}
 	checks.Wait()
@@ -37,15 +40,15 @@ func (m *Machine) Doctor(ctx context.Context, activity api.Activity, daemonErr e
 
 func (m *Machine) checkDaemon(daemonErr error, r *Report) {
 	switch {
-	case !exists(m.server()):
-		r.add(Problem, "daemon", "there is no "+m.server(), "Install both programs in one folder, as `make install` does.")
+	case !wiring.Exists(m.server()):
+		r.add(wiring.Problem, "daemon", "there is no "+m.server(), "Install both programs in one folder, as `make install` does.")
 	case daemonErr != nil:
-		r.add(Problem, "daemon", daemonErr.Error(), "See "+m.Short(m.Data.Log())+". `mindlog verify` checks the store. Hooks go on recording to the spool.")
+		r.add(wiring.Problem, "daemon", daemonErr.Error(), "See "+m.Short(m.Data.Log())+". `mindlog verify` checks the store. Hooks go on recording to the spool.")
 	default:
-		r.add(OK, "daemon", "answers for "+m.Short(string(m.Data)), "")
+		r.add(wiring.OK, "daemon", "answers for "+m.Short(string(m.Data)), "")
 	}
 	if info, err := os.Stat(string(m.Data)); err == nil && info.Mode().Perm()&0o077 != 0 && m.OS != "windows" {
-		r.add(Problem, "data folder", "other users can read it", "chmod 700 "+shell{}.quote(string(m.Data)))
+		r.add(wiring.Problem, "data folder", "other users can read it", "chmod 700 "+shell{}.quote(string(m.Data)))
 	}
 }
 
@@ -54,16 +57,16 @@ func (m *Machine) checkSpool(daemonErr error, r *Report) {
 	waiting, err := spool.List()
 	switch {
 	case err != nil:
-		r.add(Problem, "spool", err.Error(), "Make "+m.Short(string(spool))+" a folder that you can write to.")
+		r.add(wiring.Problem, "spool", err.Error(), "Make "+m.Short(string(spool))+" a folder that you can write to.")
 	case len(waiting) > 0 && daemonErr != nil:
-		r.add(Warning, "spool", count(len(waiting), "hook call")+" waiting", "They are recorded once the daemon runs.")
+		r.add(wiring.Warning, "spool", count(len(waiting), "hook call")+" waiting", "They are recorded once the daemon runs.")
 	case len(waiting) > 0:
-		r.add(OK, "spool", count(len(waiting), "hook call")+" kept for tool runs that have not ended", "")
+		r.add(wiring.OK, "spool", count(len(waiting), "hook call")+" kept for tool runs that have not ended", "")
 	default:
-		r.add(OK, "spool", "empty", "")
+		r.add(wiring.OK, "spool", "empty", "")
 	}
 	if damaged, _ := spool.Aside().List(); len(damaged) > 0 {
-		r.add(Warning, "damaged", count(len(damaged), "hook call")+" could not be read",
+		r.add(wiring.Warning, "damaged", count(len(damaged), "hook call")+" could not be read",
 			"`mindlog import` recovers what the transcripts hold. Then delete "+m.Short(string(spool.Aside()))+", which is not redacted.")
 	}
 }
@@ -71,10 +74,10 @@ func (m *Machine) checkSpool(daemonErr error, r *Report) {
 func (m *Machine) checkSettings(r *Report) {
 	_, mistakes := config.Load(string(m.Data))
 	for _, mistake := range mistakes {
-		r.add(Problem, "settings", mistake.Error(), "Mend "+m.Short(config.Path(string(m.Data)))+". Its other lines apply meanwhile.")
+		r.add(wiring.Problem, "settings", mistake.Error(), "Mend "+m.Short(config.Path(string(m.Data)))+". Its other lines apply meanwhile.")
 	}
 	if len(mistakes) == 0 {
-		r.add(OK, "settings", "no mistakes", "")
+		r.add(wiring.OK, "settings", "no mistakes", "")
 	}
 }
 
@@ -97,6 +100,6 @@ func (m *Machine) checkOtherFailures(activity api.Activity, r *Report) {
 		recording = recording || !slices.Contains(HostNames(), name) && !other.LastHook.IsZero()
 	}
 	if !recording {
-		r.add(Problem, "hosts", "none is wired, so nothing is being recorded", "Run `mindlog init`.")
+		r.add(wiring.Problem, "hosts", "none is wired, so nothing is being recorded", "Run `mindlog init`.")
 	}
 }

@@ -11,7 +11,9 @@ import (
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/hosts"
+	"github.com/mindlog/mindlog/capture/wiring"
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/disk"
 	"github.com/mindlog/mindlog/internal/home"
 )
 
@@ -19,34 +21,40 @@ func initRemedy(h host) string { return "Run `mindlog init --host " + h.name + "
 
 // checkWiring runs whatever the host's files have of mindlog, and reports whether they have any.
 func (m *Machine) checkWiring(ctx context.Context, h host, r *HostReport) bool {
-	*r = HostReport{Host: h.name, Title: h.title, Installed: h.installed}
-	if h.absent != nil {
+	*r = HostReport{Host: h.name, Title: h.Title, Installed: h.Installed}
+	if h.Absent != nil {
 		return false
 	}
 	var hooks, servers []command
+	var handlers []wiring.Hook
 	var missing []string
 	for _, f := range h.files {
 		found, err := m.inspect(f)
 		if err != nil {
-			r.add(Problem, "settings", m.Short(f.path)+": "+err.Error(), "Mend the file. "+initRemedy(h))
+			r.add(wiring.Problem, "settings", m.Short(f.path)+": "+err.Error(), "Mend the file. "+initRemedy(h))
 		} else if found.unreadable != "" {
-			r.add(Problem, "settings", m.Short(f.path)+": "+found.unreadable, "Save it as plain JSON in UTF-8.")
+			r.add(wiring.Problem, "settings", m.Short(f.path)+": "+found.unreadable, "Save it as plain JSON in UTF-8.")
 		}
 		for _, description := range found.narrowed {
-			r.add(Problem, "matcher", m.Short(f.path)+": "+description, "Remove the matcher, or remove that hook and run `mindlog init --host "+h.name+"`.")
+			r.add(wiring.Problem, "matcher", m.Short(f.path)+": "+description, "Remove the matcher, or remove that hook and run `mindlog init --host "+h.name+"`.")
 		}
-		hooks, servers, missing = append(hooks, found.hooks...), append(servers, found.servers...), append(missing, found.missing...)
+		hooks = append(hooks, found.hooks...)
+		handlers = append(handlers, found.handlers...)
+		servers = append(servers, found.servers...)
+		missing = append(missing, found.missing...)
 	}
-	switch r.Wired = len(missing)+len(r.Findings) == 0; {
+
+	r.Wired = len(missing)+len(r.Findings) == 0
+	switch {
 	case len(hooks)+len(servers) == 0:
-		if h.installed {
-			r.add(Warning, "wired", "no", initRemedy(h))
+		if h.Installed {
+			r.add(wiring.Warning, "wired", "no", initRemedy(h))
 		}
 		return false
 	case len(missing) > 0:
-		r.add(Problem, "wired", "in part: it lacks "+strings.Join(missing, " and "), initRemedy(h))
+		r.add(wiring.Problem, "wired", "in part: it lacks "+strings.Join(missing, " and "), initRemedy(h))
 	case r.Wired:
-		r.add(OK, "wired", "yes", "")
+		r.add(wiring.OK, "wired", "yes", "")
 	}
 	for _, c := range hooks {
 		m.checkHook(ctx, h, c, r)
@@ -54,36 +62,39 @@ func (m *Machine) checkWiring(ctx context.Context, h host, r *HostReport) bool {
 	for _, c := range servers {
 		m.checkServer(ctx, h, c, r)
 	}
-	if h.gates != nil {
-		h.gates(r)
+	if h.Check != nil {
+		var checkup wiring.Checkup
+		h.Check(handlers, &checkup)
+		r.Trusted = checkup.Trusted
+		r.Findings = append(r.Findings, checkup.Findings...)
 	}
 	return true
 }
 
 func (m *Machine) checkHook(ctx context.Context, h host, c command, r *HostReport) {
-	switch data, err := m.probeHook(ctx, c, h.probe); {
+	switch data, err := m.probeHook(ctx, c, h.Probe); {
 	case err != nil:
-		r.add(Problem, "hook", fmt.Sprintf("%s fails: %v", c.shown, err), "If mindlog has moved, `mindlog init --host "+h.name+"` points the hooks at it.")
-	case realPath(data) != realPath(string(m.Data)):
-		r.add(Problem, "hook", "records in "+m.Short(data)+", not in "+m.Short(string(m.Data)), homeRemedy(h))
+		r.add(wiring.Problem, "hook", fmt.Sprintf("%s fails: %v", c.shown, err), "If mindlog has moved, `mindlog init --host "+h.name+"` points the hooks at it.")
+	case disk.Target(data) != disk.Target(string(m.Data)):
+		r.add(wiring.Problem, "hook", "records in "+m.Short(data)+", not in "+m.Short(string(m.Data)), homeRemedy(h))
 	default:
-		r.add(OK, "hook", "runs: "+c.shown, "")
+		r.add(wiring.OK, "hook", "runs: "+c.shown, "")
 	}
 }
 
 func (m *Machine) checkServer(ctx context.Context, h host, c command, r *HostReport) {
 	tools, err := m.probeServer(ctx, c)
 	if err != nil {
-		r.add(Problem, "server", fmt.Sprintf("%s fails: %v", c.shown, err), "If mindlog has moved, `mindlog init --host "+h.name+"` points the host at it.")
+		r.add(wiring.Problem, "server", fmt.Sprintf("%s fails: %v", c.shown, err), "If mindlog has moved, `mindlog init --host "+h.name+"` points the host at it.")
 		return
 	}
 	switch {
-	case c.home != "" && realPath(c.home) != realPath(string(m.Data)):
-		r.add(Problem, "server", "reads "+m.Short(c.home)+", not "+m.Short(string(m.Data)), homeRemedy(h))
+	case c.home != "" && disk.Target(c.home) != disk.Target(string(m.Data)):
+		r.add(wiring.Problem, "server", "reads "+m.Short(c.home)+", not "+m.Short(string(m.Data)), homeRemedy(h))
 	case c.home == "" && m.carriedHome() != "":
-		r.add(Warning, "server", "starts, but is not told that the data is in "+m.Short(string(m.Data)), initRemedy(h))
+		r.add(wiring.Warning, "server", "starts, but is not told that the data is in "+m.Short(string(m.Data)), initRemedy(h))
 	default:
-		r.add(OK, "server", "starts and lists "+count(tools, "tool"), "")
+		r.add(wiring.OK, "server", "starts and lists "+count(tools, "tool"), "")
 	}
 }
 
@@ -108,22 +119,22 @@ func (m *Machine) checkActivity(h host, activity api.HostActivity, r *HostReport
 	// A host goes on writing for a little while after its last hook.
 	switch worked := m.lastWorked(h.name); {
 	case worked.After(heard.Add(10 * time.Minute)):
-		r.add(Warning, "last event", last+", but the host wrote a transcript at "+when(worked),
-			"Unless that project is excluded or the session was idle, its hooks did not run. "+h.next+" `mindlog import` fills the gap.")
+		r.add(wiring.Warning, "last event", last+", but the host wrote a transcript at "+when(worked),
+			"Unless that project is excluded or the session was idle, its hooks did not run. "+h.Next+" `mindlog import` fills the gap.")
 	case r.LastEvent.IsZero():
-		r.add(Warning, "last event", last, "Work with "+h.title+" in a new session, then run doctor again.")
+		r.add(wiring.Warning, "last event", last, "Work with "+h.Title+" in a new session, then run doctor again.")
 	default:
-		r.add(OK, "last event", last, "")
+		r.add(wiring.OK, "last event", last, "")
 	}
 	switch {
 	case r.Reasoning:
-		r.add(OK, "reasoning", "arriving; the last at "+when(activity.LastThought), "")
+		r.add(wiring.OK, "reasoning", "arriving; the last at "+when(activity.LastThought), "")
 	case reasoningOff != "":
-		r.add(Warning, "reasoning", "none arriving, and the host is not asking for any", "`mindlog init --host "+h.name+"` offers to set "+reasoningOff+".")
+		r.add(wiring.Warning, "reasoning", "none arriving, and the host is not asking for any", "`mindlog init --host "+h.name+"` offers to set "+reasoningOff+".")
 	case r.LastEvent.IsZero():
-		r.add(OK, "reasoning", "none yet", "")
+		r.add(wiring.OK, "reasoning", "none yet", "")
 	default:
-		r.add(Warning, "reasoning", "none in its recent work", h.noReasoning)
+		r.add(wiring.Warning, "reasoning", "none in its recent work", h.NoReasoning)
 	}
 }
 
@@ -156,9 +167,9 @@ func (m *Machine) checkFailures(host string, r *HostReport) {
 		}
 	}
 	if r.Failures > 0 {
-		r.add(Warning, "failures", fmt.Sprintf("%d in the last week; the last at %s: %s", r.Failures, when(last.At), last.Message), failureRemedy(last.Message))
-	} else if r.Wired && r.Host != "claude-desktop" {
-		r.add(OK, "failures", "none in the last week", "")
+		r.add(wiring.Warning, "failures", fmt.Sprintf("%d in the last week; the last at %s: %s", r.Failures, when(last.At), last.Message), failureRemedy(last.Message))
+	} else if r.Wired {
+		r.add(wiring.OK, "failures", "none in the last week", "")
 	}
 }
 

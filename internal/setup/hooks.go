@@ -7,23 +7,33 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mindlog/mindlog/internal/setup/conf"
+	"github.com/mindlog/mindlog/capture/wiring"
+	"github.com/mindlog/mindlog/internal/conf"
 )
 
-// hookTable is the "hooks" object of a host's settings: for each event, a list
-// of groups of handlers, or if flat a list of handlers.
+// hookTable edits the hooks of a host's settings.
 type hookTable struct {
-	m      *Machine
-	host   string
-	shell  shell
-	events []string
-	flat   bool
-	// trustsByPosition means that the host asks again about a hook that has moved up its list.
-	trustsByPosition bool
-	// matchers limit events to some tools.
-	matchers map[string]string
-	// handler is the host's form for running a command.
-	handler func(event, command string) conf.Object
+	*wiring.Hooks
+	m     *Machine
+	host  string
+	shell shell
+}
+
+// handler is the host's form for running a command.
+func (t *hookTable) handler(event, command string) conf.Object {
+	timeout := conf.Member(t.Timeout)
+	if special, ok := t.Timeouts[event]; ok {
+		timeout.Value = special
+	}
+	return append(objectOf(t.Fields), conf.M("command", command), timeout)
+}
+
+func objectOf(fields []wiring.Field) conf.Object {
+	var object conf.Object
+	for _, field := range fields {
+		object = append(object, conf.Member(field))
+	}
+	return object
 }
 
 // hook is a handler that runs mindlog.
@@ -52,7 +62,7 @@ func (t *hookTable) find(doc conf.Document) []hook {
 	for _, event := range slices.Sorted(maps.Keys(events)) {
 		groups, _ := events[event].([]any)
 		for i, group := range groups {
-			if t.flat {
+			if t.Flat {
 				consider(group, group, false, "hooks", event, strconv.Itoa(i))
 			}
 			handlers, _ := member(group, "hooks").([]any)
@@ -76,7 +86,7 @@ func (t *hookTable) spelled(command string) bool {
 func (t *hookTable) claim(doc conf.Document, before earlier) []hook {
 	hooks, old := t.find(doc), t.find(before)
 	for i, h := range hooks {
-		alike := t.spelled(h.command) && h.matcher == t.matchers[h.event] && slices.Contains(t.events, h.event)
+		alike := t.spelled(h.command) && h.matcher == t.Matchers[h.event] && slices.Contains(t.Events, h.event)
 		added := before.known && len(hooksOf(old, h.event)) == 0 && len(hooksOf(hooks, h.event)) == 1
 		hooks[i].byHand = !alike || !added && !hasExactly(h.handler, t.handler(h.event, h.command))
 	}
@@ -89,13 +99,13 @@ func hooksOf(hooks []hook, event string) []hook {
 
 // narrowed describes each event whose matchers keep calls that mindlog needs from its hooks.
 func (t *hookTable) narrowed(hooks []hook) (descriptions []string) {
-	for _, event := range t.events {
+	for _, event := range t.Events {
 		var matchers []string
 		for _, h := range hooksOf(hooks, event) {
 			matchers = append(matchers, strings.Split(h.matcher, "|")...)
 		}
 		lacks := func(matcher string) bool { return !slices.Contains(matchers, matcher) }
-		if len(matchers) > 0 && lacks("") && lacks("*") && lacks(".*") && slices.ContainsFunc(strings.Split(t.matchers[event], "|"), lacks) {
+		if len(matchers) > 0 && lacks("") && lacks("*") && lacks(".*") && slices.ContainsFunc(strings.Split(t.Matchers[event], "|"), lacks) {
 			descriptions = append(descriptions, fmt.Sprintf("the %s hook runs only for %q, so other work does not reach it", event, strings.Join(matchers, "|")))
 		}
 	}
@@ -117,7 +127,7 @@ func member(object any, name string) any {
 
 // missing lists the events that none of the hooks serves.
 func (t *hookTable) missing(hooks []hook) []string {
-	return slices.DeleteFunc(slices.Clone(t.events), func(event string) bool {
+	return slices.DeleteFunc(slices.Clone(t.Events), func(event string) bool {
 		return slices.ContainsFunc(hooks, func(h hook) bool { return h.event == event })
 	})
 }
@@ -141,15 +151,15 @@ func (t *hookTable) wire(doc conf.Document, before earlier, e *edit) {
 		}
 	}
 	missing := t.missing(hooks)
-	if t.flat && len(missing) > 0 && doc.Get("version") == nil {
+	if t.Flat && len(missing) > 0 && doc.Get("version") == nil {
 		doc.Set(1, "version")
 	}
 	for _, event := range missing {
 		entry := t.handler(event, command)
-		if !t.flat {
+		if !t.Flat {
 			entry = conf.Object{conf.M("hooks", []any{entry})}
 		}
-		if matcher := t.matchers[event]; matcher != "" {
+		if matcher := t.Matchers[event]; matcher != "" {
 			entry = slices.Insert(entry, 0, conf.M("matcher", matcher))
 		}
 		doc.Set(entry, "hooks", event, conf.End)
@@ -181,7 +191,7 @@ func (t *hookTable) unwire(doc conf.Document, before earlier, e *edit) {
 			continue
 		}
 		h.remove(doc)
-		if t.trustsByPosition && doc.Get(h.path...) != nil {
+		if t.TrustsByPosition && doc.Get(h.path...) != nil {
 			e.warnings = append(e.warnings, "a "+h.event+" hook of yours moves up its list, so the host needs you to trust it again")
 		}
 		prune(doc, before, "hooks", h.event)
@@ -191,20 +201,21 @@ func (t *hookTable) unwire(doc conf.Document, before earlier, e *edit) {
 		return
 	}
 	e.step("remove %s", count(removed, "hook"))
-	if t.flat && doc.Get("hooks") == nil && before.Get("version") == nil {
+	if t.Flat && doc.Get("hooks") == nil && before.Get("version") == nil {
 		doc.Delete("version")
 	}
 }
 
-func (t *hookTable) inspect(doc conf.Document, found *wiring) {
+func (t *hookTable) inspect(doc conf.Document, found *inspection) {
 	hooks := t.find(doc)
 	found.narrowed = t.narrowed(hooks)
 	for _, h := range hooks {
+		found.handlers = append(found.handlers, wiring.Hook{Event: h.event, Path: h.path})
 		if !slices.ContainsFunc(found.hooks, func(c command) bool { return c.shown == h.command }) {
-			found.hooks = append(found.hooks, t.shell.command(h.command))
+			found.hooks = append(found.hooks, t.shell.command(h.command, t.BashPath))
 		}
 	}
-	if missing := t.missing(hooks); len(missing) == len(t.events) {
+	if missing := t.missing(hooks); len(missing) == len(t.Events) {
 		found.missing = append(found.missing, "the hooks")
 	} else if len(missing) > 0 {
 		found.missing = append(found.missing, "the hook for "+strings.Join(missing, ", "))

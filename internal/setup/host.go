@@ -4,25 +4,17 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/capture/hosts"
+	"github.com/mindlog/mindlog/capture/wiring"
 )
 
-// host is what set-up knows about one agent host on one machine.
+// host is one agent host on one machine.
 type host struct {
-	name, title string
-	installed   bool
-	// inProject means that its files go into the user's project, and so only on request.
-	inProject bool
-	// absent, if set, says why the files have no place to go.
-	absent error
-	files  []file
-	// next is what the user must do once the host is wired.
-	next string
-	// probe is a payload that the host's hook understands.
-	probe string
-	// gates reports the host's own switches and trust that keep hooks from running.
-	gates func(*HostReport)
-	// noReasoning is the remedy when none arrives although no setting is amiss.
-	noReasoning string
+	name string
+	wiring.Setup
+	files []file
 }
 
 // file is one file that set-up writes to.
@@ -36,7 +28,7 @@ type file struct {
 type editor interface {
 	wire(content []byte, reasoning bool, r *receipt) (edit, error)
 	unwire(content []byte, r *receipt) (edit, error)
-	inspect(content []byte, r *receipt) (wiring, error)
+	inspect(content []byte, r *receipt) (inspection, error)
 }
 
 // edit is a file's new content, and the steps that led to it.
@@ -55,9 +47,11 @@ func (e *edit) step(format string, args ...any) {
 	e.steps = append(e.steps, fmt.Sprintf(format, args...))
 }
 
-// wiring is what a file has of mindlog.
-type wiring struct {
+// inspection is what a file has of mindlog.
+type inspection struct {
 	hooks, servers []command
+	// handlers are the places of the hooks.
+	handlers []wiring.Hook
 	// missing names what init would add.
 	missing []string
 	// narrowed describes the hooks that a matcher keeps from some of their work.
@@ -78,12 +72,40 @@ type command struct {
 }
 
 func (m *Machine) hosts() []host {
-	return []host{m.claudeCode(), m.codex(), m.gemini(), m.cursor(), m.eve(), m.claudeDesktop()}
+	var all []host
+	for _, installer := range hosts.With[capture.Installer]() {
+		h := host{name: installer.Name(), Setup: installer.Wiring(m.Machine)}
+		for _, f := range h.Files {
+			h.files = append(h.files, file{f.Role, f.Path, m.editorOf(h.name, f)})
+		}
+		all = append(all, h)
+	}
+	return all
+}
+
+func (m *Machine) editorOf(host string, f wiring.File) editor {
+	if f.Module != nil {
+		return &module{f.Module, m, host}
+	}
+
+	s := &settings{File: f}
+	if f.Hooks != nil {
+		windows := m.OS == "windows"
+		s.hooks = &hookTable{f.Hooks, m, host, shell{powerShell: windows && !f.Hooks.GitBash, windows: windows}}
+	}
+	if f.Server != nil {
+		s.server = &serverEntry{f.Server, m}
+	}
+	return s
 }
 
 // HostNames lists the hosts that can be wired.
 func HostNames() []string {
-	return []string{"claude-code", "codex", "gemini", "cursor", "eve", "claude-desktop"}
+	var names []string
+	for _, installer := range hosts.With[capture.Installer]() {
+		names = append(names, installer.Name())
+	}
+	return names
 }
 
 // named returns the hosts of those names, or all for no names.
@@ -98,16 +120,16 @@ func (m *Machine) named(names []string) ([]host, error) {
 
 // wired reports whether any of the host's files has something of mindlog.
 func (m *Machine) wired(h host) bool {
-	return h.absent == nil && slices.ContainsFunc(h.files, func(f file) bool {
+	return h.Absent == nil && slices.ContainsFunc(h.files, func(f file) bool {
 		found, _ := m.inspect(f) // a file that cannot be read shows no wiring
 		return len(found.hooks)+len(found.servers) > 0
 	})
 }
 
-func (m *Machine) inspect(f file) (wiring, error) {
+func (m *Machine) inspect(f file) (inspection, error) {
 	content, err := readSettings(f.path)
 	if err != nil {
-		return wiring{}, err
+		return inspection{}, err
 	}
 	return f.inspect(content, m.receiptFor(f.path))
 }

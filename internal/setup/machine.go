@@ -1,5 +1,5 @@
 // Package setup wires mindlog into agent hosts, takes it out again, and checks
-// that what is wired works.
+// that what is wired works. It knows no host: each describes itself as a wiring.Setup.
 package setup
 
 import (
@@ -8,24 +8,21 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"github.com/mindlog/mindlog/capture/wiring"
 	"github.com/mindlog/mindlog/internal/home"
 )
 
 // Machine is the surroundings that set-up works in.
 type Machine struct {
-	// OS is a runtime.GOOS.
-	OS string
-	// UserHome is the user's home folder, and Dir the working directory.
-	UserHome, Dir string
+	wiring.Machine
 	// Program is the real path of mindlog.
 	Program string
 	Data    home.Home
-	Getenv  func(string) string
 }
 
 // ThisMachine describes the running process.
 func ThisMachine(data home.Home) (*Machine, error) {
-	m := &Machine{OS: runtime.GOOS, Data: data, Getenv: os.Getenv}
+	m := &Machine{Machine: wiring.Machine{OS: runtime.GOOS, Getenv: os.Getenv}, Data: data}
 	var err error
 	if m.UserHome, err = os.UserHomeDir(); err != nil {
 		return nil, fmt.Errorf("find the hosts' settings: %w", err)
@@ -55,41 +52,4 @@ func (m *Machine) carriedHome() string {
 		return string(m.Data)
 	}
 	return ""
-}
-
-// folder is the one that a variable names, or else the given one in the user's home.
-func (m *Machine) folder(variable string, fallback ...string) string {
-	dir := m.Getenv(variable)
-	switch {
-	case dir == "":
-		return filepath.Join(m.UserHome, filepath.Join(fallback...))
-	case filepath.IsAbs(dir):
-		return filepath.Clean(dir)
-	default:
-		return filepath.Join(m.Dir, dir)
-	}
-}
-
-// Short spells a path with "~" for the user's home.
-func (m *Machine) Short(path string) string {
-	if rest, err := filepath.Rel(m.UserHome, path); err == nil && filepath.IsLocal(rest) && m.OS != "windows" {
-		return filepath.Join("~", rest)
-	}
-	return path
-}
-
-func (m *Machine) onPath(program string) bool {
-	for _, dir := range filepath.SplitList(m.Getenv("PATH")) {
-		for _, ending := range []string{"", ".exe", ".cmd"} {
-			if info, err := os.Stat(filepath.Join(dir, program+ending)); err == nil && !info.IsDir() {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

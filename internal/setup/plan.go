@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mindlog/mindlog/internal/setup/conf"
+	"github.com/mindlog/mindlog/capture/wiring"
+	"github.com/mindlog/mindlog/internal/conf"
+	"github.com/mindlog/mindlog/internal/disk"
 )
 
 // Plan is what init or uninstall would do, and after Apply what it did.
@@ -54,17 +56,17 @@ func (m *Machine) PlanInit(names []string, reasoning bool) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !exists(m.server()) {
+	if !wiring.Exists(m.server()) {
 		return nil, fmt.Errorf("there is no %s: both programs must be in one folder, as `make install` leaves them", m.server())
 	}
 	p := &Plan{m: m, Reasoning: reasoning}
 	for _, h := range hosts {
 		switch {
-		case len(names) == 0 && !h.installed:
-		case len(names) == 0 && h.inProject && !m.wired(h):
-			p.Hints = append(p.Hints, fmt.Sprintf("This is an %s project. `mindlog init --host %s` writes mindlog's files into it.", h.title, h.name))
-		case h.absent != nil:
-			p.Hosts = append(p.Hosts, HostPlan{Name: h.name, Title: h.title, Files: []*Change{{Path: m.Dir, Err: h.absent}}})
+		case len(names) == 0 && !h.Installed:
+		case len(names) == 0 && h.InProject && !m.wired(h):
+			p.Hints = append(p.Hints, fmt.Sprintf("This is an %s project. `mindlog init --host %s` writes mindlog's files into it.", h.Title, h.name))
+		case h.Absent != nil:
+			p.Hosts = append(p.Hosts, HostPlan{Name: h.name, Title: h.Title, Files: []*Change{{Path: m.Dir, Err: h.Absent}}})
 		default:
 			p.add(h, h.files)
 		}
@@ -91,11 +93,12 @@ func (m *Machine) PlanUninstall(names []string) (*Plan, error) {
 					files = append(files, file{f.role, r.Path, f.editor})
 				}
 			}
-			if h.absent == nil && mentionsMindlog(f.path) && !slices.ContainsFunc(files, func(known file) bool { return realPath(known.path) == realPath(f.path) }) {
+			if h.Absent == nil && mentionsMindlog(f.path) && !slices.ContainsFunc(files, func(known file) bool { return disk.Target(known.path) == disk.Target(f.path) }) {
 				files = append(files, f)
 			}
 		}
-		if h.next = ""; len(files) > 0 {
+		h.Next = ""
+		if len(files) > 0 {
 			p.add(h, files)
 		}
 	}
@@ -105,11 +108,11 @@ func (m *Machine) PlanUninstall(names []string) (*Plan, error) {
 // mentionsMindlog spares uninstall from failing over a file that is none of its business.
 func mentionsMindlog(path string) bool {
 	content, _ := readSettings(path)
-	return strings.Contains(conf.Text(content), serverName)
+	return strings.Contains(conf.Text(content), wiring.Name)
 }
 
 func (p *Plan) add(h host, files []file) {
-	planned := HostPlan{Name: h.name, Title: h.title, Next: h.next}
+	planned := HostPlan{Name: h.name, Title: h.Title, Next: h.Next}
 	for _, f := range files {
 		c := &Change{Path: f.path, host: h.name, file: f}
 		_, c.Err = p.prepare(c)

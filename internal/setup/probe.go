@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/mindlog/mindlog/capture/wiring"
 )
 
 const probeLimit = 15 * time.Second
@@ -22,7 +24,7 @@ const probeLimit = 15 * time.Second
 // variables by which this shell finds the data folder.
 func (m *Machine) start(ctx context.Context, c command, stderr io.Writer) *exec.Cmd {
 	args := slices.Clone(c.args)
-	if i := slices.Index(args, workspaceFolder); i > 0 {
+	if i := slices.Index(args, wiring.WorkspaceFolder); i > 0 {
 		args[i] = m.Dir
 	}
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)

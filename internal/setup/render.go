@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mindlog/mindlog/capture/wiring"
 	"github.com/mindlog/mindlog/internal/render"
 )
 
@@ -75,7 +76,7 @@ func (n NextSteps) Render(page *render.Page) {
 		if len(changed) > 0 {
 			page.Line("Restart any host that is running.")
 		}
-		if exists(string(n.m.Data)) {
+		if wiring.Exists(string(n.m.Data)) {
 			page.Linef("The log stays in %s. To be rid of it, run `mindlog stop` and delete that folder.", n.m.Short(string(n.m.Data)))
 		}
 		return
@@ -108,10 +109,10 @@ func (r *Report) Render(page *render.Page) {
 	}
 }
 
-func renderFindings(page *render.Page, title string, findings []Finding) {
+func renderFindings(page *render.Page, title string, findings []wiring.Finding) {
 	page.Line(render.Bold.On(title))
 	for _, f := range findings {
-		ink := map[Level]render.Ink{OK: render.Green, Warning: render.Yellow, Problem: render.Red}[f.Level]
+		ink := map[wiring.Level]render.Ink{wiring.OK: render.Green, wiring.Warning: render.Yellow, wiring.Problem: render.Red}[f.Level]
 		page.Hang(render.Plain.On(f.Detail), ink.On(fmt.Sprintf("  %-9s", f.Level)), fmt.Sprintf("%-13s", f.Check))
 		if f.Remedy != "" {
 			page.Hang(render.Bold.On(f.Remedy), fmt.Sprintf("%24s", "→ "))

@@ -3,6 +3,8 @@ package setup
 import (
 	"slices"
 	"time"
+
+	"github.com/mindlog/mindlog/capture/wiring"
 )
 
 // Report is what doctor found.
@@ -11,8 +13,8 @@ type Report struct {
 	OK   bool   `json:"ok"`
 	Home string `json:"home"`
 	// Findings are about mindlog itself.
-	Findings []Finding    `json:"findings"`
-	Hosts    []HostReport `json:"hosts"`
+	Findings []wiring.Finding `json:"findings"`
+	Hosts    []HostReport     `json:"hosts"`
 }
 
 // HostReport is what doctor found about one host.
@@ -28,34 +30,16 @@ type HostReport struct {
 	// Reasoning says whether the host's recent work came with any.
 	Reasoning bool `json:"reasoning"`
 	// Failures counts the hook's failures of the last week.
-	Failures int       `json:"failures"`
-	Findings []Finding `json:"findings,omitempty"`
+	Failures int              `json:"failures"`
+	Findings []wiring.Finding `json:"findings,omitempty"`
 }
 
-// Finding is the outcome of one check.
-type Finding struct {
-	Level  Level  `json:"level"`
-	Check  string `json:"check"`
-	Detail string `json:"detail"`
-	Remedy string `json:"remedy,omitzero"`
+func (r *HostReport) add(level wiring.Level, check, detail, remedy string) {
+	r.Findings = append(r.Findings, wiring.Finding{Level: level, Check: check, Detail: detail, Remedy: remedy})
 }
 
-// Level says how much a finding matters.
-type Level string
-
-// The levels. Only a Problem makes doctor fail.
-const (
-	OK      Level = "ok"
-	Warning Level = "warning"
-	Problem Level = "problem"
-)
-
-func (r *HostReport) add(level Level, check, detail, remedy string) {
-	r.Findings = append(r.Findings, Finding{level, check, detail, remedy})
-}
-
-func (r *Report) add(level Level, check, detail, remedy string) {
-	r.Findings = append(r.Findings, Finding{level, check, detail, remedy})
+func (r *Report) add(level wiring.Level, check, detail, remedy string) {
+	r.Findings = append(r.Findings, wiring.Finding{Level: level, Check: check, Detail: detail, Remedy: remedy})
 }
 
 // Problems counts the findings that make doctor fail.
@@ -64,5 +48,5 @@ func (r *Report) Problems() int {
 	for _, h := range r.Hosts {
 		all = append(all, h.Findings...)
 	}
-	return len(slices.DeleteFunc(all, func(f Finding) bool { return f.Level != Problem }))
+	return len(slices.DeleteFunc(all, func(f wiring.Finding) bool { return f.Level != wiring.Problem }))
 }

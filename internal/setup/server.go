@@ -6,26 +6,23 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mindlog/mindlog/internal/setup/conf"
+	"github.com/mindlog/mindlog/capture/wiring"
+	"github.com/mindlog/mindlog/internal/conf"
 )
 
 const (
-	serverName   = "mindlog"
 	homeVariable = "MINDLOG_HOME"
-	serverStays  = `its MCP server "` + serverName + `" was added or changed by hand, and stays as it is`
+	serverStays  = `its MCP server "` + wiring.Name + `" was added or changed by hand, and stays as it is`
 )
 
-// serverEntry is mindlog's entry in a host's table of MCP servers.
+// serverEntry edits mindlog's entry in a host's table of MCP servers.
 type serverEntry struct {
-	m     *Machine
-	table string
-	// typed means that the host wants "type": "stdio".
-	typed bool
-	args  []any
+	*wiring.Server
+	m *Machine
 }
 
 func (s *serverEntry) path(more ...string) []string {
-	return append([]string{s.table, serverName}, more...)
+	return append([]string{s.Table, wiring.Name}, more...)
 }
 
 // ours reports whether the entry is init's. That runs an mcp-server by its full path,
@@ -41,7 +38,7 @@ func (s *serverEntry) ours(doc conf.Document, before earlier) bool {
 		return false
 	}
 	if before.known && before.Get(s.path()...) == nil {
-		return slices.EqualFunc(c.args[1:], s.args, func(got string, want any) bool { return got == want })
+		return slices.Equal(c.args[1:], s.Args)
 	}
 	if entry = maps.Clone(entry); c.home != "" {
 		delete(entry, "env")
@@ -55,7 +52,7 @@ func (s *serverEntry) wire(doc conf.Document, before earlier, e *edit) {
 	program, home := s.m.server(), s.m.carriedHome()
 	if doc.Get(s.path()...) == nil {
 		doc.Set(s.entry(program, home), s.path()...)
-		e.step("add the MCP server %q: %s", serverName, s.command(doc).shown)
+		e.step("add the MCP server %q: %s", wiring.Name, s.command(doc).shown)
 		return
 	}
 	if !s.ours(doc, before) {
@@ -74,15 +71,16 @@ func (s *serverEntry) wire(doc conf.Document, before earlier, e *edit) {
 		doc.Delete(homePath...)
 		prune(doc, before, s.path("env")...)
 	}
-	e.step("update the MCP server %q: %s", serverName, s.command(doc).shown)
+	e.step("update the MCP server %q: %s", wiring.Name, s.command(doc).shown)
 }
 
 func (s *serverEntry) entry(program, home string) conf.Object {
-	var entry conf.Object
-	if s.typed {
-		entry = append(entry, conf.M("type", "stdio"))
+	var args []any
+	for _, arg := range s.Args {
+		args = append(args, arg)
 	}
-	entry = append(entry, conf.M("command", program), conf.M("args", s.args))
+
+	entry := append(objectOf(s.Fields), conf.M("command", program), conf.M("args", args))
 	if home != "" {
 		entry = append(entry, conf.M("env", conf.Object{conf.M(homeVariable, home)}))
 	}
@@ -92,14 +90,14 @@ func (s *serverEntry) entry(program, home string) conf.Object {
 func (s *serverEntry) unwire(doc conf.Document, before earlier, e *edit) {
 	if s.ours(doc, before) {
 		doc.Delete(s.path()...)
-		prune(doc, before, s.table)
-		e.step("remove the MCP server %q", serverName)
+		prune(doc, before, s.Table)
+		e.step("remove the MCP server %q", wiring.Name)
 	} else if doc.Get(s.path()...) != nil {
 		e.warnings = append(e.warnings, serverStays)
 	}
 }
 
-func (s *serverEntry) inspect(doc conf.Document, found *wiring) {
+func (s *serverEntry) inspect(doc conf.Document, found *inspection) {
 	if _, runs := doc.Get(s.path("command")...).(string); runs {
 		found.servers = append(found.servers, s.command(doc))
 	} else if doc.Get(s.path()...) == nil {

@@ -4,36 +4,23 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mindlog/mindlog/internal/setup/conf"
+	"github.com/mindlog/mindlog/capture/wiring"
+	"github.com/mindlog/mindlog/internal/conf"
 )
 
 // settings edits a file that belongs to a host's user. Any part may be nil.
 type settings struct {
-	toml      bool
-	hooks     *hookTable
-	server    *serverEntry
-	reasoning *reasoningSetting
-	// refuses is what makes the host reject a JSON file that mindlog can edit.
-	refuses []conf.Extra
+	wiring.File
+	hooks  *hookTable
+	server *serverEntry
 }
 
-// reasoningSetting is a top-level key that asks the model for reasoning summaries.
-type reasoningSetting struct {
-	key     string
-	on, off any
+func (s *settings) reasoningIsOff(doc conf.Document) bool {
+	return s.Reasoning != nil && (doc.Get(s.Reasoning.Key) == nil || doc.Get(s.Reasoning.Key) == s.Reasoning.Off)
 }
 
-func (r *reasoningSetting) isOff(doc conf.Document) bool {
-	return doc.Get(r.key) == nil || doc.Get(r.key) == r.off
-}
-
-func (r *reasoningSetting) String() string { return fmt.Sprintf("%s = %#v", r.key, r.on) }
-
-func (s *settings) parse(content []byte) (conf.Document, error) {
-	if s.toml {
-		return conf.ParseTOML(content)
-	}
-	return conf.ParseJSON(content)
+func (s *settings) reasoningOn() string {
+	return fmt.Sprintf("%s = %#v", s.Reasoning.Key, s.Reasoning.On)
 }
 
 // earlier is a file as it was before init.
@@ -45,11 +32,11 @@ type earlier struct {
 
 // open parses a file as it is, and as it was before init.
 func (s *settings) open(content []byte, r *receipt) (doc conf.Document, before earlier, err error) {
-	if doc, err = s.parse(content); err != nil {
+	if doc, err = conf.Parse(s.Path, content); err != nil {
 		return nil, before, fmt.Errorf("cannot parse it: %w", err)
 	}
 	before.known = r.Written != ""
-	if before.Document, err = s.parse(r.Before); err != nil {
+	if before.Document, err = conf.Parse(s.Path, r.Before); err != nil {
 		return nil, before, fmt.Errorf("the record of its earlier content is damaged: %w", err)
 	}
 	return doc, before, nil
@@ -69,9 +56,10 @@ func (s *settings) wire(content []byte, reasoning bool, r *receipt) (e edit, err
 	if s.server != nil {
 		s.server.wire(doc, before, &e)
 	}
-	if e.reasoning = reasoning && s.reasoning != nil && s.reasoning.isOff(doc); e.reasoning {
-		doc.Set(s.reasoning.on, s.reasoning.key)
-		e.step("turn on reasoning summaries: %s", s.reasoning)
+	e.reasoning = reasoning && s.reasoningIsOff(doc)
+	if e.reasoning {
+		doc.Set(s.Reasoning.On, s.Reasoning.Key)
+		e.step("turn on reasoning summaries: %s", s.reasoningOn())
 	}
 	e.content, err = doc.Bytes()
 	return e, err
@@ -88,14 +76,14 @@ func (s *settings) unwire(content []byte, r *receipt) (e edit, err error) {
 	if s.server != nil {
 		s.server.unwire(doc, before, &e)
 	}
-	if s.reasoning != nil && r.Reasoning && doc.Get(s.reasoning.key) == s.reasoning.on {
-		old := before.Raw(s.reasoning.key)
+	if s.Reasoning != nil && r.Reasoning && doc.Get(s.Reasoning.Key) == s.Reasoning.On {
+		old := before.Raw(s.Reasoning.Key)
 		if old == "" {
-			doc.Delete(s.reasoning.key)
-			e.step("remove %s", s.reasoning)
+			doc.Delete(s.Reasoning.Key)
+			e.step("remove %s", s.reasoningOn())
 		} else {
-			doc.Set(old, s.reasoning.key)
-			e.step("put %s back to %s", s.reasoning.key, old)
+			doc.Set(old, s.Reasoning.Key)
+			e.step("put %s back to %s", s.Reasoning.Key, old)
 		}
 	}
 	e.content, err = doc.Bytes()
@@ -115,8 +103,8 @@ func prune(doc, before conf.Document, path ...string) {
 	}
 }
 
-func (s *settings) inspect(content []byte, _ *receipt) (found wiring, err error) {
-	doc, err := s.parse(content)
+func (s *settings) inspect(content []byte, _ *receipt) (found inspection, err error) {
+	doc, err := conf.Parse(s.Path, content)
 	if err != nil {
 		return found, fmt.Errorf("cannot parse it: %w", err)
 	}
@@ -127,8 +115,8 @@ func (s *settings) inspect(content []byte, _ *receipt) (found wiring, err error)
 	if s.server != nil {
 		s.server.inspect(doc, &found)
 	}
-	if s.reasoning != nil && s.reasoning.isOff(doc) {
-		found.reasoningOff = s.reasoning.String()
+	if s.reasoningIsOff(doc) {
+		found.reasoningOff = s.reasoningOn()
 	}
 	return found, nil
 }
@@ -136,20 +124,10 @@ func (s *settings) inspect(content []byte, _ *receipt) (found wiring, err error)
 func (s *settings) unreadable(doc conf.Document) string {
 	if doc, isJSON := doc.(*conf.JSON); isJSON {
 		for _, extra := range doc.Extras() {
-			if slices.Contains(s.refuses, extra) {
+			if slices.Contains(s.Refuses, wiring.Extra(extra)) {
 				return fmt.Sprintf("it has %s, which the host cannot read", extra)
 			}
 		}
 	}
 	return ""
-}
-
-// read parses a file for looking things up. One that cannot be read holds nothing.
-func (s *settings) read(path string) conf.Document {
-	content, _ := readSettings(path)
-	doc, err := s.parse(content)
-	if err != nil {
-		doc, _ = s.parse(nil)
-	}
-	return doc
 }

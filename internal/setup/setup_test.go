@@ -9,8 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mindlog/mindlog/capture/wiring"
+	"github.com/mindlog/mindlog/internal/conf"
+	"github.com/mindlog/mindlog/internal/disk"
 	"github.com/mindlog/mindlog/internal/home"
-	"github.com/mindlog/mindlog/internal/setup/conf"
 )
 
 // rig is a machine in a temporary folder, whose programs are empty files.
@@ -24,11 +26,14 @@ func newRig(t *testing.T, files map[string]string) *rig {
 	if runtime.GOOS == "windows" {
 		t.Skip("the expected paths and modes are POSIX ones")
 	}
-	root := realPath(t.TempDir())
+	root := disk.Target(t.TempDir())
 	r := &rig{T: t, env: map[string]string{}}
 	r.Machine = &Machine{
-		OS: "linux", UserHome: root + "/the user", Dir: root + "/the user/shop", Data: home.Home(root + "/data"),
-		Getenv: func(name string) string { return r.env[name] },
+		Machine: wiring.Machine{
+			OS: "linux", UserHome: root + "/the user", Dir: root + "/the user/shop",
+			Getenv: func(name string) string { return r.env[name] },
+		},
+		Data: home.Home(root + "/data"),
 	}
 	r.moveTo("it's here")
 	r.write("shop/agent/instructions.md", "Be brief.")
@@ -331,7 +336,7 @@ func TestAProjectIsWrittenToOnlyOnRequest(t *testing.T) {
 	r.replace("shop/agent/hooks/mindlog.ts", "10_000", "5_000")
 	r.init("eve")
 	r.uninstall()
-	if !strings.Contains(r.read("shop/agent/hooks/mindlog.ts"), " 5_000") || exists(r.path("shop/agent/connections")) {
+	if !strings.Contains(r.read("shop/agent/hooks/mindlog.ts"), " 5_000") || wiring.Exists(r.path("shop/agent/connections")) {
 		t.Errorf("the edited file must stay and the other go: %v", maps.Keys(r.tree()))
 	}
 }

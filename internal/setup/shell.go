@@ -2,7 +2,6 @@ package setup
 
 import (
 	"cmp"
-	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
@@ -79,12 +78,12 @@ func (s shell) program(line, host string) string {
 	}
 }
 
-func (s shell) command(line string) command {
+func (s shell) command(line, bash string) command {
 	args := []string{"/bin/sh", "-c", line}
 	if s.powerShell {
 		args = []string{"powershell.exe", "-NoProfile", "-NonInteractive", "-Command", line}
 	} else if s.windows {
-		args[0] = gitBash()
+		args[0] = cmp.Or(bash, gitBash())
 	}
 	return command{args: args, shown: line}
 }
@@ -97,5 +96,5 @@ func programName(program string) string {
 // gitBash is the shell of Git for Windows. A bare "bash" there is often WSL's.
 func gitBash() string {
 	git, _ := exec.LookPath("git") // without git the result does not exist, which the caller reports
-	return cmp.Or(os.Getenv("CLAUDE_CODE_GIT_BASH_PATH"), filepath.Join(git, "..", "..", "bin", "bash.exe"))
+	return filepath.Join(git, "..", "..", "bin", "bash.exe")
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"github.com/mindlog/mindlog/capture/wiring"
 	"github.com/mindlog/mindlog/internal/setup"
 )
 
@@ -26,7 +27,7 @@ func TestDoctorKnowsWhichSettingsAHostCanRead(t *testing.T) {
 			"UTF-16":           string(wide),
 		} {
 			a.write(a.hooksFile, content)
-			warned := slices.ContainsFunc(a.doctor(a.name).Findings, func(f setup.Finding) bool { return f.Check == "settings" })
+			warned := slices.ContainsFunc(a.doctor(a.name).Findings, func(f wiring.Finding) bool { return f.Check == "settings" })
 			prompt := "Settings with " + form
 			_ = a.converse(prompt, false) // a host may refuse to start
 			if recorded := strings.Contains(a.mindlog("log"), prompt); recorded == warned {

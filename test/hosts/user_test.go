@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mindlog/mindlog/capture/wiring"
 	"github.com/mindlog/mindlog/internal/setup"
 )
 
@@ -146,7 +147,7 @@ func (u *user) doctor(host string) setup.HostReport {
 func (u *user) expectHealthy(host string) {
 	u.Helper()
 	report := u.doctor(host)
-	amiss := slices.ContainsFunc(report.Findings, func(f setup.Finding) bool { return f.Level != setup.OK })
+	amiss := slices.ContainsFunc(report.Findings, func(f wiring.Finding) bool { return f.Level != wiring.OK })
 	if amiss || !report.Wired || !report.Reasoning || report.LastEvent.IsZero() {
 		u.Errorf("doctor: %+v", report)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/mindlog/mindlog/capture/wiring"
 	"github.com/mindlog/mindlog/internal/setup"
 	"github.com/mindlog/mindlog/internal/testbox"
 )
@@ -28,10 +29,10 @@ func setupHost(report setup.Report, name string) setup.HostReport {
 }
 
 // setupExpect holds that a check was made, came out at a level, and if amiss has a remedy.
-func setupExpect(t *testing.T, findings []setup.Finding, check string, level setup.Level, detail string) {
+func setupExpect(t *testing.T, findings []wiring.Finding, check string, level wiring.Level, detail string) {
 	t.Helper()
-	if !slices.ContainsFunc(findings, func(f setup.Finding) bool {
-		return f.Check == check && f.Level == level && strings.Contains(f.Detail, detail) && (level == setup.OK || f.Remedy != "")
+	if !slices.ContainsFunc(findings, func(f wiring.Finding) bool {
+		return f.Check == check && f.Level == level && strings.Contains(f.Detail, detail) && (level == wiring.OK || f.Remedy != "")
 	}) {
 		t.Errorf("no %s finding of %s with %q in %+v", level, check, detail, findings)
 	}
@@ -96,8 +97,8 @@ func TestInitNamesABrokenFileAndWiresTheOtherHosts(t *testing.T) {
 		t.Errorf("got %+v", result)
 	}
 	report, _ := setupDoctor(b, b.Home)
-	setupExpect(t, setupHost(report, "gemini").Findings, "settings", setup.Problem, "line 2")
-	setupExpect(t, setupHost(report, "cursor").Findings, "wired", setup.OK, "")
+	setupExpect(t, setupHost(report, "gemini").Findings, "settings", wiring.Problem, "line 2")
+	setupExpect(t, setupHost(report, "cursor").Findings, "wired", wiring.OK, "")
 }
 
 func TestDoctorRunsEveryHookAndRecordsNothing(t *testing.T) {
@@ -107,13 +108,13 @@ func TestDoctorRunsEveryHookAndRecordsNothing(t *testing.T) {
 	b.Run(repo, "init", "--yes", "--host", strings.Join(setup.HostNames(), ","))
 	report, code := setupDoctor(b, repo)
 	for _, host := range report.Hosts {
-		setupExpect(t, host.Findings, "server", setup.OK, "tools")
+		setupExpect(t, host.Findings, "server", wiring.OK, "tools")
 		if host.Host != "claude-desktop" {
-			setupExpect(t, host.Findings, "hook", setup.OK, "hook "+host.Host)
+			setupExpect(t, host.Findings, "hook", wiring.OK, "hook "+host.Host)
 		}
 	}
-	setupExpect(t, setupHost(report, "codex").Findings, "trusted", setup.Problem, "9 of 9")
-	setupExpect(t, setupHost(report, "gemini").Findings, "trusted", setup.Warning, "shop")
+	setupExpect(t, setupHost(report, "codex").Findings, "trusted", wiring.Problem, "9 of 9")
+	setupExpect(t, setupHost(report, "gemini").Findings, "trusted", wiring.Warning, "shop")
 	if code != 1 || report.Problems() != 1 || len(b.Entries()) > 0 {
 		t.Errorf("exit %d, %d problems, and recorded %v", code, report.Problems(), b.Timeline())
 	}
@@ -122,7 +123,7 @@ func TestDoctorRunsEveryHookAndRecordsNothing(t *testing.T) {
 	b.Run(repo, "uninstall", "--host", "codex", "--yes")
 	b.Session(repo).Prompt("Hello.").Think("A greeting.").Stop("Hello.")
 	report, code = setupDoctor(b, repo)
-	setupExpect(t, setupHost(report, "gemini").Findings, "trusted", setup.OK, "")
+	setupExpect(t, setupHost(report, "gemini").Findings, "trusted", wiring.OK, "")
 	if claude := setupHost(report, "claude-code"); code != 0 || claude.LastEvent.IsZero() || !claude.Reasoning || setupHost(report, "codex").Wired {
 		t.Errorf("exit %d: %+v", code, report)
 	}
@@ -148,17 +149,17 @@ func TestDoctorFindsWhatKeepsHooksFromRecording(t *testing.T) {
 
 	report, code := setupDoctor(b, b.Home)
 	claude, cursor, gemini := setupHost(report, "claude-code"), setupHost(report, "cursor"), setupHost(report, "gemini")
-	setupExpect(t, claude.Findings, "wired", setup.Problem, "Stop")
-	setupExpect(t, claude.Findings, "enabled", setup.Problem, "disableAllHooks")
-	setupExpect(t, claude.Findings, "reasoning", setup.Warning, "not asking")
-	setupExpect(t, claude.Findings, "failures", setup.Warning, "1 in the last week")
-	setupExpect(t, cursor.Findings, "hook", setup.Problem, "/gone")
-	setupExpect(t, cursor.Findings, "server", setup.Problem, "/gone")
-	setupExpect(t, gemini.Findings, "hook", setup.Problem, "-other")
-	setupExpect(t, gemini.Findings, "server", setup.Problem, "-other")
-	setupExpect(t, report.Findings, "failures", setup.Warning, "unknown host")
-	setupExpect(t, report.Findings, "settings", setup.Problem, "1")
-	setupExpect(t, report.Findings, "damaged", setup.Warning, "1 hook call")
+	setupExpect(t, claude.Findings, "wired", wiring.Problem, "Stop")
+	setupExpect(t, claude.Findings, "enabled", wiring.Problem, "disableAllHooks")
+	setupExpect(t, claude.Findings, "reasoning", wiring.Warning, "not asking")
+	setupExpect(t, claude.Findings, "failures", wiring.Warning, "1 in the last week")
+	setupExpect(t, cursor.Findings, "hook", wiring.Problem, "/gone")
+	setupExpect(t, cursor.Findings, "server", wiring.Problem, "/gone")
+	setupExpect(t, gemini.Findings, "hook", wiring.Problem, "-other")
+	setupExpect(t, gemini.Findings, "server", wiring.Problem, "-other")
+	setupExpect(t, report.Findings, "failures", wiring.Warning, "unknown host")
+	setupExpect(t, report.Findings, "settings", wiring.Problem, "1")
+	setupExpect(t, report.Findings, "damaged", wiring.Warning, "1 hook call")
 	if code != 1 || report.OK {
 		t.Errorf("exit %d, ok %v", code, report.OK)
 	}
@@ -167,7 +168,7 @@ func TestDoctorFindsWhatKeepsHooksFromRecording(t *testing.T) {
 	report, _ = setupDoctor(b, b.Home)
 	for _, name := range []string{"claude-code", "cursor", "gemini"} {
 		for _, check := range []string{"wired", "hook", "server"} {
-			setupExpect(t, setupHost(report, name).Findings, check, setup.OK, "")
+			setupExpect(t, setupHost(report, name).Findings, check, wiring.OK, "")
 		}
 	}
 }
@@ -182,5 +183,5 @@ func TestDoctorNoticesWorkThatNoHookReported(t *testing.T) {
 		t.Fatal(err)
 	}
 	report, _ := setupDoctor(b, b.Home)
-	setupExpect(t, setupHost(report, "claude-code").Findings, "last event", setup.Warning, "wrote a transcript")
+	setupExpect(t, setupHost(report, "claude-code").Findings, "last event", wiring.Warning, "wrote a transcript")
 }

@@ -26,7 +26,7 @@ var layers = [][]string{
 	{"store"},
 	{"internal/search", "internal/config", "internal/home", "internal/backup", "internal/forget", "internal/withhold", "internal/git"},
 	{"internal/checks", "internal/shell", "internal/prompt"},
-	{"store/spool", "store/event"},
+	{"store/spool", "store/event", "internal/conf"},
 	{"internal/jsonl", "internal/disk", "internal/render", "internal/version", "internal/crashpoint"},
 	{"internal/text", "internal/paths"},
 }

@@ -1,4 +1,4 @@
-// Package conf edits other programs' settings files in place. Every byte that an
+// Package conf edits JSON and TOML settings files in place. Every byte that an
 // edit does not concern stays as it is: comments, order, spacing and encoding.
 package conf
 
@@ -47,7 +47,7 @@ func M(name string, value any) Member { return Member{name, value} }
 // source is the text of a document, and what edits of either syntax share.
 type source struct {
 	text     string
-	encoding encoding
+	encoding savedAs
 	err      error
 }
 
@@ -72,13 +72,7 @@ func (s *source) splice(start, end int, text string) {
 
 func (s *source) lineStart(at int) int { return strings.LastIndexAny(s.text[:at], "\r\n") + 1 }
 
-// lineEnd is the offset of the first line break from at on.
-func (s *source) lineEnd(at int) int {
-	if length := strings.IndexAny(s.text[at:], "\r\n"); length >= 0 {
-		return at + length
-	}
-	return len(s.text)
-}
+func (s *source) lineEnd(at int) int { return lineEnd(s.text, at) }
 
 // indentAt is the indentation of the line that holds an offset.
 func (s *source) indentAt(at int) string {

@@ -12,7 +12,7 @@ func (d *TOML) Set(value any, path ...string) {
 		return
 	}
 	if e, ok := d.pair(path); ok {
-		d.splice(e.value, e.end, spellTOML(value))
+		d.splice(e.Value, e.End, spellTOML(value))
 		d.parse()
 		return
 	}
@@ -29,8 +29,8 @@ func (d *TOML) Set(value any, path ...string) {
 }
 
 func (d *TOML) add(value any, path []string) {
-	if inline, ok := d.last(func(e entry) bool { return e.isInline && hasPrefix(path, e.path) }); ok {
-		d.addInline(inline, spellPair(path[len(inline.path):], value))
+	if inline, ok := d.last(func(e Statement) bool { return e.isInline && hasPrefix(path, e.Path) }); ok {
+		d.addInline(inline, spellPair(path[len(inline.Path):], value))
 		return
 	}
 	if table, ok := value.(Object); ok {
@@ -38,11 +38,11 @@ func (d *TOML) add(value any, path []string) {
 		return
 	}
 	parent := path[:len(path)-1]
-	sibling, ok := d.last(func(e entry) bool { return !e.withinInline && e.base <= len(parent) && hasPrefix(e.path, parent) })
+	sibling, ok := d.last(func(e Statement) bool { return !e.Member && e.Base <= len(parent) && hasPrefix(e.Path, parent) })
 	switch {
 	case ok:
-		at := d.lineEnd(sibling.end)
-		d.splice(at, at, "\n"+d.indentAt(sibling.start)+spellPair(path[sibling.base:], value))
+		at := d.lineEnd(sibling.End)
+		d.splice(at, at, "\n"+d.indentAt(sibling.Start)+spellPair(path[sibling.Base:], value))
 	case len(parent) > 0:
 		d.addTable(parent, Object{{path[len(parent)], value}})
 	case strings.HasPrefix(d.text, "#:"): // a directive, such as the schema's address, stays first
@@ -52,12 +52,12 @@ func (d *TOML) add(value any, path []string) {
 	}
 }
 
-func (d *TOML) addInline(table entry, pair string) {
-	member, ok := d.last(func(e entry) bool { return e.withinInline && slices.Equal(e.path[:e.base], table.path) })
+func (d *TOML) addInline(table Statement, pair string) {
+	member, ok := d.last(func(e Statement) bool { return e.Member && slices.Equal(e.Path[:e.Base], table.Path) })
 	if ok {
-		d.splice(member.end, member.end, ", "+pair)
+		d.splice(member.End, member.End, ", "+pair)
 	} else {
-		d.splice(table.value+1, table.value+1, pair)
+		d.splice(table.Value+1, table.Value+1, pair)
 	}
 }
 
@@ -82,11 +82,11 @@ func (d *TOML) addTable(path []string, table Object) {
 // Delete implements Document. Comments on lines of their own stay.
 func (d *TOML) Delete(path ...string) {
 	for d.err == nil {
-		e, ok := d.last(func(e entry) bool { return hasPrefix(e.path, path) })
+		e, ok := d.last(func(e Statement) bool { return hasPrefix(e.Path, path) })
 		switch {
 		case !ok:
 			return
-		case e.withinInline:
+		case e.Member:
 			d.deleteInline(e)
 		default:
 			d.deleteLines(e)
@@ -95,29 +95,29 @@ func (d *TOML) Delete(path ...string) {
 	}
 }
 
-func (d *TOML) deleteInline(e entry) {
-	end := e.end
-	if previous, ok := d.last(func(p entry) bool {
-		return p.withinInline && p.end < e.start && slices.Equal(p.path[:p.base], e.path[:e.base])
-	}); ok && strings.Trim(d.text[previous.end:e.start], space) == "," {
-		d.splice(previous.end, end, "")
+func (d *TOML) deleteInline(e Statement) {
+	end := e.End
+	if previous, ok := d.last(func(p Statement) bool {
+		return p.Member && p.End < e.Start && slices.Equal(p.Path[:p.Base], e.Path[:e.Base])
+	}); ok && strings.Trim(d.text[previous.End:e.Start], space) == "," {
+		d.splice(previous.End, end, "")
 		return
 	}
 	if after, ok := strings.CutPrefix(strings.TrimLeft(d.text[end:], space), ","); ok {
 		end = len(d.text) - len(strings.TrimLeft(after, " \t"))
 	}
-	d.splice(e.start, end, "")
+	d.splice(e.Start, end, "")
 }
 
-// deleteLines takes an entry's lines, and for a header one blank line above.
-func (d *TOML) deleteLines(e entry) {
-	start, end := d.lineStart(e.start), d.lineEnd(e.end)
+// deleteLines takes a statement's lines, and for a header one blank line above.
+func (d *TOML) deleteLines(e Statement) {
+	start, end := d.lineStart(e.Start), d.lineEnd(e.End)
 	if start == 0 {
 		d.text = strings.TrimPrefix(strings.TrimPrefix(d.text[end:], "\r"), "\n")
 		return
 	}
 	before := trimBreak(d.text[:start])
-	if e.header {
+	if e.Header {
 		before = trimBreak(before)
 	}
 	d.text = before + d.text[end:]

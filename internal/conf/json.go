@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+	"golang.org/x/text/encoding"
 )
 
 // JSON is a Document in JSON, with or without comments and trailing commas.
@@ -57,8 +58,8 @@ func (d *JSON) Extras() []Extra {
 			extras = append(extras, extra)
 		}
 	}
-	note(UTF16, d.encoding.utf16 != nil)
-	note(BOM, d.encoding.utf16 == nil && d.encoding.bom)
+	note(UTF16, d.encoding.charset != encoding.Nop)
+	note(BOM, d.encoding.charset == encoding.Nop && d.encoding.bom)
 	for value := range d.root.All() {
 		note(Comment, !value.BeforeExtra.IsStandard() || !value.AfterExtra.IsStandard() || !tailOf(value).IsStandard())
 		items := itemsOf(value)

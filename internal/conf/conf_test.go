@@ -1,11 +1,12 @@
 package conf
 
 import (
-	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/encoding"
 )
 
 func parse(t *testing.T, syntax, text string) Document {
@@ -58,7 +59,7 @@ func TestAnAdditionFollowsTheFileAndCanBeTakenBack(t *testing.T) {
 		{"header in a string", "toml", "a = '''\n[s.m]\n'''\n", "s.m", Object{M("c", 1)}, "a = '''\n[s.m]\n'''\n\n[s.m]\nc = 1\n", "s.m"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			for _, saved := range []encoding{{}, {bom: true}, {true, binary.LittleEndian}, {true, binary.BigEndian}} {
+			for _, saved := range []savedAs{{encoding.Nop, false}, {encoding.Nop, true}, {charsetOf([]byte("\xff\xfe")), true}, {charsetOf([]byte("\xfe\xff")), true}} {
 				d := parse(t, c.syntax, string(saved.encode(c.before)))
 				d.Set(c.value, strings.Split(c.path, ".")...)
 				if got, want := textOf(t, d), string(saved.encode(c.after)); got != want {

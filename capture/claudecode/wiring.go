@@ -1,0 +1,56 @@
+package claudecode
+
+import (
+	"path/filepath"
+
+	"github.com/mindlog/mindlog/capture/wiring"
+)
+
+// Wiring implements [capture.Installer].
+func (Host) Wiring(m wiring.Machine) wiring.Setup {
+	dir := m.Folder("CLAUDE_CONFIG_DIR", ".claude")
+	settings := filepath.Join(dir, "settings.json")
+	state := filepath.Join(m.Folder("CLAUDE_CONFIG_DIR"), ".claude.json")
+	refuses := []wiring.Extra{wiring.Comment, wiring.TrailingComma}
+
+	hooks := &wiring.Hooks{
+		Events: []string{
+			"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure",
+			"Stop", "SubagentStart", "SubagentStop", "PostCompact", "SessionEnd",
+		},
+		// Calls of our own tools must be in the log to tell whose session is "current".
+		Matchers: map[string]string{"PreToolUse": "Bash|PowerShell|mcp__mindlog__.*"},
+		Fields:   []wiring.Field{{Name: "type", Value: "command"}},
+		Timeout:  wiring.Field{Name: "timeout", Value: wiring.HookSeconds},
+		GitBash:  true,
+		BashPath: m.Getenv("CLAUDE_CODE_GIT_BASH_PATH"),
+	}
+	reasoning := &wiring.Reasoning{Key: "showThinkingSummaries", On: true, Off: false}
+	server := &wiring.Server{Table: "mcpServers", Fields: []wiring.Field{{Name: "type", Value: "stdio"}}}
+
+	return wiring.Setup{
+		Title:     "Claude Code",
+		Installed: wiring.Exists(dir) || wiring.Exists(state) || m.OnPath("claude"),
+		Files: []wiring.File{
+			{Role: "settings", Path: settings, Hooks: hooks, Reasoning: reasoning, Refuses: refuses},
+			{Role: "servers", Path: state, Server: server, Refuses: refuses},
+		},
+		Next:        "Start a new session. Allow mindlog's tools when it asks, or all at once with mcp__mindlog in /permissions.",
+		Probe:       `{"hook_event_name":"UserPromptSubmit","session_id":"doctor","prompt":"doctor"}`,
+		NoReasoning: "Headless runs (claude -p) also need --thinking-display summarized. Some models send none even so.",
+		Check:       func(_ []wiring.Hook, report *wiring.Checkup) { checkEnabled(m, settings, report) },
+	}
+}
+
+// checkEnabled reads the settings from the nearest to the user's: the first that speaks decides.
+func checkEnabled(m wiring.Machine, userSettings string, report *wiring.Checkup) {
+	project := filepath.Join(m.Dir, ".claude")
+	for _, path := range []string{filepath.Join(project, "settings.local.json"), filepath.Join(project, "settings.json"), userSettings} {
+		if disabled, ok := wiring.Read(path).Get("disableAllHooks").(bool); ok {
+			if disabled {
+				report.Disabled("disableAllHooks is set in " + m.Short(path))
+			}
+			return
+		}
+	}
+}

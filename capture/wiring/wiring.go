@@ -1,0 +1,112 @@
+// Package wiring describes, as data, how mindlog is wired into an agent host: which
+// files hold its hooks and its MCP server, and what keeps them from running.
+// "mindlog init", "uninstall" and "doctor" work from that description alone.
+//
+// Start at [Setup], which a host's Wiring method returns for a [Machine].
+package wiring
+
+// Name is what mindlog's entries are called in a host's settings.
+const Name = "mindlog"
+
+// HookSeconds is the time after which a host should give up on a hook. The hook's
+// own deadline is shorter.
+const HookSeconds = 10
+
+// WorkspaceFolder is the argument that editors replace with the open project.
+const WorkspaceFolder = "${workspaceFolder}"
+
+// Setup is how one host is wired on one machine.
+type Setup struct {
+	Title     string
+	Installed bool
+	// InProject means that its files go into the user's project, and so only on request.
+	InProject bool
+	// Absent, if set, says why the files have no place to go.
+	Absent error
+	Files  []File
+	// Next is what the user must do once the host is wired.
+	Next string
+	// Probe is a payload that the host's hook understands. A host without hooks has none.
+	Probe string
+	// NoReasoning is the remedy when none arrives although no setting is amiss.
+	NoReasoning string
+	// Check reports the host's own switches and trust that keep mindlog's hooks
+	// from running. It may be nil.
+	Check func(found []Hook, report *Checkup)
+}
+
+// File is one file that init writes to: a Module, or the user's settings with any
+// of the other parts. Settings are TOML if the name says so, and otherwise JSON.
+type File struct {
+	// Role names the file among its host's, wherever it is. Receipts keep it.
+	Role, Path string
+	Hooks      *Hooks
+	Server     *Server
+	Reasoning  *Reasoning
+	// Refuses is what makes the host reject a JSON file that mindlog can edit.
+	Refuses []Extra
+	Module  *Module
+}
+
+// Extra is something that only some readers of JSON accept.
+type Extra string
+
+// The extras.
+const (
+	Comment       Extra = "a comment"
+	TrailingComma Extra = "a trailing comma"
+	BOM           Extra = "a byte order mark"
+	UTF16         Extra = "UTF-16 text"
+)
+
+// Field is one member of an entry. Its value is a string, bool, int or []any.
+type Field struct {
+	Name  string
+	Value any
+}
+
+// Hooks is the "hooks" object of a host's settings: for each event, a list of
+// groups of handlers, or if Flat a list of handlers.
+type Hooks struct {
+	Events []string
+	Flat   bool
+	// Matchers limit events to some tools.
+	Matchers map[string]string
+	// Fields come before a handler's command, and Timeout after it. Timeouts
+	// replaces that value for some events.
+	Fields   []Field
+	Timeout  Field
+	Timeouts map[string]int
+	// GitBash means that on Windows the command is run by Git's bash, not PowerShell.
+	// BashPath is where the user has told the host to find it.
+	GitBash  bool
+	BashPath string
+	// TrustsByPosition means that the host asks again about a hook that has moved up its list.
+	TrustsByPosition bool
+}
+
+// Server is mindlog's entry in a host's table of MCP servers.
+type Server struct {
+	Table string
+	// Fields come before the command.
+	Fields []Field
+	Args   []string
+}
+
+// Reasoning is a top-level key that asks the model for reasoning summaries.
+type Reasoning struct {
+	Key     string
+	On, Off any
+}
+
+// Module is a TypeScript file that is mindlog's as a whole, until its user edits it.
+type Module struct {
+	// What names the file to the user, as in "the hook".
+	What string
+	// Template begins "// Written by `mindlog init`". Init fills in its constants
+	// PROGRAM, PROJECT and ENV.
+	Template string
+	Project  string
+	// Serves means that PROGRAM is the MCP server, not the hook.
+	Serves bool
+}

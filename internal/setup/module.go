@@ -1,0 +1,114 @@
+package setup
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mindlog/mindlog/capture/wiring"
+	"github.com/mindlog/mindlog/internal/conf"
+)
+
+// module edits a file that is mindlog's as a whole.
+type module struct {
+	*wiring.Module
+	m    *Machine
+	host string
+}
+
+// args is the command that the module runs.
+func (t *module) args() []string {
+	if t.Serves {
+		return []string{t.m.server()}
+	}
+	return []string{t.m.Program, "hook", t.host}
+}
+
+const moduleMark = "// Written by `mindlog init`"
+
+func (t *module) content() []byte {
+	env := "{}"
+	if home := t.m.carriedHome(); home != "" {
+		env = "{ " + homeVariable + ": " + jsString(home) + " }"
+	}
+	return []byte(strings.NewReplacer(
+		`"{{program}}"`, jsString(t.args()[0]), `"{{project}}"`, jsString(t.Project), "string> = {}", "string> = "+env,
+	).Replace(t.Template))
+}
+
+func jsString(text string) string {
+	quoted, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 is replaced; doctor finds the path gone
+	return string(quoted)
+}
+
+// namesPath reports whether a line of a module is one that content fills in.
+func namesPath(line string) bool {
+	name, _, _ := strings.Cut(line, ":")
+	return name == "const PROGRAM" || name == "const PROJECT" || name == "const ENV"
+}
+
+// untouched reports whether content is as some run of init wrote it, whatever
+// paths it names and whatever line ends a checkout gave it.
+func (t *module) untouched(content []byte, r *receipt) bool {
+	code := func(text string) (lines []string) {
+		for line := range strings.Lines(text) {
+			if !namesPath(line) {
+				lines = append(lines, strings.TrimRight(line, "\r\n"))
+			}
+		}
+		return lines
+	}
+	return r.wrote(content) || slices.Equal(code(conf.Text(content)), code(t.Template))
+}
+
+func (t *module) wire(content []byte, _ bool, r *receipt) (edit, error) {
+	e := edit{content: t.content()}
+	switch {
+	case content == nil:
+		e.step("write %s", t.What)
+	case bytes.Equal(content, e.content):
+	case t.untouched(content, r):
+		e.step("update %s", t.What)
+	case bytes.Contains(content, []byte(moduleMark)):
+		return edit{content: content, warnings: []string{"you have edited it, so it stays as it is; delete it to get a new one"}}, nil
+	default:
+		return e, errors.New("a file of yours has that name: rename it")
+	}
+	return e, nil
+}
+
+func (t *module) unwire(content []byte, r *receipt) (edit, error) {
+	e := edit{content: content}
+	if t.untouched(content, r) {
+		e.content = nil
+		e.step("remove %s", t.What)
+	} else if bytes.Contains(content, []byte(moduleMark)) {
+		e.warnings = []string{"you have edited it, so it stays; delete it to finish"}
+	}
+	return e, nil
+}
+
+// inspect never returns a path that it read from the file: a project may be a
+// stranger's, and doctor runs what it is given.
+func (t *module) inspect(content []byte, _ *receipt) (found inspection, err error) {
+	text := conf.Text(content)
+	if !strings.Contains(text, moduleMark) {
+		return inspection{missing: []string{t.What}}, nil
+	}
+	for line := range strings.Lines(string(t.content())) {
+		if namesPath(line) && !strings.Contains(text, strings.TrimSpace(line)) {
+			found.missing = []string{"this machine's paths in " + t.What}
+		}
+	}
+	c := command{args: t.args(), env: []string{homeVariable + "=" + string(t.m.Data)}, home: string(t.m.Data)}
+	c.shown = strings.Join(c.args, " ")
+	if !t.Serves {
+		found.hooks = []command{c}
+	} else {
+		found.servers = []command{c}
+	}
+	return found, nil
+}
