@@ -1,6 +1,11 @@
 // Package capture turns what agent hosts report, to hooks and in transcripts,
 // into events. All that knows one host lives in that host's own subpackage,
 // behind the Host interface.
+//
+// Start at [Host]: the hook calls Inspect and saves a [Delivery], and the daemon
+// gives that to the host's [Decoder]. The optional [Archive], [Client] and
+// [Installer] add transcripts, the origin of MCP calls, and wiring. Package hosts
+// lists the hosts.
 package capture
 
 import "github.com/mindlog/mindlog/store/event"

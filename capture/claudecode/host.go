@@ -1,4 +1,6 @@
 // Package claudecode adapts the hooks and transcripts of Claude Code.
+//
+// Start at [Host], whose NewReader reads a transcript.
 package claudecode
 
 import (
@@ -10,6 +12,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -21,20 +24,9 @@ func (Host) Name() string { return "claude-code" }
 
 // header is the part of a payload that the hook process reads.
 type header struct {
-	Event           string       `json:"hook_event_name"`
-	Session         string       `json:"session_id"`
-	Transcript      string       `json:"transcript_path"`
-	Dir             string       `json:"cwd"`
-	Agent           string       `json:"agent_id"`
-	AgentType       *string      `json:"agent_type"`
-	AgentTranscript string       `json:"agent_transcript_path"`
-	Source          string       `json:"source"`
-	Tool            string       `json:"tool_name"`
-	Call            string       `json:"tool_use_id"`
-	Input           adapt.Object `json:"tool_input"`
-	Answer          string       `json:"last_assistant_message"`
-	Held            *bool        `json:"stop_hook_active"`
-	Cursor          string       `json:"cursor_version"`
+	adapt.Header
+	AgentType *string `json:"agent_type"`
+	Cursor    string  `json:"cursor_version"`
 }
 
 // ignored reports whether a payload records nothing.
@@ -59,24 +51,17 @@ func (Host) Inspect(payload []byte) (capture.Signal, error) {
 	if err := adapt.Unmarshal(payload, &h); err != nil {
 		return capture.Signal{}, fmt.Errorf("not a Claude Code hook payload: %w", err)
 	}
-	signal := capture.Signal{Event: h.Event, Session: h.Session, Dir: h.Dir, Call: h.Call}
+	signal := h.Signal()
 	if h.ignored() {
-		signal.Phase = capture.Ignored
-		return signal, nil
+		return capture.Signal{Event: h.Event, Session: h.Session, Phase: capture.Ignored}, nil
 	}
 	if h.Session == "" {
 		return capture.Signal{}, errors.New("the Claude Code hook payload has no session_id")
 	}
 	signal.Transcripts = h.transcripts()
 	switch class := classOf(h.Tool); {
-	case h.Event == "Stop":
-		signal.Phase, signal.Answer = capture.Stopping, h.Answer
-		signal.Unheld = h.Held != nil && !*h.Held
-	case h.Event == "SessionStart" && h.Agent == "":
-		signal.Brief = capture.BriefIfWanted
-		if h.Source == "compact" {
-			signal.Brief = capture.BriefNow
-		}
+	case h.Event == "SessionStart" && h.Agent != "":
+		signal.Brief = ""
 	case class == event.Shell:
 		signal.Phase, signal.Command = capture.ShellEnded, h.Input.Text("command")
 		signal.Call = cmp.Or(h.Call, event.NewID(h.Session, signal.Command))
@@ -84,7 +69,7 @@ func (Host) Inspect(payload []byte) (capture.Signal, error) {
 			signal.Phase = capture.ShellStarting
 		}
 	case class == event.Editing && adapt.FileOf(h.Input) != "":
-		signal.Paths = []string{adapt.Absolute(h.Dir, adapt.FileOf(h.Input))}
+		signal.Paths = []string{paths.Join(h.Dir, adapt.FileOf(h.Input))}
 	}
 	return signal, nil
 }

@@ -2,7 +2,6 @@ package claudecode
 
 import (
 	"cmp"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -139,18 +138,8 @@ func (s *session) wholeOutput(r result) string {
 	if err != nil || !info.Mode().IsRegular() {
 		return r.output
 	}
-	file, err := os.Open(name)
-	if err != nil {
-		return r.output
-	}
-	defer file.Close()
-	var source io.Reader = file
 	if info.Size() > limit {
-		source = io.MultiReader(io.LimitReader(file, limit/2), strings.NewReader("\n…\n"), io.NewSectionReader(file, info.Size()-limit/2, limit/2))
+		return event.ValidText(string(adapt.ReadPart(name, limit/2)) + "\n…\n" + string(adapt.ReadPart(name, -limit/2)))
 	}
-	whole, err := io.ReadAll(source)
-	if err != nil {
-		return r.output
-	}
-	return event.ValidText(string(whole))
+	return cmp.Or(event.ValidText(string(adapt.ReadPart(name, limit))), r.output)
 }

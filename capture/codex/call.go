@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -28,7 +29,7 @@ func describe(name string, args adapt.Object, dir string) tool {
 		return patching(args.Text("command", "input", "patch", ""), dir)
 	case shellTool, "exec_command", "shell", "shell_command", "local_shell", "container.exec":
 		if workdir := args.Text("workdir", "working_directory"); workdir != "" {
-			dir = adapt.Absolute(dir, workdir)
+			dir = paths.Join(dir, workdir)
 		}
 		return running(commandLine(args.Get("cmd", "command")), dir)
 	case "view_image", "read_file":
@@ -52,7 +53,7 @@ func running(command, dir string) tool {
 	}
 	if rest, moves := strings.CutPrefix(lead, "cd "); moves {
 		if folder, after, chained := strings.Cut(rest, "&&"); chained {
-			dir, lead = adapt.Absolute(dir, strings.Trim(folder, ` "'`)), after
+			dir, lead = paths.Join(dir, strings.Trim(folder, ` "'`)), after
 		}
 	}
 	_, tail, _ := strings.Cut(command, "\n*** End Patch")

@@ -13,7 +13,7 @@ import (
 )
 
 type payload struct {
-	header
+	adapt.Header
 	Turn      string      `json:"turn_id"`
 	Model     string      `json:"model"`
 	AgentType string      `json:"agent_type"`

@@ -1,4 +1,6 @@
 // Package codex adapts the hooks and rollouts of Codex CLI.
+//
+// Start at [Host], whose NewReader reads a rollout.
 package codex
 
 import (
@@ -17,41 +19,17 @@ type Host struct{}
 // Name returns "codex".
 func (Host) Name() string { return "codex" }
 
-// header is the part of a payload that the hook process reads.
-type header struct {
-	Event           string       `json:"hook_event_name"`
-	Session         string       `json:"session_id"`
-	Transcript      string       `json:"transcript_path"`
-	AgentTranscript string       `json:"agent_transcript_path"`
-	Dir             string       `json:"cwd"`
-	Agent           string       `json:"agent_id"`
-	Source          string       `json:"source"`
-	Tool            string       `json:"tool_name"`
-	Call            string       `json:"tool_use_id"`
-	Input           adapt.Object `json:"tool_input"`
-	Answer          string       `json:"last_assistant_message"`
-	Held            *bool        `json:"stop_hook_active"`
-}
-
 // Inspect implements [capture.Host].
 func (Host) Inspect(payload []byte) (capture.Signal, error) {
-	var h header
+	var h adapt.Header
 	if err := adapt.Unmarshal(payload, &h); err != nil {
 		return capture.Signal{}, fmt.Errorf("not a Codex hook payload: %w", err)
 	}
-	signal := capture.Signal{Event: h.Event, Session: h.Session, Dir: h.Dir, Call: h.Call}
+	signal := h.Signal()
 	switch h.Event {
-	case "SessionStart":
-		signal.Brief = capture.BriefIfWanted
-		if h.Source == "compact" {
-			signal.Brief = capture.BriefNow
-		}
-	case "Stop":
-		signal.Phase, signal.Answer = capture.Stopping, h.Answer
-		signal.Unheld = h.Held != nil && !*h.Held
 	case "PreToolUse", "PostToolUse":
-		h.inspectTool(&signal)
-	case "UserPromptSubmit", "SubagentStart", "SubagentStop", "Interrupt", "SessionEnd":
+		inspectTool(&h, &signal)
+	case "SessionStart", "Stop", "UserPromptSubmit", "SubagentStart", "SubagentStop", "Interrupt", "SessionEnd":
 	default:
 		signal.Phase = capture.Ignored
 		return signal, nil
@@ -67,7 +45,7 @@ func (Host) Inspect(payload []byte) (capture.Signal, error) {
 	return signal, nil
 }
 
-func (h *header) inspectTool(signal *capture.Signal) {
+func inspectTool(h *adapt.Header, signal *capture.Signal) {
 	switch c := describe(h.Tool, h.Input, h.Dir); {
 	case c.Name == patchTool:
 		signal.Paths, signal.Snapshot = c.Paths, true

@@ -1,4 +1,6 @@
 // Package cursor adapts the hooks of Cursor, from its documented payloads.
+//
+// Start at [Host], whose NewDecoder reads the payloads.
 package cursor
 
 import (
@@ -8,6 +10,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -38,7 +41,7 @@ func (p payload) session() string { return p.Text("conversation_id", "session_id
 func (p payload) dir() string {
 	dir := p.Text("cwd")
 	if roots := p.Get("workspace_roots").List(); len(roots) > 0 {
-		dir = adapt.Absolute(native(roots[0].Text()), dir)
+		dir = paths.Join(native(roots[0].Text()), dir)
 	}
 	return native(dir)
 }

@@ -1,5 +1,7 @@
 // Package eve adapts the hooks of the eve agent framework. They only observe:
 // they can neither hold a turn nor add to its context.
+//
+// Start at [Host], whose NewDecoder reads the payloads.
 package eve
 
 import (

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -28,7 +29,7 @@ func (d *decoder) call(hostID string) *call {
 
 // local gives a sandbox's path its place in the project.
 func (d *decoder) local(path string) string {
-	return adapt.Absolute(d.Dir, adapt.Relative(workspace, path))
+	return paths.Join(d.Dir, adapt.Relative(workspace, path))
 }
 
 func nameOf(action adapt.Object) string { return action.Text("toolName", "name", "subagentName") }

@@ -2,8 +2,6 @@ package gemini
 
 import (
 	"bytes"
-	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -38,17 +36,7 @@ func lastReply(replies string) string {
 // lastMessage reads the agent's last words from the end of a session file.
 func lastMessage(transcript string) string {
 	const tail = 64 << 10
-	info, err := os.Stat(transcript)
-	if err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	file, err := os.Open(transcript)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	end, _ := io.ReadAll(io.NewSectionReader(file, max(info.Size()-tail, 0), tail)) // a part serves too
-	for _, line := range slices.Backward(bytes.Split(end, []byte("\n"))) {
+	for _, line := range slices.Backward(bytes.Split(adapt.ReadPart(transcript, -tail), []byte("\n"))) {
 		var m message
 		if adapt.Unmarshal(line, &m) == nil && m.Type == "gemini" {
 			return strings.TrimSpace(m.text())

@@ -1,4 +1,6 @@
 // Package gemini adapts the hooks and session files of Gemini CLI.
+//
+// Start at [Host], whose NewReader reads a session file.
 package gemini
 
 import (
@@ -11,6 +13,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -22,12 +25,7 @@ func (Host) Name() string { return "gemini" }
 
 // header is the part of a payload that the hook process reads.
 type header struct {
-	Event      string       `json:"hook_event_name"`
-	Session    string       `json:"session_id"`
-	Transcript string       `json:"transcript_path"`
-	Dir        string       `json:"cwd"`
-	Tool       string       `json:"tool_name"`
-	Input      adapt.Object `json:"tool_input"`
+	adapt.Header
 	// Replies is all that the agent has said in the turn.
 	Replies string `json:"prompt_response"`
 }
@@ -54,7 +52,7 @@ func (Host) Inspect(payload []byte) (capture.Signal, error) {
 		if class == event.Shell {
 			signal.Phase = capture.ShellEnded
 		} else if file := adapt.FileOf(h.Input); class == event.Editing && file != "" {
-			signal.Paths = []string{adapt.Absolute(h.Dir, file)}
+			signal.Paths = []string{paths.Join(h.Dir, file)}
 		}
 	default:
 		signal.Phase = capture.Ignored

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -72,16 +70,4 @@ func hash(root string) string {
 }
 
 // head reads the start of a file, or nothing if it cannot.
-func head(path string) []byte {
-	const limit = 2 << 20
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	content, _ := io.ReadAll(io.LimitReader(file, limit))
-	return content
-}
+func head(path string) []byte { return adapt.ReadPart(path, 2<<20) }

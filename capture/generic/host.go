@@ -1,5 +1,7 @@
 // Package generic reads mindlog's own small event format, with which any harness
 // can be recorded. docs/generic-hook.md describes it.
+//
+// Start at [Host], whose NewDecoder reads the payloads.
 package generic
 
 import (
@@ -7,6 +9,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -38,7 +41,7 @@ func (Host) Inspect(data []byte) (capture.Signal, error) {
 		}
 	}
 	for _, edit := range p.Edits {
-		signal.Paths = append(signal.Paths, adapt.Absolute(p.Dir, edit.Path))
+		signal.Paths = append(signal.Paths, paths.Join(p.Dir, edit.Path))
 	}
 	return signal, nil
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -78,7 +79,7 @@ func (p *payload) tool(dir string) adapt.Tool {
 		tool = adapt.Describe(cmp.Or(p.Tool, "edit"), event.Editing, p.Input, dir)
 		tool.Target, tool.Paths = adapt.Relative(dir, p.Edits[0].Path), nil
 		for _, e := range p.Edits {
-			tool.Paths = append(tool.Paths, adapt.Absolute(dir, e.Path))
+			tool.Paths = append(tool.Paths, paths.Join(dir, e.Path))
 		}
 	default:
 		tool = adapt.Describe(cmp.Or(p.Tool, "tool"), "", p.Input, dir)

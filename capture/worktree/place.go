@@ -1,4 +1,5 @@
 // Package worktree finds the checkout that holds a path, quickly enough for a hook.
+// Start at [Locate].
 package worktree
 
 import (

@@ -10,6 +10,7 @@ import (
 	"github.com/mindlog/mindlog/capture/wiring"
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/config"
+	"github.com/mindlog/mindlog/internal/render"
 )
 
 // Doctor checks mindlog and every host. Activity is the daemon's answer, and
@@ -59,14 +60,14 @@ func (m *Machine) checkSpool(daemonErr error, r *Report) {
 	case err != nil:
 		r.add(wiring.Problem, "spool", err.Error(), "Make "+m.Short(string(spool))+" a folder that you can write to.")
 	case len(waiting) > 0 && daemonErr != nil:
-		r.add(wiring.Warning, "spool", count(len(waiting), "hook call")+" waiting", "They are recorded once the daemon runs.")
+		r.add(wiring.Warning, "spool", render.Count(len(waiting), "hook call", "hook calls")+" waiting", "They are recorded once the daemon runs.")
 	case len(waiting) > 0:
-		r.add(wiring.OK, "spool", count(len(waiting), "hook call")+" kept for tool runs that have not ended", "")
+		r.add(wiring.OK, "spool", render.Count(len(waiting), "hook call", "hook calls")+" kept for tool runs that have not ended", "")
 	default:
 		r.add(wiring.OK, "spool", "empty", "")
 	}
 	if damaged, _ := spool.Aside().List(); len(damaged) > 0 {
-		r.add(wiring.Warning, "damaged", count(len(damaged), "hook call")+" could not be read",
+		r.add(wiring.Warning, "damaged", render.Count(len(damaged), "hook call", "hook calls")+" could not be read",
 			"`mindlog import` recovers what the transcripts hold. Then delete "+m.Short(string(spool.Aside()))+", which is not redacted.")
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/disk"
 	"github.com/mindlog/mindlog/internal/home"
+	"github.com/mindlog/mindlog/internal/render"
 )
 
 func initRemedy(h host) string { return "Run `mindlog init --host " + h.name + "`." }
@@ -94,7 +95,7 @@ func (m *Machine) checkServer(ctx context.Context, h host, c command, r *HostRep
 	case c.home == "" && m.carriedHome() != "":
 		r.add(wiring.Warning, "server", "starts, but is not told that the data is in "+m.Short(string(m.Data)), initRemedy(h))
 	default:
-		r.add(wiring.OK, "server", "starts and lists "+count(tools, "tool"), "")
+		r.add(wiring.OK, "server", "starts and lists "+render.Count(tools, "tool", "tools"), "")
 	}
 }
 
@@ -141,8 +142,8 @@ func (m *Machine) checkActivity(h host, activity api.HostActivity, r *HostReport
 // lastWorked is when the host last wrote to a transcript, if it keeps any.
 func (m *Machine) lastWorked(name string) (latest time.Time) {
 	adapter, _ := hosts.Named(name)
-	archive, keepsTranscripts := adapter.(capture.Archive)
-	if !keepsTranscripts {
+	archive, ok := adapter.(capture.Archive)
+	if !ok {
 		return latest
 	}
 	for _, folder := range archive.Folders(m.UserHome, m.Getenv) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture/wiring"
 	"github.com/mindlog/mindlog/internal/conf"
+	"github.com/mindlog/mindlog/internal/render"
 )
 
 // hookTable edits the hooks of a host's settings.
@@ -165,10 +166,10 @@ func (t *hookTable) wire(doc conf.Document, before earlier, e *edit) {
 		doc.Set(entry, "hooks", event, conf.End)
 	}
 	if len(missing) > 0 {
-		e.step("add %s: %s", count(len(missing), "hook"), command)
+		e.step("add %s: %s", render.Count(len(missing), "hook", "hooks"), command)
 	}
 	if len(updated) > 0 {
-		e.step("update %s: %s", count(len(updated), "hook"), command)
+		e.step("update %s: %s", render.Count(len(updated), "hook", "hooks"), command)
 	}
 	if len(surplus) > 0 {
 		e.step("remove mindlog's surplus hooks for %s", strings.Join(surplus, ", "))
@@ -200,7 +201,7 @@ func (t *hookTable) unwire(doc conf.Document, before earlier, e *edit) {
 	if removed == 0 {
 		return
 	}
-	e.step("remove %s", count(removed, "hook"))
+	e.step("remove %s", render.Count(removed, "hook", "hooks"))
 	if t.Flat && doc.Get("hooks") == nil && before.Get("version") == nil {
 		doc.Delete("version")
 	}
@@ -220,11 +221,4 @@ func (t *hookTable) inspect(doc conf.Document, found *inspection) {
 	} else if len(missing) > 0 {
 		found.missing = append(found.missing, "the hook for "+strings.Join(missing, ", "))
 	}
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

@@ -60,9 +60,9 @@ func (o Outcome) Render(page *render.Page) {
 	case len(changed) == 0:
 		page.Line("Nothing to change.")
 	case slices.ContainsFunc(changed, func(c *Change) bool { return c.Backup != "" }):
-		page.Linef("Changed %s. Backups are in %s.", count(len(changed), "file"), o.m.Short(o.m.backupFolder()))
+		page.Linef("Changed %s. Backups are in %s.", render.Count(len(changed), "file", "files"), o.m.Short(o.m.backupFolder()))
 	default:
-		page.Linef("Changed %s.", count(len(changed), "file"))
+		page.Linef("Changed %s.", render.Count(len(changed), "file", "files"))
 	}
 }
 
@@ -105,7 +105,7 @@ func (r *Report) Render(page *render.Page) {
 	if r.OK {
 		page.Line("No problems.")
 	} else {
-		page.Line(render.Red.On(count(r.Problems(), "problem") + "."))
+		page.Line(render.Red.On(render.Count(r.Problems(), "problem", "problems") + "."))
 	}
 }
 

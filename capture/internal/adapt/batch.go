@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -135,7 +136,7 @@ func (b *Batch) Edited(call Call, edits ...event.Edit) {
 			continue
 		}
 		edit.Did, edit.Tool = call.ID, cmp.Or(edit.Tool, call.Name)
-		name := Absolute(b.Dir, edit.Path)
+		name := paths.Join(b.Dir, edit.Path)
 		e := b.Add(event.Edited, event.NewID(call.ID, name), "")
 		e.Call, e.Edit = call.HostID, &edit
 		if call.Echo != "" {

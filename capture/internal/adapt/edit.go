@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -26,7 +27,7 @@ func Whole(op event.Op, path string, before, after *string) event.Edit {
 		case strings.IndexByte(*content, 0) >= 0:
 			edit.Omitted = event.Binary
 		}
-		return &event.Blob{Text: strings.TrimPrefix(*content, "\uFEFF")}
+		return &event.Blob{Text: text.Decode(*content)}
 	}
 	edit.Before, edit.After = blob(before), blob(after)
 	if edit.Omitted != "" {

@@ -12,12 +12,15 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // Unmarshal decodes a host's JSON, which may have a byte order mark, invalid
 // UTF-8 and repeated names.
-func Unmarshal(data []byte, value any) error {
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+func Unmarshal(data []byte, value any) error { return unmarshal(text.Decode(data), value) }
+
+func unmarshal(data []byte, value any) error {
 	return json.Unmarshal(data, value, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
 
@@ -73,7 +76,7 @@ func (v Value) Int() int {
 // Object is the value as an object.
 func (v Value) Object() Object {
 	var object Object
-	if len(v) > 0 && v[0] == '{' && Unmarshal(v, &object) != nil {
+	if len(v) > 0 && v[0] == '{' && unmarshal(v, &object) != nil {
 		return nil
 	}
 	return object
@@ -82,7 +85,7 @@ func (v Value) Object() Object {
 // List is the value as an array.
 func (v Value) List() []Value {
 	var list []Value
-	if len(v) > 0 && v[0] == '[' && Unmarshal(v, &list) != nil {
+	if len(v) > 0 && v[0] == '[' && unmarshal(v, &list) != nil {
 		return nil
 	}
 	return list
@@ -192,7 +195,7 @@ func (t *Text) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 // Content reads the value as Text.
 func (v Value) Content() string {
 	var text Text
-	if Unmarshal(v, &text) != nil {
+	if unmarshal(v, &text) != nil {
 		return ""
 	}
 	return string(text)

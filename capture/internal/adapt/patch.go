@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -22,7 +23,7 @@ func Patch(text, dir string) []event.Edit {
 			continue
 		}
 		verb, file, _ := strings.Cut(header, ":")
-		switch file = Absolute(dir, strings.TrimSpace(file)); verb {
+		switch file = paths.Join(dir, strings.TrimSpace(file)); verb {
 		case "*** Add File":
 			edits = append(edits, Written(file, added(body)))
 		case "*** Delete File":
@@ -60,7 +61,7 @@ func updated(file, dir string, body []string) event.Edit {
 	edit := event.Edit{Op: event.Modify, Path: file}
 	if len(body) > 0 {
 		if to, moved := strings.CutPrefix(body[0], "*** Move to:"); moved {
-			edit.Op, edit.From, edit.Path = event.Rename, file, Absolute(dir, strings.TrimSpace(to))
+			edit.Op, edit.From, edit.Path = event.Rename, file, paths.Join(dir, strings.TrimSpace(to))
 		}
 	}
 	// The first hunk needs no header, and no header has line numbers.
@@ -151,7 +152,7 @@ func PatchTool(name, patch, dir string) Tool {
 		default:
 			continue
 		}
-		file = Absolute(dir, strings.TrimSpace(file))
+		file = paths.Join(dir, strings.TrimSpace(file))
 		tool.Paths, names = append(tool.Paths, file), append(names, Relative(dir, file))
 	}
 	tool.Target = Short(strings.Join(names, ", "))

@@ -61,16 +61,3 @@ func HasAnyPrefix(text string, prefixes ...string) bool {
 	}
 	return false
 }
-
-// Respond words a reply in Claude Code's protocol, which Codex and Gemini CLI follow.
-func Respond(signal capture.Signal, reply capture.Reply) []byte {
-	switch {
-	case reply.Hold != "":
-		// Context would hold the turn too, but only on recent versions of Claude Code.
-		return Marshal(map[string]string{"decision": "block", "reason": reply.Hold})
-	case reply.Context != "":
-		return Marshal(map[string]map[string]string{"hookSpecificOutput": {"hookEventName": signal.Event, "additionalContext": reply.Context}})
-	default:
-		return nil
-	}
-}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -29,7 +30,7 @@ func Describe(name string, class event.Class, args Object, dir string) Tool {
 	}
 	file := FileOf(args)
 	if file != "" && (class == event.Reading || class == event.Editing) {
-		tool.Paths = []string{Absolute(dir, file)}
+		tool.Paths = []string{paths.Join(dir, file)}
 	}
 	switch subject := args.Text("pattern", "query", "url"); {
 	case subject != "":
@@ -130,18 +131,6 @@ func isOwnCommand(command string) bool {
 		}
 	}
 	return asks
-}
-
-// Absolute resolves a path against dir. Both may be another system's, so the
-// path/filepath package does not apply.
-func Absolute(dir, file string) string {
-	if dir == "" || strings.HasPrefix(file, "/") || strings.HasPrefix(file, `\`) || len(file) > 1 && file[1] == ':' {
-		return file
-	}
-	if strings.Contains(dir, `\`) && !strings.HasPrefix(dir, "/") {
-		return strings.TrimSuffix(dir, `\`) + `\` + strings.ReplaceAll(path.Clean(file), "/", `\`)
-	}
-	return path.Join(dir, file)
 }
 
 // Relative shortens a path that is inside dir.

@@ -1,0 +1,23 @@
+package eve_test
+
+import (
+	"fmt"
+	"log"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/capture/eve"
+)
+
+func ExampleHost_NewDecoder() {
+	payload := `{"event":{"type":"message.received","data":{"message":"Round the total."},"meta":{"id":"e1"}},"ctx":{"session":{"id":"s1"}}}`
+
+	observations, err := eve.Host{}.NewDecoder().Decode(&capture.Delivery{Payload: []byte(payload)})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, o := range observations {
+		fmt.Println(o.Kind, o.Text)
+	}
+	// Output:
+	// heard Round the total.
+}

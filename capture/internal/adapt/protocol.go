@@ -1,0 +1,49 @@
+package adapt
+
+import "github.com/mindlog/mindlog/capture"
+
+// Header is what the hook process reads of a payload in Claude Code's protocol,
+// which most hosts follow.
+type Header struct {
+	Event           string `json:"hook_event_name"`
+	Session         string `json:"session_id"`
+	Transcript      string `json:"transcript_path"`
+	Dir             string `json:"cwd"`
+	Agent           string `json:"agent_id"`
+	AgentTranscript string `json:"agent_transcript_path"`
+	Source          string `json:"source"`
+	Tool            string `json:"tool_name"`
+	Call            string `json:"tool_use_id"`
+	Input           Object `json:"tool_input"`
+	Answer          string `json:"last_assistant_message"`
+	Held            *bool  `json:"stop_hook_active"`
+}
+
+// Signal tells what the protocol itself says: all but the meaning of a tool call.
+func (h *Header) Signal() capture.Signal {
+	signal := capture.Signal{Event: h.Event, Session: h.Session, Dir: h.Dir, Call: h.Call}
+	switch {
+	case h.Event == "Stop":
+		signal.Phase = capture.Stopping
+		signal.Answer = h.Answer
+		signal.Unheld = h.Held != nil && !*h.Held
+	case h.Event == "SessionStart" && h.Source == "compact":
+		signal.Brief = capture.BriefNow
+	case h.Event == "SessionStart":
+		signal.Brief = capture.BriefIfWanted
+	}
+	return signal
+}
+
+// Respond words a reply in Claude Code's protocol.
+func Respond(signal capture.Signal, reply capture.Reply) []byte {
+	switch {
+	case reply.Hold != "":
+		// Context would hold the turn too, but only on recent versions of Claude Code.
+		return Marshal(map[string]string{"decision": "block", "reason": reply.Hold})
+	case reply.Context != "":
+		return Marshal(map[string]map[string]string{"hookSpecificOutput": {"hookEventName": signal.Event, "additionalContext": reply.Context}})
+	default:
+		return nil
+	}
+}
