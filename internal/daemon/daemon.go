@@ -96,7 +96,7 @@ func Run(ctx context.Context, h home.Home, locked bool) error {
 	<-accepting
 	time.AfterFunc(grace, hangUp)
 	d.connections.Wait()
-	d.catchUp()
+	d.catchUp(context.WithoutCancel(ctx))
 	d.log.Info().Msg("stopped")
 	return d.closeStore()
 }
@@ -147,10 +147,10 @@ func (d *daemon) work(ctx context.Context) {
 			}
 		case <-settled:
 			settled = nil
-			d.catchUp()
+			d.catchUp(ctx)
 		case <-ticker.C:
 			limitHeap()
-			d.catchUp()
+			d.catchUp(ctx)
 			d.chores(ctx)
 			active := d.lastActive.Load()
 			idle := time.Since(time.Unix(0, active))
@@ -178,9 +178,9 @@ func (d *daemon) wake() {
 	}
 }
 
-func (d *daemon) catchUp() {
+func (d *daemon) catchUp(ctx context.Context) {
 	failure := ""
-	if err := d.ingest.CatchUp(); err != nil {
+	if err := d.ingest.CatchUp(ctx); err != nil && ctx.Err() == nil {
 		if failure = err.Error(); errors.Is(err, store.ErrDiskFull) {
 			failure = store.ErrDiskFull.Error()
 		}

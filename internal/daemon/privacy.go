@@ -83,8 +83,8 @@ func (d *daemon) forget(ctx context.Context, caller api.Caller, arguments api.Fo
 
 // export reads the log a stretch at a time, so that a slow reader holds nothing
 // up. An event that grows meanwhile comes twice, which a restore merges.
-func (d *daemon) export(_ context.Context, _ api.Caller, _ api.None, send func([]jsontext.Value) error) (api.None, error) {
-	if err := d.ingest.CatchUp(); errors.Is(err, store.ErrDiskFull) {
+func (d *daemon) export(ctx context.Context, _ api.Caller, _ api.None, send func([]jsontext.Value) error) (api.None, error) {
+	if err := d.ingest.CatchUp(ctx); errors.Is(err, store.ErrDiskFull) {
 		d.log.Warn().Msg("exporting without what waits in the spool, since the disk is full")
 	} else if err != nil {
 		return api.None{}, err

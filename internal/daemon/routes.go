@@ -16,9 +16,9 @@ func (d *daemon) routes() {
 		d.wake()
 		return api.None{}, nil
 	})
-	handle(d, api.Shutdown, func(context.Context, api.Caller, api.None) (api.None, error) {
+	handle(d, api.Shutdown, func(ctx context.Context, _ api.Caller, _ api.None) (api.None, error) {
 		defer d.stopListening()
-		return api.None{}, d.ingest.CatchUp()
+		return api.None{}, d.ingest.CatchUp(ctx)
 	})
 	handle(d, api.GetStatus, d.status)
 	handle(d, api.Verify, d.verify)
@@ -40,9 +40,9 @@ func (d *daemon) chores(ctx context.Context) {
 }
 
 // status answers even when nothing can be recorded, since that is when it is asked.
-func (d *daemon) status(context.Context, api.Caller, api.None) (api.Status, error) {
+func (d *daemon) status(ctx context.Context, _ api.Caller, _ api.None) (api.Status, error) {
 	status := api.Status{PID: os.Getpid(), Version: version.Version, Home: string(d.home)}
-	catchUpErr := d.ingest.CatchUp()
+	catchUpErr := d.ingest.CatchUp(ctx)
 	waiting, spoolErr := d.ingest.Waiting()
 	damaged, asideErr := d.home.Spool().Aside().List()
 	status.Spooled, status.Damaged, status.Bytes = len(waiting), len(damaged), d.store.Size()
@@ -59,9 +59,9 @@ func (d *daemon) status(context.Context, api.Caller, api.None) (api.Status, erro
 	return status, err
 }
 
-func (d *daemon) verify(_ context.Context, _ api.Caller, arguments api.VerifyArgs) (result api.Verified, err error) {
+func (d *daemon) verify(ctx context.Context, _ api.Caller, arguments api.VerifyArgs) (result api.Verified, err error) {
 	// A damaged store may refuse new events, and must still be checked and rebuilt.
-	catchUpErr := d.ingest.CatchUp()
+	catchUpErr := d.ingest.CatchUp(ctx)
 	if errors.Is(catchUpErr, store.ErrDiskFull) && arguments.Rebuild {
 		return result, catchUpErr
 	}
@@ -78,7 +78,7 @@ func (d *daemon) verify(_ context.Context, _ api.Caller, arguments api.VerifyArg
 }
 
 func (d *daemon) importPaths(ctx context.Context, _ api.Caller, arguments api.ImportArgs, send func(api.Progress) error) (api.Imported, error) {
-	if err := d.ingest.CatchUp(); err != nil {
+	if err := d.ingest.CatchUp(ctx); err != nil {
 		return api.Imported{}, err
 	}
 	var sent time.Time

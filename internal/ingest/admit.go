@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/mindlog/mindlog/internal/forget"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -87,7 +88,7 @@ var errTaken = errors.New("another event has its id")
 
 // admit keeps the events that are new, or later records of the sender's own, under
 // the names that they have here.
-func (p *Parcel) admit(v *store.View, events []event.Event, erased forgotten, result *Received) (admitted []event.Event) {
+func (p *Parcel) admit(v *store.View, events []event.Event, erased *forget.Set, result *Received) (admitted []event.Event) {
 	taken, standings := map[string]bool{}, map[string]standing{}
 	for _, e := range events {
 		id, session := e.ID, e.Session
@@ -96,11 +97,12 @@ func (p *Parcel) admit(v *store.View, events []event.Event, erased forgotten, re
 		}
 		s := standings[session]
 		// To forget one's own "s1" is not to forget a colleague's.
-		if (s != commonName || p.Mine) && erased.covers(&e) || p.repeats(v, &e, s) {
+		if (s != commonName || p.Mine) && erased.Covers(&e) || p.repeats(v, &e, s) {
 			continue
 		}
 		if s != asNamed {
-			if p.qualify(&e); erased.covers(&e) {
+			p.qualify(&e)
+			if erased.Covers(&e) {
 				continue
 			}
 		}
@@ -120,7 +122,9 @@ func (p *Parcel) admit(v *store.View, events []event.Event, erased forgotten, re
 				e.Alias = ""
 			}
 		}
-		switch taken[e.ID], taken[e.Alias] = true, true; {
+		taken[e.ID] = true
+		taken[e.Alias] = true
+		switch {
 		case !found && e.Kind == event.Edited:
 			result.Edits++
 		case !found && e.Kind.IsEntry():

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mindlog/mindlog/compaction"
 	"github.com/mindlog/mindlog/internal/checks"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/internal/withhold"
 	"github.com/mindlog/mindlog/provenance"
 	"github.com/mindlog/mindlog/store/event"
@@ -63,13 +64,9 @@ func (p *Policy) clean(c *candidate) bool {
 }
 
 // target makes one short line of what a tool was called on.
-func target(text string) string {
+func target(words string) string {
 	const ample = 16 * maxTarget
-	line := []rune(strings.Join(strings.Fields(text[:min(len(text), ample)]), " "))
-	if len(line) > maxTarget {
-		return string(line[:maxTarget-1]) + "…"
-	}
-	return string(line)
+	return text.Shorten(strings.Join(strings.Fields(text.HeadBytes(words, ample)), " "), maxTarget)
 }
 
 // omitUnfit records only that a file changed, if it is binary or too large.
@@ -91,7 +88,7 @@ func omitUnfit(edit *event.Edit) {
 		case strings.ContainsRune(content.Text, 0):
 			edit.Omitted = event.Binary
 		default:
-			content.Text = strings.TrimPrefix(content.Text, "\uFEFF")
+			content.Text = text.Decode(content.Text)
 		}
 	}
 	if edit.Omitted != "" {

@@ -25,17 +25,7 @@ func (in *Ingester) commitCounting(candidates []candidate, state map[string][]by
 	}
 	in.committing.Lock()
 	defer in.committing.Unlock()
-	m := merger{policy: in.Policy(), byID: map[string]*draft{}, waiting: map[store.Line][]*draft{}}
-	err = in.store.Read(func(v *store.View) error {
-		m.view = v
-		for i := range candidates {
-			if !in.forgotten.covers(&candidates[i].Event) {
-				m.add(&candidates[i])
-			}
-		}
-		return nil
-	})
-	events, added := m.changed()
+	events, added, err := in.mergeWithLog(candidates, (*merger).add)
 	if err != nil || len(events) == 0 && len(state) == 0 {
 		return store.Totals{}, err
 	}
@@ -66,6 +56,23 @@ type merger struct {
 	byID   map[string]*draft
 	// waiting holds, by echo, the drafts that may lack their other view.
 	waiting map[store.Line][]*draft
+}
+
+// mergeWithLog returns the records that candidates add to the log, and counts the
+// new ones. The caller holds committing until it has appended them.
+func (in *Ingester) mergeWithLog(candidates []candidate, add func(*merger, *candidate)) ([]event.Event, store.Totals, error) {
+	m := merger{policy: in.Policy(), byID: map[string]*draft{}, waiting: map[store.Line][]*draft{}}
+	err := in.store.Read(func(v *store.View) error {
+		m.view = v
+		for i := range candidates {
+			if !in.forgotten.Covers(&candidates[i].Event) {
+				add(&m, &candidates[i])
+			}
+		}
+		return nil
+	})
+	events, added := m.changed()
+	return events, added, err
 }
 
 func (m *merger) add(c *candidate) {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/capture"
-	"github.com/mindlog/mindlog/capture/hosts"
 	"github.com/mindlog/mindlog/internal/crashpoint"
 	"github.com/mindlog/mindlog/store/event"
 	"github.com/mindlog/mindlog/store/spool"
@@ -132,8 +131,8 @@ func (in *Ingester) receive(name string) (delivery *capture.Delivery, prepared [
 }
 
 func (in *Ingester) decode(d *capture.Delivery) ([]candidate, error) {
-	host, ok := hosts.Named(d.Host)
-	if !ok {
+	host := in.hostNamed(d.Host)
+	if host == nil {
 		return nil, fmt.Errorf("unknown host %.40q", d.Host)
 	}
 	if in.sessions[keyOf(d)] == nil {
@@ -148,7 +147,7 @@ func (in *Ingester) decode(d *capture.Delivery) ([]candidate, error) {
 			observations[i].Dir = d.Signal.Dir
 		}
 	}
-	return in.prepare(source{d.Host, event.FromHook, d.At, d.Places}, observations), nil
+	return in.prepare(origin{d.Host, event.FromHook, d.At, d.Places}, observations), nil
 }
 
 // contain turns a panic into an error: input that crashed the daemon once would

@@ -6,10 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/internal/backup"
+	"github.com/mindlog/mindlog/internal/jsonl"
 )
 
 // foundFile is a file to import.
@@ -23,13 +24,12 @@ type foundFile struct {
 
 // findFiles lists the files at or below paths, oldest first, so that a session
 // is recorded before the forks that copy it.
-func findFiles(paths []string, result *api.Imported) (files []foundFile, total int64) {
+func (r *importRun) findFiles(paths []string) (files []foundFile, total int64) {
 	report := func(path string, err error) {
 		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathError.Err
 		}
-		result.Skipped++
-		result.Problems = append(result.Problems, api.Problem{File: path, Message: err.Error()})
+		r.skip(path, 0, err)
 	}
 	add := func(path, given string) {
 		info, err := os.Stat(path)
@@ -39,7 +39,8 @@ func findFiles(paths []string, result *api.Imported) (files []foundFile, total i
 		case !info.Mode().IsRegular():
 			report(path, errors.New("not a regular file"))
 		default:
-			files, total = append(files, foundFile{path, given, info.Size(), info.ModTime()}), total+info.Size()
+			files = append(files, foundFile{path, given, info.Size(), info.ModTime()})
+			total += info.Size()
 		}
 	}
 	for _, given := range paths {
@@ -49,9 +50,9 @@ func findFiles(paths []string, result *api.Imported) (files []foundFile, total i
 		}
 		// The separator makes the walk follow a link to the folder. Errors are reported one by one.
 		_ = filepath.WalkDir(given+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-			if ext := strings.ToLower(filepath.Ext(path)); err != nil {
+			if err != nil {
 				report(path, err)
-			} else if !entry.IsDir() && (ext == ".jsonl" || ext == ".json") {
+			} else if !entry.IsDir() && (archiveSource{}.Claims(path) || r.in.claimant(path) != nil) {
 				add(path, given)
 			}
 			return nil
@@ -59,4 +60,67 @@ func findFiles(paths []string, result *api.Imported) (files []foundFile, total i
 	}
 	slices.SortStableFunc(files, func(a, b foundFile) int { return a.modified.Compare(b.modified) })
 	return files, total
+}
+
+func (in *Ingester) hostNamed(name string) capture.Host {
+	at := slices.IndexFunc(in.hosts, func(host capture.Host) bool { return host.Name() == name })
+	if at < 0 {
+		return nil
+	}
+	return in.hosts[at]
+}
+
+// sourceOf returns what reads a transcript that a host's hook has named, or nil.
+func (in *Ingester) sourceOf(name, path string) capture.Source {
+	host := in.hostNamed(name)
+	if source, ok := host.(capture.Source); ok && source.Claims(path) {
+		return source
+	}
+	if archive, ok := host.(capture.Archive); ok {
+		return archiveSource{archive}
+	}
+	return nil
+}
+
+// claimant returns the host that reads a file itself, or nil.
+func (in *Ingester) claimant(path string) capture.Source {
+	for _, host := range in.hosts {
+		if source, ok := host.(capture.Source); ok && source.Claims(path) {
+			return source
+		}
+	}
+	return nil
+}
+
+// identify says what reads a file, if anything does. One that no host claims is
+// read until a record gives its format away.
+func (in *Ingester) identify(found foundFile) (source capture.Source, isBackup bool, err error) {
+	if source = in.claimant(found.path); source != nil {
+		return source, false, nil
+	}
+	file, err := os.Open(found.path)
+	if err != nil {
+		return nil, false, err
+	}
+	defer file.Close()
+
+	const maxRecords, maxBytes = 2000, 32 << 20
+	scanner := jsonl.NewScanner(file, jsonl.Cursor{}, found.size)
+	var records, size int
+	for record := range scanner.Records {
+		if backup.Recognize(record.JSON) {
+			return nil, true, nil
+		}
+		for _, host := range in.hosts {
+			if archive, ok := host.(capture.Archive); ok && record.Damage == nil && archive.Recognize(record.JSON) {
+				return archiveSource{archive}, false, nil
+			}
+		}
+		records++
+		size += len(record.JSON)
+		if records == maxRecords || size >= maxBytes {
+			break
+		}
+	}
+	return nil, false, scanner.Err()
 }

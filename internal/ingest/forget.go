@@ -17,13 +17,6 @@ import (
 // is written before the record and removed last, so a crash only delays an erasure.
 const erasingState = "erasing/"
 
-// forgotten knows what must never be recorded again.
-type forgotten struct{ *forget.Set }
-
-func newForgotten(records []event.Event) forgotten { return forgotten{forget.NewSet(records)} }
-
-func (f forgotten) covers(e *event.Event) bool { return f.Covers(e) }
-
 // WasForgotten reports whether the user has forgotten this session.
 func (in *Ingester) WasForgotten(session string) bool { return in.forgotten.HasSession(session) }
 
@@ -144,8 +137,10 @@ func (in *Ingester) purge(doomed func(*event.Event) bool) error {
 		// State is named after sessions, or after transcripts, whose paths tell of the project.
 		const shortestID = 8
 		for _, name := range v.StateNames("") {
+			t := in.tails[strings.TrimPrefix(name, tailState)]
 			for session := range lastErased {
-				if !survives[session] && len(session) >= shortestID && strings.Contains(name, session) && !strings.HasPrefix(name, erasingState) {
+				named := len(session) >= shortestID && strings.Contains(name, session) && !strings.HasPrefix(name, erasingState)
+				if !survives[session] && (named || t != nil && slices.Contains(t.Sessions, session)) {
 					state[name] = nil
 				}
 			}

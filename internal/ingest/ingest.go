@@ -4,15 +4,16 @@
 package ingest
 
 import (
+	"context"
 	"errors"
-	"maps"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/rs/zerolog"
 
 	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/capture/hosts"
+	"github.com/mindlog/mindlog/internal/forget"
 	"github.com/mindlog/mindlog/internal/home"
 	"github.com/mindlog/mindlog/internal/project"
 	"github.com/mindlog/mindlog/store"
@@ -28,6 +29,7 @@ type Ingester struct {
 	store    *store.Store
 	home     home.Home
 	log      zerolog.Logger
+	hosts    []capture.Host
 	policies policies
 	places   *places
 	watcher  Watcher
@@ -35,9 +37,9 @@ type Ingester struct {
 	// The locks are taken in this order. The spool has its own, so that a hook
 	// never waits for a long transcript.
 
-	// following guards what each tail holds.
+	// following guards each tail's open transcript.
 	following sync.Mutex
-	// draining guards the spool, sessions, and which tails there are.
+	// draining guards the spool, sessions, which tails there are, and their cursors.
 	draining sync.Mutex
 	sessions map[sessionKey]*liveSession
 	tails    map[string]*tail
@@ -45,17 +47,18 @@ type Ingester struct {
 	// committing makes reading an event's earlier record and writing the merged
 	// one a single step.
 	committing sync.Mutex
-	forgotten  forgotten
+	// forgotten knows what must never be recorded again.
+	forgotten *forget.Set
 }
 
 // New returns an ingester that goes on where the store's last one left off.
 func New(s *store.Store, h home.Home, log zerolog.Logger, watcher Watcher) *Ingester {
-	in := &Ingester{store: s, home: h, log: log, watcher: watcher, sessions: map[sessionKey]*liveSession{}}
+	in := &Ingester{store: s, home: h, log: log, hosts: hosts.All(), watcher: watcher, sessions: map[sessionKey]*liveSession{}}
 	in.policies = policies{home: h, log: log}
 	h.Spool().Salvage(time.Now().Add(-time.Minute))
 	err := s.Read(func(v *store.View) error {
 		in.places = newPlaces(project.NewCatalog(recordsOfKind(v, event.Located)))
-		in.forgotten = newForgotten(recordsOfKind(v, event.Forgot))
+		in.forgotten = forget.NewSet(recordsOfKind(v, event.Forgot))
 		in.tails = loadTails(v)
 		return nil
 	})
@@ -83,18 +86,22 @@ func (in *Ingester) Policy() *Policy { return in.policies.current() }
 
 // CatchUp records all that waits in the spool and in live transcripts. After it
 // the log reflects every hook that had returned before it.
-func (in *Ingester) CatchUp() error {
+func (in *Ingester) CatchUp(ctx context.Context) error {
 	if err := in.Drain(); err != nil {
 		return err
 	}
 	in.following.Lock()
 	defer in.following.Unlock()
 	in.draining.Lock()
-	tails := slices.Collect(maps.Values(in.tails))
+	cursors := make(map[*tail]capture.Cursor, len(in.tails))
+	for _, t := range in.tails {
+		cursors[t] = t.Cursor
+	}
 	in.draining.Unlock()
+
 	var errs []error
-	for _, t := range tails {
-		errs = append(errs, in.readOn(t))
+	for t, cursor := range cursors {
+		errs = append(errs, in.readOn(ctx, t, cursor))
 	}
 	return errors.Join(errs...)
 }
@@ -102,7 +109,7 @@ func (in *Ingester) CatchUp() error {
 // Record adds events that mindlog itself observes, such as notes and nudges. One
 // with a Dir and no Project goes to that folder's project.
 func (in *Ingester) Record(observations ...capture.Observation) error {
-	return in.commit(in.prepare(source{}, observations), nil)
+	return in.commit(in.prepare(origin{}, observations), nil)
 }
 
 // Rest lets go of what only a busy ingester needs.

@@ -1,10 +1,7 @@
 package ingest
 
 import (
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/mindlog/mindlog/capture/worktree"
@@ -70,16 +67,4 @@ func (p *places) rest() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.roots = map[string]string{}
-}
-
-// absolute joins a host's path to its working directory, unless it is absolute
-// already, on this kind of system or on the one that wrote the transcript.
-func absolute(file, dir string) string {
-	switch {
-	case filepath.IsAbs(file), strings.HasPrefix(file, "/"), strings.HasPrefix(file, `\\`), len(file) > 2 && file[1] == ':':
-		return file
-	case filepath.IsAbs(dir):
-		return filepath.Join(dir, file)
-	}
-	return path.Join(strings.ReplaceAll(dir, `\`, "/"), strings.ReplaceAll(file, `\`, "/"))
 }

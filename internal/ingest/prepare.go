@@ -7,13 +7,14 @@ import (
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/worktree"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/internal/project"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// source is where a run of observations came from.
-type source struct {
+// origin is where a run of observations came from.
+type origin struct {
 	host string
 	view event.View
 	// at stands in for a time that an observation lacks.
@@ -31,7 +32,7 @@ type candidate struct {
 
 // prepare does the costly part of ingest, which needs no lock: it joins the
 // parts of each event, finds its project, and makes it safe to keep.
-func (in *Ingester) prepare(from source, observations []capture.Observation) []candidate {
+func (in *Ingester) prepare(from origin, observations []capture.Observation) []candidate {
 	policy := in.Policy()
 	locator := locator{in: in, policy: policy, found: map[string]worktree.Place{}}
 	maps.Copy(locator.found, from.places)
@@ -51,8 +52,8 @@ func (in *Ingester) prepare(from source, observations []capture.Observation) []c
 	return candidates
 }
 
-// joinParts stamps observations with their source, and merges those with one ID.
-func joinParts(from source, observations []capture.Observation) []capture.Observation {
+// joinParts stamps observations with their origin, and merges those with one ID.
+func joinParts(from origin, observations []capture.Observation) []capture.Observation {
 	joined := make([]capture.Observation, 0, len(observations))
 	index := make(map[string]int, len(observations))
 	at := from.at
@@ -156,7 +157,7 @@ func (l *locator) place(o capture.Observation) []candidate {
 }
 
 func (l *locator) file(path, dir, sessionRoot string) (in project.Project, relative, realPath string) {
-	place := l.locate(absolute(path, dir))
+	place := l.locate(paths.Join(dir, path))
 	in = l.in.places.resolve(place, false, sessionRoot)
 	relative, ok := in.Rel(place.Path)
 	if !ok {

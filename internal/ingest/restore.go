@@ -7,75 +7,64 @@ import (
 	"os"
 	"time"
 
-	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/backup"
 	"github.com/mindlog/mindlog/internal/jsonl"
-	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// isBackup reports whether a record can only be from "mindlog export".
-func isBackup(record []byte) bool { return backup.Recognize(record) }
-
 // A restoration reads one backup.
 type restoration struct {
-	in     *Ingester
+	*importRun
 	policy *Policy
 	path   string
-	result *api.Imported
 
 	// open is set between a header and its trailer, and lines counts the events there.
 	open  bool
 	lines int
 	// roots holds the folder of each project, as the backup gives it.
-	roots    map[string]string
-	sessions map[string]bool
-	batch    []candidate
-	size     int
+	roots     map[string]string
+	batch     []candidate
+	batchSize int
 	// deletions wait for the end, so that they keep nothing of their own backup out.
 	deletions []candidate
 }
 
-// restore reads a backup into the log, and adds what it did to result. It only
-// ever adds: a deletion record keeps events out from then on, and erases none.
-func (in *Ingester) restore(ctx context.Context, path string, result *api.Imported) error {
-	file, err := os.Open(path)
+// restore reads a backup into the log. It only ever adds:
+// a deletion record keeps events out from then on, and erases none.
+func (run *importRun) restore(ctx context.Context, found foundFile) error {
+	file, err := os.Open(found.path)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	r := restoration{in: in, policy: in.Policy(), path: path, result: result, roots: map[string]string{}, sessions: map[string]bool{}}
-	scanner := jsonl.NewScanner(file, jsonl.Cursor{})
-	for record, more := scanner.Next(); more && ctx.Err() == nil; record, more = scanner.Next() {
+
+	r := restoration{importRun: run, policy: run.in.Policy(), path: found.path, roots: map[string]string{}}
+	scanner := jsonl.NewScanner(file, jsonl.Cursor{}, found.size)
+	for record := range scanner.Records {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		switch err := r.read(record); {
 		case errors.Is(err, backup.ErrNewerFormat):
-			return fmt.Errorf("%s: %w", path, err)
+			return fmt.Errorf("%s: %w", r.path, err)
 		case err != nil:
 			r.lines++
-			r.report(record.Line, err)
+			r.skip(r.path, record.Line, err)
 		}
-		if r.size >= batchBytes || len(r.batch) >= 1000 {
+		if r.batchSize >= batchBytes || len(r.batch) >= importBatch {
 			if err := r.commit(); err != nil {
 				return err
 			}
 		}
 	}
-	if err := errors.Join(ctx.Err(), scanner.Err()); err != nil {
+	if err := scanner.Err(); err != nil {
 		return err
 	}
 	if r.open {
-		r.report(0, errors.New("the export is cut short: it lacks its last line; what it holds was restored"))
+		r.skip(r.path, 0, errors.New("the export is cut short: it lacks its last line; what it holds was restored"))
 	}
-	result.Sessions += len(r.sessions)
 	r.batch = append(r.batch, r.deletions...)
 	return r.commit()
-}
-
-func (r *restoration) report(line int, problem error) {
-	if r.result.Skipped++; len(r.result.Problems) < maxProblems {
-		message := fmt.Sprintf("%.300s", r.policy.Redactor.Text(problem.Error()))
-		r.result.Problems = append(r.result.Problems, api.Problem{File: r.path, Line: line, Message: message})
-	}
 }
 
 func (r *restoration) read(record jsonl.Record) error {
@@ -90,7 +79,7 @@ func (r *restoration) read(record jsonl.Record) error {
 		r.open, r.lines = true, 0
 	case line.Trailer != nil:
 		if r.open && r.lines < line.Trailer.Events {
-			r.report(0, fmt.Errorf("the export was written with %d events, and has %d", line.Trailer.Events, r.lines))
+			r.skip(r.path, 0, fmt.Errorf("the export was written with %d events, and has %d", line.Trailer.Events, r.lines))
 		}
 		r.open = false
 	default:
@@ -119,7 +108,8 @@ func (r *restoration) add(e *event.Event) error {
 	case c.Kind == event.Forgot:
 		r.deletions = append(r.deletions, c)
 	default:
-		r.batch, r.size = append(r.batch, c), r.size+c.Size()
+		r.batch = append(r.batch, c)
+		r.batchSize += c.Size()
 		if c.Session != "" {
 			r.sessions[c.Session] = true
 		}
@@ -131,20 +121,13 @@ func (r *restoration) commit() error {
 	in := r.in
 	in.committing.Lock()
 	defer in.committing.Unlock()
-	m := merger{policy: r.policy, byID: map[string]*draft{}, waiting: map[store.Line][]*draft{}}
 	machines := map[string]string{}
-	err := in.store.Read(func(v *store.View) error {
-		m.view = v
-		for i := range r.batch {
-			if c := &r.batch[i]; !in.forgotten.covers(&c.Event) {
-				machines[c.ID] = c.Machine
-				m.addRestored(c)
-			}
-		}
-		return nil
+	events, added, err := in.mergeWithLog(r.batch, func(m *merger, c *candidate) {
+		machines[c.ID] = c.Machine
+		m.addRestored(c)
 	})
-	r.batch, r.size = nil, 0
-	events, added := m.changed()
+	r.batch = nil
+	r.batchSize = 0
 	if err != nil || len(events) == 0 {
 		return err
 	}

@@ -1,64 +1,84 @@
 package ingest
 
 import (
+	"context"
+	"os"
 	"time"
 
 	"github.com/mindlog/mindlog/capture"
-	"github.com/mindlog/mindlog/internal/jsonl"
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// transcript is one file being read through its host's reader.
+// piece is a stretch of one transcript, ready to commit.
+type piece struct {
+	candidates []candidate
+	// size is the bytes of text that it holds, and offset where in its file it ends.
+	size   int
+	offset int64
+	// skipped are the records that could not be read.
+	skipped []capture.Record
+	// readable means that some record could.
+	readable bool
+}
+
+// transcript is one file being read through its host's source.
 type transcript struct {
-	in     *Ingester
-	reader capture.Reader
-	source source
-	// skipped hears of each record that could not be read.
-	skipped func(line int, problem error)
-
-	observations []capture.Observation
-	size         int
+	capture.Transcript
+	host, path string
 }
 
-func (in *Ingester) newTranscript(host capture.Archive, path string, modified time.Time, skipped func(int, error)) *transcript {
-	return &transcript{in: in, reader: host.NewReader(path), skipped: skipped,
-		source: source{host: host.Name(), view: event.FromTranscript, at: modified}}
+func openTranscript(source capture.Source, path string) *transcript {
+	return &transcript{Transcript: source.Open(path), host: source.Name(), path: path}
 }
 
-// read takes in one record, and reports whether it was readable.
-func (t *transcript) read(record jsonl.Record) bool {
-	problem := record.Damage
-	if problem == nil {
-		problem = contain(func() error {
-			observations, err := t.reader.Read(record.JSON)
-			for i := range observations {
-				t.size += observations[i].Size()
+// readTranscript gives each full piece after a cursor to emit. It returns the last
+// piece, which belongs in one commit with the position after it.
+func (in *Ingester) readTranscript(ctx context.Context, t *transcript, from capture.Cursor, emit func(piece) error) (last piece, position []byte, err error) {
+	const maxRecords = 2000
+	var next piece
+	var observations []capture.Observation
+	take := func() piece {
+		taken := next
+		if len(observations) > 0 {
+			err := contain(func() error {
+				taken.candidates = in.prepare(origin{host: t.host, view: event.FromTranscript, at: modified(t.path)}, observations)
+				return nil
+			})
+			if err != nil {
+				taken.skipped = append(taken.skipped, capture.Record{Err: err})
 			}
-			t.observations = append(t.observations, observations...)
-			return err
+		}
+		next = piece{}
+		observations = nil
+		return taken
+	}
+
+	err = contain(func() (err error) {
+		position, err = t.Read(ctx, from, func(record capture.Record) error {
+			for i := range record.Observations {
+				next.size += record.Observations[i].Size()
+			}
+			observations = append(observations, record.Observations...)
+			next.offset = record.Offset
+			next.readable = next.readable || record.Err == nil
+			if record.Err != nil {
+				next.skipped = append(next.skipped, record)
+			}
+			if next.size < batchBytes && len(observations)+len(next.skipped) < maxRecords {
+				return ctx.Err()
+			}
+			return emit(take())
 		})
-	}
-	if problem != nil {
-		t.skipped(record.Line, problem)
-	}
-	return problem == nil
-}
-
-// full reports whether enough has been read for a commit.
-func (t *transcript) full() bool {
-	const maxObservations = 2000
-	return t.size >= batchBytes || len(t.observations) >= maxObservations
-}
-
-// take prepares what has been read since the last call.
-func (t *transcript) take() (candidates []candidate, err error) {
-	observations := t.observations
-	t.discard()
-	err = contain(func() error {
-		candidates = t.in.prepare(t.source, observations)
-		return nil
+		return err
 	})
-	return candidates, err
+	return take(), position, err
 }
 
-func (t *transcript) discard() { t.observations, t.size = nil, 0 }
+// modified is when a file last changed, or the zero time.
+func modified(path string) time.Time {
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}

@@ -10,9 +10,9 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // MaxRecordSize is the largest record, in bytes, that is read.
@@ -30,7 +30,7 @@ var (
 
 // Record is one object, or one stretch of damage.
 type Record struct {
-	// JSON is balanced, though perhaps not valid. It lasts until the next call of Next.
+	// JSON is balanced, though perhaps not valid. It lasts until the next record is read.
 	JSON []byte
 	// Line is the line on which the record begins, from 1.
 	Line int
@@ -47,8 +47,10 @@ type Cursor struct {
 
 // Scanner reads records.
 type Scanner struct {
-	in         *bufio.Reader
-	transcoded bool
+	in *bufio.Reader
+	// end is the offset in the file at which in ends, and done is set once it has.
+	end  int64
+	done bool
 	// rest is the unread part of the current line, which ends at cursor.
 	rest    []byte
 	cursor  Cursor
@@ -59,33 +61,23 @@ type Scanner struct {
 	err   error
 }
 
-// NewScanner reads from in, which is at the given place in its file.
-func NewScanner(in io.Reader, at Cursor) *Scanner {
-	const bufferSize = 256 << 10
-	s := &Scanner{in: bufio.NewReaderSize(in, bufferSize), cursor: at, whole: at}
-	if start, _ := s.in.Peek(2); at.Offset == 0 && len(start) == 2 {
-		if order, wide := utf16Order(start); wide {
-			decoded := transform.NewReader(s.in, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
-			s.in, s.transcoded = bufio.NewReaderSize(decoded, bufferSize), true
-		}
-	}
-	return s
+// impliedMarks holds the byte order mark that goes with each UTF-16 form of an
+// opening brace. JSON may leave the mark out (RFC 4627, section 3).
+var impliedMarks = map[string]string{"{\x00": "\xFF\xFE", "\x00{": "\xFE\xFF"}
+
+// NewScanner reads a file from a cursor up to the offset end.
+func NewScanner(file io.ReaderAt, from Cursor, end int64) *Scanner {
+	const bufferSize = 64 << 10
+	first, _ := io.ReadAll(io.NewSectionReader(file, 0, 2)) // the scanning reports a failure
+	content := bufio.NewReaderSize(io.NewSectionReader(file, from.Offset, end-from.Offset), bufferSize)
+	decoded := text.NewReader(io.MultiReader(strings.NewReader(impliedMarks[string(first)]), content))
+	return &Scanner{in: bufio.NewReaderSize(decoded, bufferSize), end: end, cursor: from, whole: from}
 }
 
-func utf16Order(start []byte) (order unicode.Endianness, wide bool) {
-	switch string(start) {
-	case "\xFF\xFE", "{\x00":
-		return unicode.LittleEndian, true
-	case "\xFE\xFF", "\x00{":
-		return unicode.BigEndian, true
-	}
-	return order, false
-}
-
-// Cursor is where to go on when the file has grown. A UTF-16 file can only be
-// read from its start.
+// Cursor is how far the records have been read. After the last it is where to go on when
+// the file has grown: at its start, if offsets in its text are not offsets in the file.
 func (s *Scanner) Cursor() Cursor {
-	if s.transcoded {
+	if s.done && s.cursor.Offset != s.end {
 		return Cursor{}
 	}
 	return s.whole
@@ -94,10 +86,20 @@ func (s *Scanner) Cursor() Cursor {
 // Err is the error that ended the reading early, if any.
 func (s *Scanner) Err() error { return s.err }
 
-// Next returns the next record, or false at the end.
-func (s *Scanner) Next() (Record, bool) {
+// Records is an iterator over the records that are left.
+func (s *Scanner) Records(yield func(Record) bool) {
+	for {
+		record, ok := s.next()
+		if !ok || !yield(record) {
+			return
+		}
+	}
+}
+
+func (s *Scanner) next() (Record, bool) {
 	for s.skipPadding(); len(s.rest) == 0; s.skipPadding() {
 		if !s.readLine() {
+			s.done = true
 			return Record{}, false
 		}
 		if s.tooLong {

@@ -9,8 +9,8 @@ import (
 )
 
 func scanAll(text string, at Cursor) (found []string, end Cursor) {
-	scanner := NewScanner(strings.NewReader(text[at.Offset:]), at)
-	for record, more := scanner.Next(); more; record, more = scanner.Next() {
+	scanner := NewScanner(strings.NewReader(text), at, int64(len(text)))
+	for record := range scanner.Records {
 		if record.Damage != nil {
 			found = append(found, fmt.Sprintf("%d: %v", record.Line, record.Damage))
 		} else {
@@ -31,6 +31,7 @@ func TestScanner(t *testing.T) {
 		"one over many lines":          {"{\n\"a\": [\n{}\n]\n}\n{}", []string{"1: {\n\"a\": [\n{}\n]\n}", "6: {}"}},
 		"longer than the buffer":       {long + "\n{}", []string{"1: " + long, "2: {}"}},
 		"UTF-16 without a mark":        {"{\x00}\x00\n\x00", []string{"1: {}"}},
+		"UTF-16 with a mark":           {"\xFE\xFF\x00{\x00}", []string{"1: {}"}},
 		"junk":                         {"oops\n{}", []string{"1: not a JSON object", "2: {}"}},
 		"torn in a string":             {"{\"a\":\"x\n{}", []string{"1: the record is cut short", "2: {}"}},
 		"torn between values":          {"{\"a\":1,\n{}", []string{"1: the record is cut short", "2: {}"}},
@@ -54,6 +55,14 @@ func TestAGrowingFileGivesEachRecordOnce(t *testing.T) {
 		first = slices.DeleteFunc(first, func(found string) bool { return strings.HasSuffix(found, ErrUnfinished.Error()) })
 		if rest, _ := scanAll(text, cursor); !slices.Equal(append(first, rest...), want) {
 			t.Errorf("cut at %d: got %q and then %q", cut, first, rest)
+		}
+	}
+}
+
+func TestAnEncodedFileIsReadAgainFromItsStart(t *testing.T) {
+	for _, text := range []string{"\uFEFF{}\n", "\xFF\xFE{\x00}\x00\n\x00"} {
+		if _, cursor := scanAll(text, Cursor{}); cursor != (Cursor{}) {
+			t.Errorf("%q ends at %+v", text, cursor)
 		}
 	}
 }

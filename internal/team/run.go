@@ -159,7 +159,7 @@ func (r *run) stateName(parts ...string) string {
 // Preview says what sharing the caller's project sends.
 func (s *Service) Preview(ctx context.Context, caller api.Caller, arguments api.SyncArgs) (api.SyncPreview, error) {
 	arguments.All = false
-	runs, err := s.plan(caller.Dir, arguments)
+	runs, err := s.plan(ctx, caller.Dir, arguments)
 	if err != nil {
 		return api.SyncPreview{}, err
 	}

@@ -64,7 +64,7 @@ func (s *Service) Sync(ctx context.Context, dir string, arguments api.SyncArgs, 
 		return result, err
 	}
 	defer done()
-	runs, err := s.plan(dir, arguments)
+	runs, err := s.plan(ctx, dir, arguments)
 	if err != nil {
 		return result, err
 	}
@@ -83,8 +83,8 @@ func (s *Service) Sync(ctx context.Context, dir string, arguments api.SyncArgs, 
 }
 
 // plan returns a run for each project that the arguments stand for.
-func (s *Service) plan(dir string, arguments api.SyncArgs) (runs []*run, err error) {
-	if err := s.ingest.CatchUp(); err != nil {
+func (s *Service) plan(ctx context.Context, dir string, arguments api.SyncArgs) (runs []*run, err error) {
+	if err := s.ingest.CatchUp(ctx); err != nil {
 		return nil, err
 	}
 	caller := newAddress(arguments.URL, arguments.Env, dir)

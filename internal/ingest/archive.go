@@ -1,0 +1,119 @@
+package ingest
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/internal/jsonl"
+)
+
+// archiveSource makes a capture.Source of a host that appends JSON records to a file.
+type archiveSource struct{ capture.Archive }
+
+// Claims goes by the name alone. Which host wrote such a file is for identify to say.
+func (archiveSource) Claims(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".jsonl" || extension == ".json"
+}
+
+func (s archiveSource) Open(path string) capture.Transcript {
+	return &archiveFile{host: s.Archive, path: path}
+}
+
+// archivePosition is how far a file has been read.
+type archivePosition struct {
+	// Size and Modified are the file's when it was read.
+	Size     int64        `json:"size"`
+	Modified int64        `json:"modified"`
+	Cursor   jsonl.Cursor `json:"cursor"`
+	// Seal is a checksum of the bytes before Cursor, to notice a rewritten file.
+	Seal uint32 `json:"seal"`
+}
+
+type archiveFile struct {
+	host capture.Archive
+	path string
+
+	// at is position, decoded.
+	position []byte
+	at       archivePosition
+	// reader, if set, has read the file up to at. It holds raw text, so it is never stored.
+	reader capture.Reader
+}
+
+func (f *archiveFile) Read(ctx context.Context, from capture.Cursor, emit func(capture.Record) error) ([]byte, error) {
+	if !bytes.Equal(from.Position, f.position) {
+		*f = archiveFile{host: f.host, path: f.path, position: from.Position}
+		_ = json.Unmarshal(from.Position, &f.at) // none means the start
+	}
+	info, err := os.Stat(f.path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == f.at.Size && info.ModTime().UnixNano() == f.at.Modified {
+		return from.Position, err
+	}
+	file, err := os.Open(f.path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+
+	reader, start, err := f.resume(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	end, err := readRecords(ctx, reader, jsonl.NewScanner(file, start, info.Size()), emit)
+	if err != nil {
+		return nil, err
+	}
+
+	f.reader = reader
+	f.at = archivePosition{Size: info.Size(), Modified: info.ModTime().UnixNano(), Cursor: end, Seal: seal(file, end.Offset)}
+	f.position, err = json.Marshal(f.at)
+	return f.position, err
+}
+
+// resume returns where to go on, and a reader that has seen all before that.
+func (f *archiveFile) resume(ctx context.Context, file *os.File) (capture.Reader, jsonl.Cursor, error) {
+	reader := f.reader
+	f.reader = nil // a reading that fails leaves it ahead of the position
+	start := f.at.Cursor
+	if start.Offset == 0 || f.at.Seal != seal(file, start.Offset) {
+		return f.host.NewReader(f.path), jsonl.Cursor{}, nil
+	}
+	if reader != nil {
+		return reader, start, nil
+	}
+
+	reader = f.host.NewReader(f.path)
+	_, err := readRecords(ctx, reader, jsonl.NewScanner(file, jsonl.Cursor{}, start.Offset), func(capture.Record) error { return nil })
+	return reader, start, err
+}
+
+func readRecords(ctx context.Context, reader capture.Reader, scanner *jsonl.Scanner, emit func(capture.Record) error) (jsonl.Cursor, error) {
+	for line := range scanner.Records {
+		record := capture.Record{Line: line.Line, Offset: scanner.Cursor().Offset, Err: line.Damage, Unfinished: errors.Is(line.Damage, jsonl.ErrUnfinished)}
+		if record.Err == nil {
+			record.Err = contain(func() (err error) {
+				record.Observations, err = reader.Read(line.JSON)
+				return err
+			})
+		}
+		if err := errors.Join(emit(record), ctx.Err()); err != nil {
+			return jsonl.Cursor{}, err
+		}
+	}
+	return scanner.Cursor(), scanner.Err()
+}
+
+func seal(file *os.File, offset int64) uint32 {
+	window := make([]byte, min(offset, 512))
+	n, _ := file.ReadAt(window, offset-int64(len(window))) // a short read gives another sum, as it should
+	return crc32.ChecksumIEEE(window[:n])
+}
