@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"sync"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/mindlog/mindlog/internal/crashpoint"
 	"github.com/mindlog/mindlog/store/event"
+	"github.com/mindlog/mindlog/store/projection"
 )
 
 // A transaction holds 15% of a memtable. These bounds keep a batch's keys
@@ -20,6 +22,9 @@ const (
 	maxBatchBytes   = 8 << 20
 )
 
+// recordOverhead is about the memory that a record takes beside its texts.
+const recordOverhead = 512
+
 // Append writes events, which must have distinct IDs, and then state: small
 // named values that the caller keeps beside the log, where nil deletes. When it
 // returns they are on disk. After a crash the state is there only if all the
@@ -27,6 +32,7 @@ const (
 //
 // An event whose ID is in the store supersedes the earlier record. One with no
 // Machine becomes this machine's, and one with no Order comes after all before it.
+// The slices within the events must not be changed afterwards.
 func (s *Store) Append(events []event.Event, state map[string][]byte) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
@@ -76,6 +82,7 @@ type batch struct {
 	counters counters
 	// written holds the batch's records, their blobs loaded.
 	written  []written
+	fresh    freshBatch
 	sessions map[string]*Session
 	newBlobs map[string]bool
 
@@ -112,12 +119,15 @@ func (b *batch) commit(records []Record) error {
 	}
 	b.txn = b.db.NewTransaction(true)
 	defer b.txn.Discard()
-	if err := b.db.read(func(before *View) error { return b.fill(before, records) }); err != nil {
+	if err := b.db.read(context.Background(), func(before *View) error { return b.fill(before, records) }); err != nil {
 		return err
 	}
 	crashpoint.Here("batch-filled")
 	if err := b.txn.Commit(); err != nil {
 		return fmt.Errorf("commit to the store: %w", err)
+	}
+	for _, f := range b.db.followers {
+		f.offer(b.fresh)
 	}
 	return nil
 }
@@ -125,6 +135,7 @@ func (b *batch) commit(records []Record) error {
 func (b *batch) fill(before *View, records []Record) error {
 	b.before, b.counters = before, before.counters()
 	b.sessions, b.newBlobs = map[string]*Session{}, map[string]bool{}
+	b.fresh = freshBatch{after: b.counters.Head, records: make([]projection.Record, 0, len(records)), size: b.size + recordOverhead*len(records)}
 	for i := range records {
 		b.add(Record{records[i].Clone(), records[i].Position})
 	}
@@ -139,9 +150,6 @@ func (b *batch) fill(before *View, records []Record) error {
 	})
 	for i := range b.written {
 		b.index(&b.written[i])
-	}
-	if b.err == nil {
-		b.db.text.index(b)
 	}
 	compressing.Wait()
 
@@ -182,6 +190,7 @@ func (b *batch) add(r Record) {
 		w.replaced, replaces = &earlier, earlier.Position
 	}
 	b.written = append(b.written, w)
+	b.fresh.records = append(b.fresh.records, projection.Record{Event: r.Event, Position: r.Position, Replaces: replaces})
 
 	stored := r.Clone()
 	for _, blob := range stored.Blobs() {

@@ -1,13 +1,16 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/options"
@@ -40,7 +43,20 @@ func checkSpace(dir string, needed int) error {
 	return nil
 }
 
-func openDatabase(dir string, log zerolog.Logger) (*database, error) {
+// database is one Badger folder, with its cache and the followers of its log.
+type database struct {
+	*badger.DB
+	dir   string
+	log   zerolog.Logger
+	pages *pageCache
+
+	followers     map[string]*follower
+	following     sync.WaitGroup
+	stopFollowing context.CancelFunc
+}
+
+func (s *Store) openDatabase(folder string) (*database, error) {
+	dir := filepath.Join(s.dir, folder)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -52,8 +68,8 @@ func openDatabase(dir string, log zerolog.Logger) (*database, error) {
 	}
 	// Badger's defaults are for servers. Pages go to the value log, where no
 	// compaction copies them; the tree holds only small index keys.
-	db, err := badger.Open(badger.DefaultOptions(dir).
-		WithLogger(badgerLogger{log}).
+	opened, err := badger.Open(badger.DefaultOptions(dir).
+		WithLogger(badgerLogger{s.log}).
 		WithSyncWrites(true).
 		WithDetectConflicts(false).
 		WithMetricsEnabled(false).
@@ -68,7 +84,52 @@ func openDatabase(dir string, log zerolog.Logger) (*database, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open the store in %s: %w", dir, err)
 	}
-	return &database{DB: db, dir: dir, pages: newPageCache()}, nil
+
+	db := &database{DB: opened, dir: dir, log: s.log, pages: newPageCache(), followers: map[string]*follower{}}
+	ctx, cancel := context.WithCancel(context.Background())
+	db.stopFollowing = cancel
+	for _, p := range s.projections {
+		db.followers[p.Name()] = newFollower(db, p)
+	}
+	for _, f := range db.followers {
+		db.following.Go(func() { f.run(ctx) })
+	}
+	return db, nil
+}
+
+func (db *database) rest() {
+	for _, f := range db.followers {
+		f.rest()
+	}
+	db.pages.Purge()
+}
+
+// Close closes the database, after its projections.
+func (db *database) Close() error {
+	db.stopFollowing()
+	db.following.Wait()
+	if !db.IsClosed() {
+		db.rest()
+	}
+	return db.DB.Close()
+}
+
+// write sets keys, or deletes those whose value is nil, in order and in as few
+// transactions as hold them.
+func (db *database) write(pairs iter.Seq2[[]byte, []byte]) (err error) {
+	writes := db.NewWriteBatch()
+	defer writes.Cancel()
+	for key, value := range pairs {
+		if value == nil {
+			err = writes.Delete(key)
+		} else {
+			err = writes.Set(key, value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return writes.Flush()
 }
 
 // removeEmptyLogs deletes the files that a crash leaves between creating a log

@@ -33,8 +33,8 @@ func (v *View) blobPlace(hash string) (blobPlace, bool) {
 
 func (v *View) blobAt(p blobPlace) (string, bool) {
 	key := numberKey(blobPagePrefix, p.page)
-	page := v.db.pages.get(key)
-	if page == nil {
+	page, cached := v.db.pages.Get(string(key))
+	if !cached {
 		item, err := v.txn.Get(key)
 		if err != nil {
 			return "", false

@@ -1,16 +1,13 @@
 package store
 
 import (
-	"cmp"
 	"encoding/binary"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/go-json-experiment/json"
 
-	"github.com/mindlog/mindlog/internal/prompt"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -24,7 +21,7 @@ func (t *Totals) add(e *event.Event, n int) {
 	switch {
 	case e.Kind == event.Edited:
 		t.Edits += n
-	case e.Kind.IsEntry() && !isOrphanResult(e):
+	case e.Kind.IsEntry() && !e.LacksCall():
 		t.Entries += n
 	}
 }
@@ -66,17 +63,16 @@ type Session struct {
 	Command string `json:"command,omitzero"`
 }
 
-const titleLength = 200
-
-// Session returns the session with this id.
-func (v *View) Session(id string) (Session, bool) {
+// BareSession returns the session with this id, which may lack its title.
+func (v *View) BareSession(id string) (Session, bool) {
 	var session Session
 	found := v.getJSON(nameKey(sessionPrefix, id), &session)
 	return session, found
 }
 
-// Sessions lists every session, the most recently active first.
-func (v *View) Sessions() []Session {
+// BareSessions lists every session, the most recently active first. They may lack
+// their titles.
+func (v *View) BareSessions() []Session {
 	var sessions []Session
 	for item := range v.scan([]byte{sessionPrefix}, nil) {
 		var session Session
@@ -87,7 +83,7 @@ func (v *View) Sessions() []Session {
 	return sessions
 }
 
-// index brings every index but the text's up to date with one record.
+// index brings the store's own indexes up to date with one record.
 func (b *batch) index(w *written) {
 	position := binary.AppendUvarint(nil, w.Position)
 	b.set(nameKey(idPrefix, w.ID), position)
@@ -134,7 +130,7 @@ func (b *batch) count(e *event.Event, n int) {
 
 func (b *batch) session(id string) *Session {
 	if b.sessions[id] == nil {
-		session, _ := b.before.Session(id)
+		session, _ := b.before.BareSession(id)
 		session.ID = id
 		b.sessions[id] = &session
 	}
@@ -156,25 +152,5 @@ func (s *Session) include(e *event.Event) {
 	}
 	if !slices.Contains(s.Projects, e.Project) {
 		s.Projects = append(s.Projects, e.Project)
-	}
-	if s.Title == "" {
-		s.entitle(e)
-	}
-}
-
-func (s *Session) entitle(e *event.Event) {
-	if replied, settled := prompt.Reply(e); settled {
-		if replied {
-			s.Title = s.Command
-		}
-		s.Command = ""
-	}
-	if e.Kind != event.Heard || prompt.IsHousekeeping(e.Text) {
-		return
-	}
-	if beginning := strings.ToValidUTF8(e.Text[:min(len(e.Text), titleLength)], ""); prompt.IsCommand(e.Text) {
-		s.Command = beginning
-	} else {
-		s.Title, s.Command = cmp.Or(s.Command, beginning), ""
 	}
 }

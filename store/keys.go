@@ -9,7 +9,7 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// The first byte of every key. Lower-case letters belong to the text index.
+// The first byte of every key.
 const (
 	// The truth.
 	recordPagePrefix = 'L' // position of the page's last record → page
@@ -24,6 +24,8 @@ const (
 	sessionPrefix = 'S' // session → Session
 	projectPrefix = 'J' // project → nothing
 	pathPrefix    = 'N' // project's line and edited path → nothing
+
+	projectionPrefix = 'X' // name, 0 → version and position; name, 0, 'k', key → the projection's own
 )
 
 func numberKey(prefix byte, n uint64) []byte {
@@ -81,7 +83,7 @@ func linesOf(e *event.Event) []Line {
 	if e.Echo != "" && e.Alias == "" {
 		lines = append(lines, EchoLine(e.Session, e.Echo))
 	}
-	if isOrphanResult(e) {
+	if e.LacksCall() {
 		return lines
 	}
 	lines = append(lines, ProjectLine(e.Project))
@@ -98,12 +100,6 @@ func linesOf(e *event.Event) []Line {
 		}
 	}
 	return lines
-}
-
-// isOrphanResult reports a tool's result whose call has not been seen. It is
-// kept for the call to find, and shown to no one.
-func isOrphanResult(e *event.Event) bool {
-	return e.Kind == event.Did && (e.Run == nil || e.Run.Tool == "")
 }
 
 // kindCodes gives each kind its byte in a line. Append only.

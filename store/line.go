@@ -106,7 +106,7 @@ func (v *View) Keys(r Range) iter.Seq2[Key, event.Kind] {
 			}
 		}
 		heap.Init(heads)
-		for last := r.Past; heads.Len() > 0; heads.advance() {
+		for last := r.Past; heads.Len() > 0 && !v.cancelled(); heads.advance() {
 			key, kind := heads.key(0), heads.kind()
 			if heads.precedes(end, key) {
 				return

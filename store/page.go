@@ -1,12 +1,14 @@
 package store
 
 import (
-	"container/list"
 	"encoding/binary"
 	"errors"
 	"iter"
+	"math"
 	"sync"
+	"sync/atomic"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/klauspost/compress/zstd"
 )
 
@@ -92,47 +94,21 @@ func decompress(stored []byte) ([]byte, error) {
 
 // pageCache keeps the most recently read pages, by key. Pages never change.
 type pageCache struct {
-	mu     sync.Mutex
-	byKey  map[string]*list.Element
-	recent list.List
-	size   int
+	*lru.Cache[string, []byte]
+	size atomic.Int64
 }
 
-type cachedPage struct {
-	key  string
-	page []byte
-}
-
-func newPageCache() *pageCache { return &pageCache{byKey: map[string]*list.Element{}} }
-
-func (c *pageCache) get(key []byte) []byte {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	element := c.byKey[string(key)]
-	if element == nil {
-		return nil
-	}
-	c.recent.MoveToFront(element)
-	return element.Value.(cachedPage).page
+func newPageCache() *pageCache {
+	c := &pageCache{}
+	c.Cache, _ = lru.NewWithEvict(math.MaxInt, func(_ string, page []byte) { c.size.Add(-int64(cap(page))) }) // fails only for a size of 0
+	return c
 }
 
 func (c *pageCache) put(key, page []byte) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.byKey[string(key)] != nil {
-		return
+	if known, _ := c.ContainsOrAdd(string(key), page); !known {
+		c.size.Add(int64(cap(page)))
 	}
-	c.byKey[string(key)] = c.recent.PushFront(cachedPage{string(key), page})
-	for c.size += cap(page); c.size > pageCacheSize && c.recent.Len() > 1; {
-		oldest := c.recent.Remove(c.recent.Back()).(cachedPage)
-		delete(c.byKey, oldest.key)
-		c.size -= cap(oldest.page)
+	for c.size.Load() > pageCacheSize && c.Len() > 1 {
+		c.RemoveOldest()
 	}
-}
-
-func (c *pageCache) clear() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.byKey, c.size = map[string]*list.Element{}, 0
-	c.recent.Init()
 }

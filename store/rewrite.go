@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -33,15 +34,18 @@ func (s *Store) Rewrite(keep func(*event.Event) bool) (damaged int, err error) {
 	if err := errors.Join(checkSpace(s.dir, int(s.Size())), removeAll(s.dir, nextFolder)); err != nil {
 		return 0, err
 	}
-	next, err := openDatabase(filepath.Join(s.dir, nextFolder), s.log)
+	next, err := s.openDatabase(nextFolder)
 	if err != nil {
 		return 0, err
 	}
-	err = s.db.read(func(v *View) error {
+	err = s.db.read(context.Background(), func(v *View) error {
 		damaged, err = copyLog(v, next, keep)
 		v.err = nil // counted as damage
 		return err
 	})
+	for _, f := range next.followers {
+		_ = f.use(context.Background(), func(*View) error { return nil }) // one that fails goes on after the swap
+	}
 	if err := errors.Join(err, next.Close()); err != nil {
 		return 0, errors.Join(err, removeAll(s.dir, nextFolder))
 	}
@@ -79,7 +83,7 @@ func (s *Store) replaceDatabase() error {
 }
 
 func (s *Store) reopen() error {
-	db, err := openDatabase(s.db.dir, s.log)
+	db, err := s.openDatabase(currentFolder)
 	if err == nil {
 		s.db = db
 	}
@@ -141,7 +145,7 @@ func copyState(from *View, next *database) error {
 	// one so that answers cached from the old log are seen to be stale.
 	b := &batch{db: next, txn: next.NewTransaction(true)}
 	defer b.txn.Discard()
-	err := next.read(func(v *View) error {
+	err := next.read(context.Background(), func(v *View) error {
 		c := v.counters()
 		c.Head = max(c.Head, from.Head()) + 1
 		b.setJSON([]byte{countersPrefix}, c)

@@ -139,7 +139,7 @@ func TestSearchAfterARewrite(t *testing.T) {
 }
 
 func TestSearchRebuildsADamagedIndex(t *testing.T) {
-	for name, key := range map[string]string{"manifest": "m", "segment": "c" + strings.Repeat("\x00", 12)} {
+	for name, key := range map[string]string{"manifest": "Xtext\x00km", "segment": "Xtext\x00kc" + strings.Repeat("\x00", 12)} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
 			s := openSearchStore(t, dir)

@@ -1,5 +1,9 @@
 // Package store keeps the log in Badger, and is its only importer.
 //
+// Start with [Open]. Write with [Store.Append], and read with [Store.Read], whose
+// [View] finds events by id, by [Range] or by their words. To add an index of
+// your own, see package projection and [OpenWith].
+//
 // The truth is two sequences of compressed pages: the records, and the large
 // texts that they refer to by hash. Every other key is an index that Rewrite
 // can make again from those pages.
@@ -11,18 +15,22 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
-	"github.com/dgraph-io/badger/v4"
 	"github.com/rs/zerolog"
+
+	"github.com/mindlog/mindlog/store/internal/builtin"
+	"github.com/mindlog/mindlog/store/projection"
 )
 
 // Store is an open log. One process may have it open at a time; within that
 // process it is safe for concurrent use.
 type Store struct {
-	dir string
-	log zerolog.Logger
+	dir         string
+	log         zerolog.Logger
+	projections []projection.Projection
 
 	// writing admits one Append or Rewrite at a time.
 	writing sync.Mutex
@@ -32,28 +40,25 @@ type Store struct {
 	machine   string
 }
 
-// database is one Badger folder and what is cached from it.
-type database struct {
-	*badger.DB
-	dir   string
-	pages *pageCache
-	text  textIndex
-}
-
 // Open opens the store in dir, creating it if need be. A store of a newer
 // format is refused, untouched.
-func Open(dir string, log zerolog.Logger) (*Store, error) {
+func Open(dir string, log zerolog.Logger) (*Store, error) { return OpenWith(dir, log) }
+
+// OpenWith is Open for a store that keeps more projections than its text index
+// and titles.
+func OpenWith(dir string, log zerolog.Logger, more ...projection.Projection) (*Store, error) {
 	if err := checkFormat(dir); err != nil {
 		return nil, err
 	}
 	if err := finishRewrite(dir); err != nil {
 		return nil, fmt.Errorf("finish an interrupted rewrite: %w", err)
 	}
-	db, err := openDatabase(filepath.Join(dir, currentFolder), log)
+	s := &Store{dir: dir, log: log, projections: slices.Concat(builtin.All, more)}
+	db, err := s.openDatabase(currentFolder)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{dir: dir, log: log, db: db}
+	s.db = db
 	if err := s.loadMachine(); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
@@ -87,8 +92,7 @@ func (s *Store) Close() error {
 func (s *Store) Rest() {
 	s.replacing.RLock()
 	defer s.replacing.RUnlock()
-	s.db.pages.clear()
-	s.db.text.rest()
+	s.db.rest()
 }
 
 // Size is the number of bytes that the store takes on disk.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/mindlog/mindlog/store/event"
+	"github.com/mindlog/mindlog/store/projection"
 )
 
 // Record is an event and its place in this store's log.
@@ -25,34 +27,75 @@ func (r *Record) Key() Key { return newKey(r.At, r.Order, r.Position) }
 // View is the store at one moment, for one goroutine. A read that fails gives
 // nothing, and its error is kept for Read to return.
 type View struct {
+	ctx context.Context
 	db  *database
 	txn *badger.Txn
 	// pageFinder is kept between reads, since making an iterator costs more than a seek.
 	pageFinder *badger.Iterator
-	err        error
+	// projected holds what has been awaited, by name.
+	projected map[string]*Projected
+	err       error
 }
 
 // Read calls read with a view that lasts until it returns. It must not call the
 // store's own methods, which may be waiting for it to end.
 func (s *Store) Read(read func(*View) error) error {
-	s.replacing.RLock()
-	defer s.replacing.RUnlock()
-	return s.db.read(read)
+	return s.ReadContext(context.Background(), read)
 }
 
-func (db *database) read(read func(*View) error) error {
-	return db.View(func(txn *badger.Txn) error {
-		v := &View{db: db, txn: txn}
-		defer func() {
-			if v.pageFinder != nil {
-				v.pageFinder.Close()
-			}
-		}()
-		if err := read(v); v.err == nil {
-			return err
-		}
-		return fmt.Errorf("read the store (\"mindlog verify\" can tell more): %w", v.err)
-	})
+// ReadContext is Read with a view whose walks stop when ctx ends. It then returns
+// the context's error.
+func (s *Store) ReadContext(ctx context.Context, read func(*View) error) error {
+	s.replacing.RLock()
+	defer s.replacing.RUnlock()
+	return s.db.read(ctx, read)
+}
+
+func (db *database) read(ctx context.Context, read func(*View) error) error {
+	if db.IsClosed() {
+		return badger.ErrDBClosed
+	}
+	v := db.newView(ctx)
+	defer v.close()
+
+	err := read(v)
+	switch failure := v.Err(); {
+	case failure == nil:
+		return err
+	case errors.Is(failure, ctx.Err()):
+		return ctx.Err()
+	default:
+		return fmt.Errorf("read the store (\"mindlog verify\" can tell more): %w", failure)
+	}
+}
+
+func (db *database) newView(ctx context.Context) *View {
+	return &View{ctx: ctx, db: db, txn: db.NewTransaction(false), projected: map[string]*Projected{}}
+}
+
+func (v *View) close() {
+	for _, p := range v.projected {
+		p.View.close()
+	}
+	if v.pageFinder != nil {
+		v.pageFinder.Close()
+	}
+	v.txn.Discard()
+}
+
+// Err is why a read has failed or a walk has stopped short. While it is nil, what
+// was read is whole and fit to be cached.
+func (v *View) Err() error {
+	for _, p := range v.projected {
+		v.fail(p.View.Err())
+	}
+	return v.err
+}
+
+func (v *View) cancelled() bool {
+	err := v.ctx.Err()
+	v.fail(err)
+	return err != nil
 }
 
 func (v *View) fail(err error) {
@@ -67,10 +110,15 @@ func (v *View) get(key []byte) []byte {
 	if errors.Is(err, badger.ErrKeyNotFound) {
 		return nil
 	}
-	var value []byte
-	if err == nil {
-		value, err = item.ValueCopy(nil)
+	if err != nil {
+		v.fail(err)
+		return nil
 	}
+	return v.value(item)
+}
+
+func (v *View) value(item *badger.Item) []byte {
+	value, err := item.ValueCopy([]byte{})
 	v.fail(err)
 	return value
 }
@@ -88,7 +136,7 @@ func (v *View) scan(prefix, start []byte) iter.Seq[*badger.Item] {
 	return func(yield func(*badger.Item) bool) {
 		it := v.txn.NewIterator(badger.IteratorOptions{Prefix: prefix})
 		defer it.Close()
-		for it.Seek(start); it.Valid(); it.Next() {
+		for it.Seek(start); it.Valid() && !v.cancelled(); it.Next() {
 			if !yield(it.Item()) {
 				return
 			}
@@ -120,8 +168,8 @@ func readPage(item *badger.Item) (page []byte, err error) {
 }
 
 func (v *View) cachedPage(item *badger.Item) []byte {
-	page := v.db.pages.get(item.Key())
-	if page == nil {
+	page, cached := v.db.pages.Get(string(item.Key()))
+	if !cached {
 		var err error
 		if page, err = readPage(item); err != nil {
 			v.fail(err)
@@ -138,6 +186,17 @@ func decodeRecord(f frame) (Record, error) {
 		return record, fmt.Errorf("record %d: %w", f.position, err)
 	}
 	return record, nil
+}
+
+// readRecords returns what can be read of a page.
+func readRecords(item *badger.Item) (records []projection.Record) {
+	page, _ := readPage(item)
+	for _, f := range frames(page) {
+		if record, err := decodeRecord(f); err == nil {
+			records = append(records, projection.Record{Event: record.Event, Position: f.position, Replaces: f.replaces})
+		}
+	}
+	return records
 }
 
 // Record returns the record at a position that an index gave.

@@ -1,37 +1,26 @@
 package search
 
 import (
-	"errors"
 	"testing"
 	"time"
 
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// memory is a Storage whose writes can be made to fail.
+// memory is a Storage, with the number of documents that it reflects.
 type memory struct {
 	values map[string][]byte
-	// failAfter, if positive, counts down the pairs until every write fails.
-	failAfter int
+	saved  int
 }
 
-var errCrashed = errors.New("crashed")
+func (m *memory) Get(key []byte) []byte { return m.values[string(key)] }
 
-func (m *memory) Get(key []byte) ([]byte, error) { return m.values[string(key)], nil }
-
-func (m *memory) Write(pairs []Pair) error {
-	for _, pair := range pairs {
-		if m.failAfter == 1 {
-			return errCrashed
-		}
-		m.failAfter--
-		if pair.Value == nil {
-			delete(m.values, string(pair.Key))
-		} else {
-			m.values[string(pair.Key)] = pair.Value
-		}
+func (m *memory) Set(key, value []byte) {
+	if value == nil {
+		delete(m.values, string(key))
+	} else {
+		m.values[string(key)] = value
 	}
-	return nil
 }
 
 var epoch = time.Date(2025, 3, 1, 12, 0, 0, 0, time.UTC)
@@ -57,7 +46,7 @@ func (c *corpus) reopen() {
 	if c.index, err = Open(c.storage); err != nil {
 		c.Fatal(err)
 	}
-	for _, d := range c.log[c.index.Covered():] {
+	for _, d := range c.log[c.storage.saved:] {
 		c.index.Add(d)
 	}
 }
@@ -85,6 +74,7 @@ func (c *corpus) flush() {
 	if err := c.index.Flush(); err != nil {
 		c.Fatal(err)
 	}
+	c.storage.saved = len(c.log)
 }
 
 func (c *corpus) Texts(position uint64) []string { return c.log[position-1].Texts }

@@ -1,7 +1,7 @@
 // Package search is the full-text index of the log, and the ranking over it.
 //
-// The index follows the log. New documents are held in memory and written as a
-// segment now and then; after a crash, the log from Covered on is added again.
+// A store feeds the index through [Projection], and [Find] searches it. New
+// documents are held in memory and written as a segment now and then.
 // docs/search.md describes what matches and how it ranks.
 package search
 
@@ -39,8 +39,6 @@ type Index struct {
 	storage Storage
 	manifest
 	tail *tail
-	// added is the position of the last document, written out or not.
-	added uint64
 	// table is loaded by the first search. So are the segments' directories.
 	table   *table
 	chunks  chunkCache
@@ -49,30 +47,18 @@ type Index struct {
 
 // Open reads the index in storage, which may be empty.
 func Open(storage Storage) (*Index, error) {
-	data, err := storage.Get(manifestKey)
+	m, err := decodeManifest(storage.Get(manifestKey))
 	if err != nil {
 		return nil, err
 	}
-	x := &Index{storage: storage, chunks: chunkCache{storage: storage}}
-	if data != nil {
-		if x.manifest, err = decodeManifest(data); err != nil {
-			return nil, err
-		}
-	}
-	x.tail, x.added = newTail(x.end()), x.covered
-	return x, nil
+	return &Index{storage: storage, manifest: m, tail: newTail(m.end()), chunks: newChunkCache(storage)}, nil
 }
 
-// Covered is the position of the last document that was added.
-func (x *Index) Covered() uint64 { return x.added }
-
-// Add makes a document findable. One at a position already covered is ignored,
-// and so is any past the index's capacity of 268 million.
+// Add makes a document findable, unless the index is at its capacity of 268 million.
 func (x *Index) Add(d Document) {
-	if d.Position <= x.added || x.tail.end() == maxDocs-1 {
+	if x.tail.end() == maxDocs-1 {
 		return
 	}
-	x.added = d.Position
 	kind := slices.Index(kinds[:], d.Kind)
 	if kind < 0 || len(d.Texts) == 0 && d.Replaces == 0 {
 		return
@@ -86,17 +72,15 @@ func (x *Index) Add(d Document) {
 	}
 }
 
-// NeedsFlush reports whether the documents held in memory take too much of it.
-func (x *Index) NeedsFlush() bool { return x.tail.memory() >= tailMemory }
+// Full reports whether the documents held in memory take too much of it.
+func (x *Index) Full() bool { return x.tail.memory() >= tailMemory }
 
 // Flush writes out the documents that are held in memory.
 func (x *Index) Flush() error {
 	if len(x.tail.rows) == 0 {
 		return nil
 	}
-	if err := x.replace(len(x.segments), x.tail); err != nil {
-		return err
-	}
+	x.replace(len(x.segments), x.tail)
 	x.tail = newTail(x.end())
 	for from := x.mergeable(); from >= 0; from = x.mergeable() {
 		merged := newTail(x.segments[from].base)
@@ -105,9 +89,7 @@ func (x *Index) Flush() error {
 				return err
 			}
 		}
-		if err := x.replace(from, merged); err != nil {
-			return err
-		}
+		x.replace(from, merged)
 	}
 	return nil
 }
@@ -133,26 +115,18 @@ func (x *Index) mergeable() int {
 }
 
 // replace writes a tail as a segment, in place of the segments from the given one on.
-func (x *Index) replace(from int, t *tail) error {
+func (x *Index) replace(from int, t *tail) {
 	s, data := encodeSegment(t, x.nextID())
-	if err := x.storage.Write(chunkPairs(s.id, data)); err != nil {
-		return err
+	for at := 0; at < len(data); at += chunkSize {
+		x.storage.Set(chunkKey(s.id, at/chunkSize), data[at:min(at+chunkSize, len(data))])
 	}
-	next := manifest{covered: x.added, segments: append(x.segments[:from:from], s)}
-	if err := x.storage.Write([]Pair{{manifestKey, next.encode()}}); err != nil {
-		return err
-	}
-	var unused []Pair
 	for _, old := range x.segments[from:] {
-		for chunk := 0; chunk*chunkSize < old.size; chunk++ {
-			unused = append(unused, Pair{Key: chunkKey(old.id, chunk)})
+		for at := 0; at < old.size; at += chunkSize {
+			x.storage.Set(chunkKey(old.id, at/chunkSize), nil)
 		}
 	}
-	x.manifest = next
-	if len(unused) == 0 {
-		return nil
-	}
-	return x.storage.Write(unused)
+	x.segments = append(x.segments[:from:from], s)
+	x.storage.Set(manifestKey, x.encode())
 }
 
 // load readies the index for a search and returns a reader for each segment.

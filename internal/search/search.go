@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/store/event"
+	"github.com/mindlog/mindlog/store/projection"
 )
 
 const (
@@ -42,7 +43,9 @@ type Request struct {
 type Hit struct {
 	Position uint64
 	Snippet  Snippet
-	score    float32
+	// Entry is what the record at Position stands for: of an edit, its run.
+	Entry *projection.Record
+	score float32
 }
 
 // Results are the hits for a request, best first.
@@ -190,7 +193,7 @@ func collect(ctx context.Context, r *ranking, m *matcher, limit int, load Loader
 			continue
 		}
 		load.Accept(position)
-		hit := Hit{position, p.snippet(), batch[0].score + closeShare*p.closeness}
+		hit := Hit{Position: position, Snippet: p.snippet(), score: batch[0].score + closeShare*p.closeness}
 		if p.literal {
 			hit.score += literalShare
 		}

@@ -2,25 +2,22 @@ package search
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
-	"slices"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"github.com/mindlog/mindlog/store/projection"
 )
 
 // ErrDamaged means that the stored index cannot be read. The log is not affected.
-var ErrDamaged = errors.New("the search index is damaged")
+var ErrDamaged = projection.ErrDamaged
 
-// Storage is the key-value store that holds the index.
+// Storage is the part of projection.Keys that the index needs.
 type Storage interface {
-	// Get returns nil for a key that has no value.
-	Get(key []byte) ([]byte, error)
-	// Write is durable when it returns. Only each single pair need be atomic.
-	Write(pairs []Pair) error
+	Get(key []byte) []byte
+	Set(key, value []byte)
 }
-
-// A Pair sets a key, or deletes it if the value is nil.
-type Pair struct{ Key, Value []byte }
 
 // chunkSize keeps values small enough for a store to hold them with their keys.
 const chunkSize = 1000
@@ -29,21 +26,12 @@ func chunkKey(segment uint64, chunk int) []byte {
 	return binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint64([]byte{'c'}, segment), uint32(chunk))
 }
 
-func chunkPairs(segment uint64, data []byte) []Pair {
-	var pairs []Pair
-	for chunk := range slices.Chunk(data, chunkSize) {
-		pairs = append(pairs, Pair{chunkKey(segment, len(pairs)), chunk})
-	}
-	return pairs
-}
-
-// maxCachedChunks is how many chunks are kept before all are dropped.
 const maxCachedChunks = 2000
 
 // A chunkCache reads ranges of segments' bytes. Chunks never change.
 type chunkCache struct {
 	storage Storage
-	chunks  map[chunkID][]byte
+	chunks  *simplelru.LRU[chunkID, []byte]
 }
 
 type chunkID struct {
@@ -51,29 +39,25 @@ type chunkID struct {
 	number  int
 }
 
-func (c *chunkCache) chunk(id chunkID) ([]byte, error) {
-	if chunk, known := c.chunks[id]; known {
-		return chunk, nil
+func newChunkCache(storage Storage) chunkCache {
+	chunks, _ := simplelru.NewLRU[chunkID, []byte](maxCachedChunks, nil) // fails only for a size of 0
+	return chunkCache{storage, chunks}
+}
+
+func (c *chunkCache) chunk(id chunkID) []byte {
+	chunk, cached := c.chunks.Get(id)
+	if !cached {
+		chunk = c.storage.Get(chunkKey(id.segment, id.number))
+		c.chunks.Add(id, chunk)
 	}
-	chunk, err := c.storage.Get(chunkKey(id.segment, id.number))
-	if err != nil {
-		return nil, err
-	}
-	if c.chunks == nil || len(c.chunks) == maxCachedChunks {
-		c.chunks = map[chunkID][]byte{}
-	}
-	c.chunks[id] = chunk
-	return chunk, nil
+	return chunk
 }
 
 func (c *chunkCache) read(segment uint64, start, end int) ([]byte, error) {
 	var data []byte
 	for start < end {
 		number, offset := start/chunkSize, start%chunkSize
-		chunk, err := c.chunk(chunkID{segment, number})
-		if err != nil {
-			return nil, err
-		}
+		chunk := c.chunk(chunkID{segment, number})
 		size := min(end-start, chunkSize-offset)
 		if len(chunk) < offset+size {
 			return nil, fmt.Errorf("%w: chunk %d of segment %d is missing", ErrDamaged, number, segment)
@@ -87,16 +71,10 @@ func (c *chunkCache) read(segment uint64, start, end int) ([]byte, error) {
 	return data, nil
 }
 
-// format changes with the layout and with the way that texts become terms. An
-// index of another format is built again.
-const format = 1
-
 var manifestKey = []byte{'m'}
 
-// A manifest says which segments make up the index. Writing it is what commits a change.
+// A manifest says which segments make up the index.
 type manifest struct {
-	// covered is the log position up to which the segments hold every document.
-	covered  uint64
 	segments []*segment
 }
 
@@ -115,7 +93,7 @@ func (m *manifest) nextID() uint64 {
 }
 
 func (m *manifest) encode() []byte {
-	data := binary.AppendUvarint([]byte{format}, m.covered)
+	var data []byte
 	for _, s := range m.segments {
 		data = binary.AppendUvarint(data, s.id)
 		for _, field := range []int{int(s.docs), s.size, s.rows, s.directory, s.dictionary} {
@@ -127,10 +105,7 @@ func (m *manifest) encode() []byte {
 
 func decodeManifest(data []byte) (manifest, error) {
 	d := decoder{data: data}
-	if version := d.number(); version != format {
-		return manifest{}, fmt.Errorf("%w: it has format %d, not %d", ErrDamaged, version, format)
-	}
-	m := manifest{covered: d.number()}
+	var m manifest
 	for d.more() {
 		s := &segment{id: d.number(), base: m.end()}
 		s.docs = uint32(d.below(maxDocs - int(s.base)))

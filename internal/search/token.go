@@ -5,6 +5,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // A role says how a token was cut from the text.
@@ -81,17 +83,7 @@ const escape = 0x1B
 
 // escapeLength measures what follows the first byte of a terminal's colour
 // code, which would otherwise stick to the next word.
-func escapeLength(text string) int {
-	if text[0] != escape || len(text) < 3 || text[1] != '[' {
-		return 0
-	}
-	for i := 2; i < min(len(text), 32); i++ {
-		if c := asciiClass[text[i]]; c == lower || c == upper {
-			return i
-		}
-	}
-	return 0
-}
+func escapeLength(s string) int { return max(text.EscapeLength(s)-1, 0) }
 
 func (t *tokenizer) send(text []byte, start, end int, role role) {
 	if len(text) > 0 && !t.stopped {

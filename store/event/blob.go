@@ -1,14 +1,13 @@
 package event
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/base32"
-	"encoding/binary"
 	"encoding/hex"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // Blob is a text that may be kept apart from its event, under its hash. An
@@ -53,18 +52,14 @@ const MaxFileSize = 4 << 20
 // why it keeps none. UTF-16 is decoded, a byte order mark is dropped, and bytes
 // that are not UTF-8 are read as Latin-1, so that different lines stay different.
 func FileText(content []byte) (string, Omission) {
-	switch {
-	case len(content) > MaxFileSize:
+	if len(content) > MaxFileSize {
 		return "", Oversized
-	case bytes.HasPrefix(content, []byte{0xFF, 0xFE}):
-		content = fromUTF16(content[2:], binary.LittleEndian)
-	case bytes.HasPrefix(content, []byte{0xFE, 0xFF}):
-		content = fromUTF16(content[2:], binary.BigEndian)
 	}
-	if bytes.IndexByte(content, 0) >= 0 {
+	decoded := string(text.Decode(content))
+	if strings.IndexByte(decoded, 0) >= 0 {
 		return "", Binary
 	}
-	return ValidText(strings.TrimPrefix(string(content), "\uFEFF")), ""
+	return ValidText(decoded), ""
 }
 
 // ValidText reads whatever is not UTF-8 in text as Latin-1.
@@ -82,12 +77,4 @@ func ValidText(text string) string {
 		text = text[size:]
 	}
 	return valid.String()
-}
-
-func fromUTF16(content []byte, order binary.ByteOrder) []byte {
-	units := make([]uint16, len(content)/2)
-	for i := range units {
-		units[i] = order.Uint16(content[2*i:])
-	}
-	return []byte(string(utf16.Decode(units)))
 }

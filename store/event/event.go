@@ -1,6 +1,9 @@
 // Package event is the vocabulary of the log: what an agent heard, thought,
 // said and did, and the file edits that came of it.
 //
+// Start with [Event]. Its [Kind] says which detail it has: a [Run] for a tool
+// call, an [Edit] for a changed file. [NewID] names it, and large texts are a [Blob].
+//
 // The JSON form of these types is the store format, the backup format and the
 // sync format. Fields may be added; none may be renamed or change its meaning.
 package event
@@ -126,6 +129,10 @@ type Event struct {
 	Checkout *Checkout `json:"checkout,omitzero"`
 	Forget   *Forget   `json:"forget,omitzero"`
 }
+
+// LacksCall reports a tool's result whose call has not been seen. It is kept for
+// the call to find, and shown to no one.
+func (e *Event) LacksCall() bool { return e.Kind == Did && (e.Run == nil || e.Run.Tool == "") }
 
 // Blobs lists the event's large texts, so that they can be stored, loaded or
 // redacted without knowing where each one hangs.

@@ -1,5 +1,8 @@
 // Package spool is the inbox between hooks and the daemon: a folder with one
 // file for each message. Any number of processes may put; one takes.
+//
+// Start with [Spool.Put] and [NewName]. The taker calls [Spool.List] and
+// [Spool.Get], and [Spool.Remove] only once the message is stored elsewhere.
 package spool
 
 import (

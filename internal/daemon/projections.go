@@ -1,0 +1,6 @@
+package daemon
+
+import "github.com/mindlog/mindlog/store/projection"
+
+// projections is the registry of what the store keeps beside its text index and titles.
+var projections = []projection.Projection{}

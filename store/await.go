@@ -1,0 +1,66 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"maps"
+
+	"github.com/mindlog/mindlog/store/projection"
+)
+
+// Projected is a projection's keys at one moment.
+type Projected struct {
+	projection.Reader
+	// View is the log at that moment, which may be later than that of the view that
+	// awaited it. A position or an id from the keys is to be looked up here.
+	View *View
+}
+
+// Await waits until a projection has had every record of the view, and returns
+// its keys, which last as long as the view. Any number of views read them side by side.
+func (v *View) Await(ctx context.Context, p projection.Projection) (*Projected, error) {
+	if projected := v.projected[p.Name()]; projected != nil {
+		return projected, nil
+	}
+	f, err := v.db.follower(p)
+	if err != nil {
+		return nil, err
+	}
+	err = f.use(ctx, func(*View) error {
+		later := v.db.newView(v.ctx)
+		keys := &keyspace{prefix: f.keys.prefix, view: later, unsaved: maps.Clone(f.keys.unsaved)}
+		v.projected[p.Name()] = &Projected{keys, later}
+		return nil
+	})
+	return v.projected[p.Name()], err
+}
+
+// Use is Await for a projection that answers from memory. It calls use with the
+// open index, which meanwhile takes no record and no other question.
+func (v *View) Use(ctx context.Context, p projection.Projection, use func(projection.Index, projection.Log) error) error {
+	f, err := v.db.follower(p)
+	if err != nil {
+		return err
+	}
+	return f.use(ctx, func(later *View) error { return use(f.index, logReader{later}) })
+}
+
+func (db *database) follower(p projection.Projection) (*follower, error) {
+	if f := db.followers[p.Name()]; f != nil {
+		return f, nil
+	}
+	return nil, fmt.Errorf("the store was opened without the projection %q", p.Name())
+}
+
+// logReader is a view as a projection sees it.
+type logReader struct{ *View }
+
+func (l logReader) Record(position uint64) (projection.Record, bool) {
+	record, ok := l.View.Record(position)
+	return projection.Record{Event: record.Event, Position: record.Position}, ok
+}
+
+func (l logReader) Event(id string) (projection.Record, bool) {
+	record, ok := l.View.Event(id)
+	return projection.Record{Event: record.Event, Position: record.Position}, ok
+}
