@@ -116,7 +116,7 @@ func (d *daemon) closeStore() error {
 }
 
 func (d *daemon) open() (err error) {
-	if d.store, err = store.Open(d.home.Store(), d.log); err != nil {
+	if d.store, err = store.OpenWith(d.home.Store(), d.log, projections...); err != nil {
 		return err
 	}
 	d.shell = newShellWatch(d)

@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"internal/api"},
 	{"provenance", "compaction", "followthrough"},
 	{"store"},
-	{"internal/search", "internal/config", "internal/home", "internal/backup", "internal/forget", "internal/withhold", "internal/git"},
+	{"store/projection", "internal/search", "internal/config", "internal/home", "internal/backup", "internal/forget", "internal/withhold", "internal/git"},
 	{"internal/checks", "internal/shell", "internal/prompt"},
 	{"store/spool", "store/event", "internal/conf"},
 	{"internal/jsonl", "internal/disk", "internal/render", "internal/version", "internal/crashpoint"},
