@@ -6,17 +6,18 @@ import "strings"
 // These rules tie it to the line that opened it.
 
 func isCloser(text string) bool {
-	return strings.IndexAny(strings.TrimSpace(text), ")]}") == 0 && weightOf(text) == 0
+	return strings.IndexAny(strings.TrimSpace(text), ")]}") == 0 && weigh(text) == 0
 }
 
 // openers gives, for each line, the line whose bracket it first closes, or none,
 // and lists the lines whose brackets stay open.
-func openers(texts []string) (opener, open []int) {
-	opener = make([]int, len(texts))
-	for i, text := range texts {
+func openers(lines []string) (opener, open []int) {
+	opener = make([]int, len(lines))
+	for i, text := range lines {
 		opener[i] = none
 		for _, b := range []byte(text) {
-			switch last := len(open) - 1; {
+			last := len(open) - 1
+			switch {
 			case b == '(' || b == '[' || b == '{':
 				open = append(open, i)
 			case (b == ')' || b == ']' || b == '}') && last >= 0:
@@ -33,66 +34,54 @@ func openers(texts []string) (opener, open []int) {
 // pairClosers pairs closing brackets as their opening lines are paired. Pairs may
 // cross afterwards.
 func (c *comparison) pairClosers() {
-	oldOpener, _ := openers(c.older.texts)
-	newOpener, _ := openers(c.newer.texts)
+	oldOpener, _ := openers(c.Old.Lines)
 	closer := map[int]int{}
 	for o, opener := range oldOpener {
-		if opener != none && isCloser(c.older.texts[o]) {
+		if opener != none && isCloser(c.Old.Lines[o]) {
 			closer[opener] = o
 		}
 	}
+
+	newOpener, _ := openers(c.New.Lines)
 	for n, opener := range newOpener {
-		if opener == none || c.toOld[opener] == none {
+		if opener == none || c.ToOld[opener] == none {
 			continue
 		}
-		if o, ok := closer[c.toOld[opener]]; ok && c.older.keys[o] == c.newer.keys[n] && c.followAlike(o, n) {
-			c.pair(o, n)
+		if o, ok := closer[c.ToOld[opener]]; ok && c.Equal(o, n) && c.followPairedLines(o, n) {
+			c.Pair(o, n)
 		}
 	}
 }
 
-// followAlike reports whether the last worded lines before two brackets are a pair.
-// Brackets in strings and comments would otherwise mislead from afar.
-func (c *comparison) followAlike(o, n int) bool {
-	for o > 0 && weightOf(c.older.texts[o]) == 0 {
+// followPairedLines reports whether the last significant lines before two brackets
+// are a pair. Brackets in strings and comments would otherwise mislead from afar.
+func (c *comparison) followPairedLines(o, n int) bool {
+	for o > 0 && weigh(c.Old.Lines[o]) == 0 {
 		o--
 	}
-	for n > 0 && weightOf(c.newer.texts[n]) == 0 {
+	for n > 0 && weigh(c.New.Lines[n]) == 0 {
 		n--
 	}
-	return c.toNew[o] == n
+	return c.ToNew[o] == n
 }
 
-// dropForeignClosers parts the brackets that close two unrelated blocks, one of
-// which stands where the other stood.
-func (c *comparison) dropForeignClosers() {
-	for _, r := range c.changes() {
-		if r.oldLen() < 2 || r.newLen() < 2 || r.newHi == len(c.toOld) || !isCloser(c.newer.texts[r.newHi]) {
+// unpairUnrelatedClosers unpairs the brackets that close two unrelated blocks, one
+// of which stands where the other stood.
+func (c *comparison) unpairUnrelatedClosers() {
+	for _, r := range c.Changes() {
+		if r.OldLen() < 2 || r.NewLen() < 2 || r.NewHi == c.New.Len() || !isCloser(c.New.Lines[r.NewHi]) {
 			continue
 		}
-		_, oldOpen := openers(c.older.texts[r.oldLo:r.oldHi])
-		_, newOpen := openers(c.newer.texts[r.newLo:r.newHi])
+		_, oldOpen := openers(c.Old.Lines[r.OldLo:r.OldHi])
+		_, newOpen := openers(c.New.Lines[r.NewLo:r.NewHi])
 		for depth := 1; depth <= min(len(oldOpen), len(newOpen)); depth++ {
-			n := r.newHi + depth - 1
-			was, is := c.older.texts[r.oldLo+oldOpen[len(oldOpen)-depth]], c.newer.texts[r.newLo+newOpen[len(newOpen)-depth]]
-			if n == len(c.toOld) || !isCloser(c.newer.texts[n]) || r.oldLen() == r.newLen() && isRevision(was, is) {
+			n := r.NewHi + depth - 1
+			was := c.Old.Lines[r.OldLo+oldOpen[len(oldOpen)-depth]]
+			is := c.New.Lines[r.NewLo+newOpen[len(newOpen)-depth]]
+			if n == c.New.Len() || !isCloser(c.New.Lines[n]) || r.OldLen() == r.NewLen() && isRevision(was, is) {
 				break
 			}
-			c.free(n)
+			c.Unpair(n, n+1)
 		}
 	}
-}
-
-// isRevision reports whether one line is mostly the other, at its two ends.
-func isRevision(was, is string) bool {
-	was, is = squeezed(was), squeezed(is)
-	shortest := min(len(was), len(is))
-	head, tail := 0, 0
-	for head < shortest && was[head] == is[head] {
-		head++
-	}
-	for head+tail < shortest && was[len(was)-1-tail] == is[len(is)-1-tail] {
-		tail++
-	}
-	return 2*(head+tail) >= shortest
 }

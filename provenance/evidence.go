@@ -3,26 +3,46 @@ package provenance
 import (
 	"slices"
 	"strings"
+	"time"
 )
 
-// largeBlock is how many worded lines are no coincidence even if each recurs.
-const largeBlock = 5
-
-func (e echo) isLarge() bool { return e.worded >= largeBlock && e.weight >= 3*blockWeight }
-
-func (e echo) isBlock() bool { return e.worded >= 2 && e.weight >= blockWeight && e.isRare() }
-
-func (e echo) isMostOfARun() bool {
-	return 5*e.weight >= 3*min(e.arrival().weight(), e.departure().weight())
+// moveCandidate is part of a run that was added, and the part of a removed run that
+// it repeats, line for line.
+type moveCandidate struct {
+	added, removed []*line
+	// significant counts the lines that have any weight.
+	weight, significant int
 }
 
-// isRare reports whether some line had no twin, where it came or where it went.
-func (e echo) isRare() bool {
-	for i, came := range e.came {
-		went := e.went[i]
-		if came.weight > 0 && (e.oneFile() || !e.arrival().trail.isCommon(came)) &&
-			e.arrival().trail.twins(came.key, came.born(), came, went) == 0 &&
-			e.departure().trail.twins(came.key, went.died()-1, came, went) == 0 {
+func (m moveCandidate) target() *run   { return m.added[0].added.run }
+func (m moveCandidate) source() *run   { return m.removed[0].removed.run }
+func (m moveCandidate) sameFile() bool { return m.target().history == m.source().history }
+
+func (m moveCandidate) removedTime() time.Time { return m.source().history.earliest(m.source().step) }
+
+// largeBlock is how many significant lines are no coincidence even if each recurs.
+const largeBlock = 5
+
+func (m moveCandidate) isLarge() bool {
+	return m.significant >= largeBlock && m.weight >= 3*blockWeight
+}
+
+func (m moveCandidate) isBlock() bool {
+	return m.significant >= 2 && m.weight >= blockWeight && m.hasRareLine()
+}
+
+func (m moveCandidate) isMostOfARun() bool {
+	return 5*m.weight >= 3*min(m.target().weight(), m.source().weight())
+}
+
+// hasRareLine reports whether some line had no twin, where it was added or removed.
+func (m moveCandidate) hasRareLine() bool {
+	here := m.target().history
+	for i, added := range m.added {
+		removed := m.removed[i]
+		if added.weight > 0 && (m.sameFile() || !here.isCommon(added)) &&
+			here.twins(added.key, added.addedAt(), added, removed) == 0 &&
+			m.source().history.twins(added.key, removed.removedAt()-1, added, removed) == 0 {
 			return true
 		}
 	}
@@ -30,13 +50,11 @@ func (e echo) isRare() bool {
 }
 
 // isCommon reports a line that many of the project's files have, such as an import.
-func (t *trail) isCommon(l *line) bool {
+func (h *history) isCommon(l *line) bool {
 	const few = 5
 	others := 0
-	for _, name := range t.sharers[l.key] {
-		if name != t.path && !slices.Contains(t.names, name) {
-			others++
-		}
+	for _, name := range h.pathsByKey[l.key] {
+		others += count(name != h.path && !slices.Contains(h.formerPaths, name))
 	}
 	return others > few || isImport(l.text)
 }
@@ -53,58 +71,73 @@ func isImport(text string) bool {
 }
 
 // twins counts, up to two, the other lines with a key that were there after a step.
-func (t *trail) twins(key uint64, s step, except ...*line) int {
-	count := 0
-	for _, l := range t.index()[key] {
+func (h *history) twins(key uint64, s step, except ...*line) int {
+	twins := 0
+	for _, l := range h.withKey(key) {
 		// A line that was seen only after another went missing may be that very line.
 		same := func(other *line) bool {
-			return other == l || other.birth.run.trail == t && !other.died().isEdit() && l.seen >= other.died()
+			return other == l || other.added.run.history == h && !other.removedAt().isEdit() && l.firstSeen >= other.removedAt()
 		}
-		if l.born() <= s && s < l.died() && !l.birth.run.adrift && !slices.ContainsFunc(except, same) {
-			if count++; count == 2 {
-				break
-			}
+		if l.addedAt() <= s && s < l.removedAt() && !l.added.run.unplaced && !slices.ContainsFunc(except, same) {
+			twins++
+		}
+		if twins == 2 {
+			break
 		}
 	}
-	return count
+	return twins
 }
 
-func (e echo) sameAbove() bool { return e.came[0].birth.above == e.went[0].death.above }
-
-func (e echo) sameBelow() bool {
-	last := len(e.came) - 1
-	return e.came[last].birth.below == e.went[last].death.below
+func (m moveCandidate) above() uint64   { return m.added[0].added.above }
+func (m moveCandidate) below() uint64   { return m.added[len(m.added)-1].added.below }
+func (m moveCandidate) sameAbove() bool { return m.above() == m.removed[0].removed.above }
+func (m moveCandidate) sameBelow() bool {
+	return m.below() == m.removed[len(m.removed)-1].removed.below
 }
 
-// sharedSides counts the ends at which the lines have the neighbour they had.
-func (e echo) sharedSides() int {
-	sides := 0
-	if e.sameAbove() {
-		sides++
+// sameNeighbours counts the ends at which the lines have the neighbour that they had.
+func (m moveCandidate) sameNeighbours() int { return count(m.sameAbove()) + count(m.sameBelow()) }
+
+// count is 1 if a condition holds, and otherwise 0.
+func count(condition bool) int {
+	if condition {
+		return 1
 	}
-	if e.sameBelow() {
-		sides++
-	}
-	return sides
+	return 0
 }
 
-// besideLandmark reports whether the neighbour that stayed occurs only once.
-func (e echo) besideLandmark() bool {
-	neighbour := e.came[len(e.came)-1].birth.below
-	if e.sameAbove() {
-		neighbour = e.came[0].birth.above
+// besideUniqueLine reports whether the neighbour that stayed occurs only once.
+func (m moveCandidate) besideUniqueLine() bool {
+	neighbour := m.below()
+	if m.sameAbove() {
+		neighbour = m.above()
 	}
-	return e.arrival().trail.twins(neighbour, e.arrival().step) <= 1
+	return m.target().history.twins(neighbour, m.target().step) <= 1
 }
 
-// rivals reports whether two sources explain the same lines equally well, as when
+// tiesWith reports whether two sources explain the same lines equally well, as when
 // one copy of a block replaces several.
-func (e echo) rivals(other echo) bool {
-	if e.weight != other.weight || e.sharedSides() != other.sharedSides() {
+func (m moveCandidate) tiesWith(other moveCandidate) bool {
+	if m.weight != other.weight || m.sameNeighbours() != other.sameNeighbours() {
 		return false
 	}
-	if e.oneFile() && other.oneFile() {
-		return e.departure().step == other.departure().step
+	if m.sameFile() && other.sameFile() {
+		return m.source().step == other.source().step
 	}
-	return !e.oneFile() && !other.oneFile()
+	return !m.sameFile() && !other.sameFile()
+}
+
+// isWeak reports a few stock words that were added unrecorded, among other lines,
+// and are not plainly back in their place.
+func (m moveCandidate) isWeak() bool {
+	if m.target().edit() != nil || m.weight >= phraseWeight || m.weight == m.target().weight() {
+		return false
+	}
+	return !m.sameFile() || m.sameNeighbours() < 2
+}
+
+// isChangeBack reports a line or two that were replaced, and replace in turn what
+// took their place.
+func (m moveCandidate) isChangeBack() bool {
+	return m.sameFile() && m.target().replacing && m.source().replacing && m.sameNeighbours() > 0 && m.significant < 3
 }

@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/mindlog/mindlog/provenance/internal/linediff"
 )
 
 // Evidence is weighed in letters and digits, as git weighs moved lines.
@@ -22,21 +24,23 @@ const (
 	longLineWeight = 40
 )
 
-func weightOf(text string) int {
+// weigh counts the letters and digits of some lines.
+func weigh(lines ...string) int {
 	weight := 0
-	for _, r := range text {
-		switch {
-		case r >= 0x2E80 && unicode.IsLetter(r):
-			weight += 3 // an ideograph or syllable says as much as a few letters
-		case unicode.IsLetter(r) || unicode.IsDigit(r):
-			weight++
+	for _, text := range lines {
+		for _, r := range text {
+			switch {
+			case r >= 0x2E80 && unicode.IsLetter(r):
+				weight += 3 // an ideograph or syllable says as much as a few letters
+			case unicode.IsLetter(r) || unicode.IsDigit(r):
+				weight++
+			}
 		}
 	}
 	return weight
 }
 
-// appendSqueezed appends text without its white space.
-func appendSqueezed(to []byte, text string) []byte {
+func appendWithoutSpace(to []byte, text string) []byte {
 	for _, r := range text {
 		switch {
 		case r > ' ' && r < utf8.RuneSelf:
@@ -48,12 +52,12 @@ func appendSqueezed(to []byte, text string) []byte {
 	return to
 }
 
-func squeezed(text string) string { return string(appendSqueezed(nil, text)) }
+func withoutSpace(text string) string { return string(appendWithoutSpace(nil, text)) }
 
 // keyOf is equal for lines that differ only in white space.
 func keyOf(text string) uint64 {
-	var room [256]byte
-	return xxhash.Sum64(appendSqueezed(room[:0], text))
+	var buffer [256]byte
+	return xxhash.Sum64(appendWithoutSpace(buffer[:0], text))
 }
 
 // asciiKeyOf is equal for lines that differ only in white space and in what is
@@ -71,32 +75,33 @@ func asciiKeyOf(text string) uint64 {
 // UTF-8 as U+FFFD, so a line that holds one gets the key of the line in the
 // file that it can stand for.
 type keyer struct {
-	file   []string
-	intact map[uint64]uint64
+	file    []string
+	byASCII map[uint64]uint64
 }
 
 func (k *keyer) key(text string) uint64 {
 	if !strings.Contains(text, "\uFFFD") {
 		return keyOf(text)
 	}
-	if k.intact == nil {
-		k.intact = map[uint64]uint64{}
+
+	if k.byASCII == nil {
+		k.byASCII = map[uint64]uint64{}
 		for _, line := range k.file {
 			if utf8.RuneCountInString(line) != len(line) {
-				k.intact[asciiKeyOf(line)] = keyOf(line)
+				k.byASCII[asciiKeyOf(line)] = keyOf(line)
 			}
 		}
 	}
-	if key, ok := k.intact[asciiKeyOf(text)]; ok {
+	if key, ok := k.byASCII[asciiKeyOf(text)]; ok {
 		return key
 	}
 	return keyOf(text)
 }
 
-func (k *keyer) side(texts []string) side {
-	keys := make([]uint64, len(texts))
-	for i, text := range texts {
+func (k *keyer) keyed(lines []string) linediff.Text {
+	keys := make([]uint64, len(lines))
+	for i, text := range lines {
 		keys[i] = k.key(text)
 	}
-	return side{texts, keys}
+	return linediff.Text{Lines: lines, Keys: keys}
 }

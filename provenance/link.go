@@ -4,239 +4,188 @@ import (
 	"cmp"
 	"slices"
 	"sort"
-	"strings"
 
-	"github.com/mindlog/mindlog/store/event"
+	"github.com/mindlog/mindlog/provenance/internal/linediff"
 )
 
-// These bound the work on lines that recur: how many equal lines are looked at,
-// newest first, and in how many echoes a line is tried.
+// These bound the work on lines that recur: how many equal removed lines are looked
+// at, newest first, and in how many candidates a line is tried.
 const (
-	maxFormers = 1000
-	maxEchoes  = 16
+	maxEqualLines     = 1000
+	maxMoveCandidates = 16
 )
 
-// echo is a stretch of a run that came, which repeats a stretch of a run that went.
-type echo struct {
-	came, went []*line
-	// worded counts the lines that have any weight.
-	weight, worded int
-}
-
-// link finds, for the lines that one change brought, the lines that they
-// continue: content that moved here, or came back.
+// link finds, for the lines that one change added, the lines that they continue:
+// content that moved here, or came back.
 func (r *run) link() {
 	if r.linked {
 		return
 	}
 	r.linked = true
-	echoes := r.echoesIn(r.trail)
-	for _, name := range r.trail.suspects(r.lines) {
-		if r.mayDrawOn(name) {
-			echoes = append(echoes, r.echoesIn(r.trail.trailOf(name))...)
+
+	moves := r.moveCandidates(r.history)
+	for _, name := range r.history.candidatePaths(r.lines) {
+		if r.mayComeFrom(name) {
+			moves = append(moves, r.moveCandidates(r.history.historyOf(name))...)
 		}
 	}
-	echoes = slices.DeleteFunc(echoes, func(e echo) bool { return !e.credible() })
-	slices.SortStableFunc(echoes, func(a, b echo) int {
-		return cmp.Or(b.weight-a.weight, b.sharedSides()-a.sharedSides(), b.closeness()-a.closeness(), b.goneAt().Compare(a.goneAt()))
-	})
-	taken := map[*line]echo{}
-	for _, e := range echoes {
-		for i, l := range e.came {
-			if rival, ok := taken[l]; ok && e.rivals(rival) {
-				l.from = append(l.from, e.went[i])
+	moves = slices.DeleteFunc(moves, func(m moveCandidate) bool { return !m.accepted() })
+	slices.SortStableFunc(moves, compareMoves)
+
+	chosen := map[*line]moveCandidate{}
+	for _, m := range moves {
+		for i, l := range m.added {
+			if first, ok := chosen[l]; ok && m.tiesWith(first) {
+				l.sources = append(l.sources, m.removed[i])
 			}
-			if l.from != nil {
+			if l.sources != nil {
 				continue
 			}
-			l.from, l.maybeNew, taken[l] = []*line{e.went[i]}, e.isSlight(), e
-			if mover := r.edit(); mover != nil && l.movedBy == nil && !e.isChangeBack() {
-				l.movedBy, l.cutBy = mover, e.went[i].death.run.edit()
+			chosen[l] = m
+			l.sources = []*line{m.removed[i]}
+			l.maybeNew = m.isWeak()
+			if r.edit() != nil && l.movedBy == nil && !m.isChangeBack() {
+				l.movedBy = r.edit()
+				l.cutBy = m.removed[i].removed.run.edit()
 			}
 		}
 	}
 }
 
-// closeness ranks a file's own past above another's, which may be its backup.
-func (e echo) closeness() int {
-	if e.oneFile() {
-		return 1
-	}
-	return 0
+// compareMoves puts the best evidence first. A file's own past ranks above another's,
+// which may be its backup.
+func compareMoves(a, b moveCandidate) int {
+	own := func(m moveCandidate) int { return count(m.sameFile()) }
+	return cmp.Or(b.weight-a.weight, b.sameNeighbours()-a.sameNeighbours(), own(b)-own(a), b.removedTime().Compare(a.removedTime()))
 }
 
-// mayDrawOn spares walking a file that cannot be the run's source.
-func (r *run) mayDrawOn(name string) bool {
-	edit := r.edit()
-	if edit == nil {
-		return true
-	}
-	edits := r.trail.editsOf(name)
-	if slices.ContainsFunc(edits, func(other event.Event) bool { return other.Session == edit.Session }) {
-		return true
-	}
-	lost := 0
-	for _, l := range r.lines {
-		if slices.Contains(r.trail.sharers[l.key], name) && r.trail.mayHaveLost(name, l.key) {
-			lost += l.weight
-		}
-	}
-	return lost >= blockWeight
-}
-
-// mayHaveLost reports whether an edit of a path can have removed a line.
-func (tr *tracer) mayHaveLost(name string, key uint64) bool {
-	removed, known := tr.removed[name]
-	if !known {
-		removed = map[uint64]bool{}
-		for _, e := range tr.editsOf(name) {
-			if e.Edit.Op == event.Delete {
-				removed = nil // any line
-				break
-			}
-			for _, hunk := range e.Edit.Hunks {
-				for _, text := range hunk.Lines {
-					if strings.HasPrefix(text, "-") {
-						removed[keyOf(text[1:])] = true
-					}
-				}
-			}
-		}
-		tr.removed[name] = removed
-	}
-	return removed == nil || removed[key]
-}
-
-// alreadyFollows reports a line of another trail that is this file's own, under a
+// alreadyFollows reports a line of another history that is this file's own, under a
 // former name, and so has been accounted for.
-func (t *trail) alreadyFollows(l *line) bool {
-	other := l.birth.run.trail
-	if other == t || !slices.Contains(t.names, other.path) {
+func (h *history) alreadyFollows(l *line) bool {
+	other := l.added.run.history
+	if other == h || !slices.Contains(h.formerPaths, other.path) {
 		return false
 	}
-	witness := other.editAfter(l.born())
-	return witness == nil || slices.ContainsFunc(t.edits, func(e *event.Event) bool { return e.ID == witness.ID })
+	witness := other.editAfter(l.addedAt())
+	return witness == nil || h.hasEdit(witness)
 }
 
-// index lists the trail's lines by key: those that are still there, and then those
-// that went, the latest first.
-func (t *trail) index() map[uint64][]*line {
-	if t.byKey == nil {
-		t.byKey = make(map[uint64][]*line, len(t.lines))
-		for _, l := range t.lines {
-			t.byKey[l.key] = append(t.byKey[l.key], l)
-		}
-		for _, lines := range t.byKey {
-			slices.SortStableFunc(lines, func(a, b *line) int { return cmp.Compare(b.died(), a.died()) })
-		}
-	}
-	return t.byKey
-}
-
-func (r *run) echoesIn(source *trail) []echo {
-	var echoes []echo
+// moveCandidates lists the passages of the run that repeat what a file has lost.
+func (r *run) moveCandidates(source *history) []moveCandidate {
+	var moves []moveCandidate
 	paired := map[[2]*line]bool{}
-	heard := map[*line]int{}
-	worded := r.weight() > 0
+	tries := map[*line]int{}
+	significant := r.weight() > 0
 	for _, l := range r.lines {
-		if worded && l.weight == 0 {
+		if significant && l.weight == 0 {
 			continue
 		}
-		formers := source.index()[l.key]
-		formers = formers[sort.Search(len(formers), func(i int) bool { return formers[i].died() != never }):]
-		for _, former := range formers[:min(len(formers), maxFormers)] {
-			if former == l || paired[[2]*line{l, former}] || r.trail.alreadyFollows(former) {
+		equal := source.withKey(l.key)
+		equal = equal[sort.Search(len(equal), func(i int) bool { return equal[i].removedAt() != never }):]
+		for _, old := range equal[:min(len(equal), maxEqualLines)] {
+			if old == l || paired[[2]*line{l, old}] || r.history.alreadyFollows(old) {
 				continue
 			}
-			samePlace := former.death.above == l.birth.above && former.death.below == l.birth.below
-			if heard[l] >= 2*maxEchoes || heard[l] >= maxEchoes && !samePlace {
+			samePlace := old.removed.above == l.added.above && old.removed.below == l.added.below
+			if tries[l] >= 2*maxMoveCandidates || tries[l] >= maxMoveCandidates && !samePlace {
 				continue
 			}
-			e := grow(l, former)
-			if heard[l]++; paired[[2]*line{e.came[0], e.went[0]}] {
+
+			tries[l]++
+			m := growMove(l, old)
+			if paired[[2]*line{m.added[0], m.removed[0]}] {
 				continue
 			}
-			for i, came := range e.came {
-				paired[[2]*line{came, e.went[i]}] = true
-				heard[came]++
+			for i, added := range m.added {
+				paired[[2]*line{added, m.removed[i]}] = true
+				tries[added]++
 			}
-			echoes = append(echoes, e)
+			moves = append(moves, m)
 		}
 	}
-	return echoes
+	return moves
 }
 
-// grow extends a pair of equal lines through their runs, across small changes.
-func grow(came, went *line) echo {
-	cames, wents := came.birth.run.lines, went.death.run.lines
-	seed := anchor{went.death.index, came.birth.index}
-	pairs := extend(cames, wents, seed, -1)
+// runPair is a run that was added and one that was removed.
+type runPair struct{ news, olds []*line }
+
+// growMove extends a pair of equal lines through their runs, across small changes.
+func growMove(added, removed *line) moveCandidate {
+	runs := runPair{added.added.run.lines, removed.removed.run.lines}
+	seed := linediff.Pair{Old: removed.removed.index, New: added.added.index}
+	pairs := runs.extend(seed, -1)
 	slices.Reverse(pairs)
-	pairs = slices.Concat(pairs, []anchor{seed}, extend(cames, wents, seed, 1))
-	// The seed may itself be a stray, so the echo is grown again from its best line.
-	if best := slices.MaxFunc(pairs, func(a, b anchor) int { return cames[a.new].weight - cames[b.new].weight }); came.weight < min(phraseWeight, cames[best.new].weight) {
-		return grow(cames[best.new], wents[best.old])
+	pairs = slices.Concat(pairs, []linediff.Pair{seed}, runs.extend(seed, 1))
+
+	// The seed may itself be an accident, so the move is grown again from its best line.
+	best := slices.MaxFunc(pairs, func(a, b linediff.Pair) int { return runs.news[a.New].weight - runs.news[b.New].weight })
+	if added.weight < min(phraseWeight, runs.news[best.New].weight) {
+		return growMove(runs.news[best.New], runs.olds[best.Old])
 	}
-	var e echo
+
+	var m moveCandidate
 	for _, pair := range pairs {
-		e.came, e.went = append(e.came, cames[pair.new]), append(e.went, wents[pair.old])
-		if e.weight += cames[pair.new].weight; cames[pair.new].weight > 0 {
-			e.worded++
-		}
+		l := runs.news[pair.New]
+		m.added = append(m.added, l)
+		m.removed = append(m.removed, runs.olds[pair.Old])
+		m.weight += l.weight
+		m.significant += count(l.weight > 0)
 	}
-	return e
+	return m
 }
 
 // extend lists the pairs beyond one. It does not end on a few stock words that it
 // had to jump to.
-func extend(cames, wents []*line, from anchor, direction int) (pairs []anchor) {
-	sure, sinceJump := 0, lineWeight
+func (r runPair) extend(from linediff.Pair, direction int) (pairs []linediff.Pair) {
+	sure := 0
+	sinceJump := lineWeight
 	for {
-		i, j, ok := nextPair(cames, wents, from.new, from.old, direction)
+		next, ok := r.nextPair(from, direction)
 		if !ok {
 			return pairs[:sure]
 		}
-		came, went := (i-from.new)*direction-1, (j-from.old)*direction-1
-		revised := came == 1 && went == 1 && (cames[i].weight == 0 || wents[j-direction].revisedTo(cames[i-direction]))
-		adjacent := blankBeyond(cames, from.new, came, direction) && blankBeyond(wents, from.old, went, direction)
-		if !revised && !adjacent {
+
+		weight := r.news[next.New].weight
+		revised := distance(next.New, from.New) == 2 && distance(next.Old, from.Old) == 2 &&
+			(weight == 0 || isSignificantRevision(r.olds[next.Old-direction].text, r.news[next.New-direction].text))
+		if !revised && !r.blankBetween(from, next) {
 			sinceJump = 0
 		}
-		from = anchor{j, i}
-		if pairs, sinceJump = append(pairs, from), sinceJump+cames[i].weight; sinceJump >= lineWeight || cames[i].weight >= phraseWeight {
-			sure, sinceJump = len(pairs), lineWeight
+		sinceJump += weight
+		pairs = append(pairs, next)
+		if sinceJump >= lineWeight || weight >= phraseWeight {
+			sure = len(pairs)
+			sinceJump = lineWeight
 		}
+		from = next
 	}
-}
-
-func (l *line) revisedTo(other *line) bool {
-	return l.weight > 0 && other.weight > 0 && isRevision(l.text, other.text)
-}
-
-// blankBeyond reports whether some lines next to one are all blank.
-func blankBeyond(lines []*line, from, count, direction int) bool {
-	for k := 1; k <= count; k++ {
-		if !isBlank(lines[from+k*direction].text) {
-			return false
-		}
-	}
-	return true
 }
 
 // nextPair finds the nearest equal lines beyond a pair. After a real difference
-// only a worded line counts, or a bracket that kept its place.
-func nextPair(cames, wents []*line, i, j, direction int) (_, _ int, ok bool) {
-	for distance := 0; distance <= 2*slack; distance++ {
-		for a := max(0, distance-slack); a <= min(distance, slack); a++ {
-			b := distance - a
-			x, y := i+(a+1)*direction, j+(b+1)*direction
-			if x < 0 || y < 0 || x >= len(cames) || y >= len(wents) || cames[x].key != wents[y].key || cames[x] == wents[y] {
+// only a significant line counts, or a bracket that kept its place.
+func (r runPair) nextPair(from linediff.Pair, direction int) (linediff.Pair, bool) {
+	for skipped := 0; skipped <= 2*slack; skipped++ {
+		for a := max(0, skipped-slack); a <= min(skipped, slack); a++ {
+			next := linediff.Pair{Old: from.Old + (skipped-a+1)*direction, New: from.New + (a+1)*direction}
+			if next.New < 0 || next.Old < 0 || next.New >= len(r.news) || next.Old >= len(r.olds) {
 				continue
 			}
-			if cames[x].weight > 0 || distance <= 2 && !isBlank(cames[x].text) || blankBeyond(cames, i, a, direction) && blankBeyond(wents, j, b, direction) {
-				return x, y, true
+			l := r.news[next.New]
+			if l.key != r.olds[next.Old].key || l == r.olds[next.Old] {
+				continue
+			}
+			if l.weight > 0 || skipped <= 2 && !linediff.IsBlank(l.text) || r.blankBetween(from, next) {
+				return next, true
 			}
 		}
 	}
-	return 0, 0, false
+	return from, false
+}
+
+// blankBetween reports whether only blank lines lie between two pairs.
+func (r runPair) blankBetween(a, b linediff.Pair) bool {
+	blank := func(lines []*line, i, j int) bool {
+		return !slices.ContainsFunc(lines[min(i, j)+1:max(i, j)], func(l *line) bool { return !linediff.IsBlank(l.text) })
+	}
+	return blank(r.news, a.New, b.New) && blank(r.olds, a.Old, b.Old)
 }

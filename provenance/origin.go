@@ -33,64 +33,69 @@ type Origin struct {
 
 // resolve follows a line back to its author.
 func (l *line) resolve() Origin {
-	if l.origin == nil {
-		l.origin = &Origin{Kind: Uncertain} // what a line that leads back to itself gets
-		origin := l.author()
-		if l.movedBy != nil {
-			origin.MovedBy, origin.CutBy = l.movedBy, l.cutBy
-		}
-		if origin.CutBy != nil && sameCall(origin.CutBy, origin.MovedBy) {
-			origin.CutBy = nil
-		}
-		if origin.Kind == Outside && l.seenIn != nil {
-			origin.SeenIn = l.seenIn
-		}
-		l.origin = &origin
+	if l.origin != nil {
+		return *l.origin
 	}
-	return *l.origin
+	l.origin = &Origin{Kind: Uncertain} // what a line that leads back to itself gets
+
+	origin := l.author()
+	if l.movedBy != nil {
+		origin.MovedBy = l.movedBy
+		origin.CutBy = l.cutBy
+	}
+	if origin.CutBy != nil && sameCall(origin.CutBy, origin.MovedBy) {
+		origin.CutBy = nil
+	}
+	if origin.Kind == Outside && l.seenIn != nil {
+		origin.SeenIn = l.seenIn
+	}
+	l.origin = &origin
+	return origin
 }
 
 func (l *line) author() Origin {
-	if l.doubtful != nil {
-		return Origin{Kind: Uncertain, Candidate: l.doubtful}
+	if l.maybeBy != nil {
+		return Origin{Kind: Uncertain, Candidate: l.maybeBy}
 	}
-	if l.from == nil {
-		l.birth.run.link()
+	if l.sources == nil {
+		l.added.run.link()
 	}
-	if l.from != nil {
+	if l.sources != nil {
 		return l.inherited()
 	}
-	r := l.birth.run
-	if edit := r.edit(); edit != nil {
-		if edit.Edit.Uncertain || int(-r.step/2) >= r.trail.rivalled || r.mayBePasted(l) {
+
+	r := l.added.run
+	edit := r.edit()
+	if edit != nil {
+		if edit.Edit.Uncertain || r.step.editIndex() >= r.history.ambiguousFrom || r.mayBePasted(l) {
 			return Origin{Kind: Uncertain, Candidate: edit}
 		}
 		return Origin{Kind: Agent, Edit: edit}
 	}
-	for _, s := range r.trail.blind {
-		if r.step < s && s <= l.seen {
-			return Origin{Kind: Uncertain, Candidate: r.trail.edits[-s/2]}
+
+	for _, s := range r.history.opaque {
+		if r.step < s && s <= l.firstSeen {
+			return Origin{Kind: Uncertain, Candidate: r.history.edits[s.editIndex()]}
 		}
 	}
 	return Origin{Kind: Outside}
 }
 
+// inherited is the origin on which a line's sources agree.
 func (l *line) inherited() Origin {
-	origin := l.from[0].resolve()
+	origin := l.sources[0].resolve()
 	agreed := !l.maybeNew || origin.Kind == Outside
 	var candidate *event.Event
-	for _, source := range l.from {
+	for _, source := range l.sources {
 		other := source.resolve()
 		agreed = agreed && other.Kind == origin.Kind && sameEdit(other.Edit, origin.Edit)
 		if other.Edit != nil && (candidate == nil || precedes(candidate, other.Edit)) {
 			candidate = other.Edit
 		}
 	}
+
 	if !agreed {
 		return Origin{Kind: Uncertain, Candidate: candidate}
 	}
 	return origin
 }
-
-// sameEdit compares by ID, since a rename is read once for each of its paths.
-func sameEdit(a, b *event.Event) bool { return a == b || a != nil && b != nil && a.ID == b.ID }

@@ -1,197 +1,178 @@
 package provenance
 
+import "github.com/mindlog/mindlog/provenance/internal/linediff"
+
+const none = linediff.None
+
 // comparison is two successive versions of a file, keyed without white space,
 // and what is known of how their lines correspond.
 type comparison struct {
-	matching
-	older, newer side
-	// intruders are lines amid a hunk that it does not show.
-	intruders map[*line]bool
-	// respaced means that some lines may have changed in white space alone.
-	respaced bool
-	// moved marks the lines of the newer text that changed places.
-	moved map[int]bool
-	// blends are the lines of the newer text that stem from other than one line.
-	blends []blend
+	linediff.Alignment
+	// interleaved are lines amid a hunk that it does not show.
+	interleaved map[*line]bool
+	// moved marks the lines of the new text that changed places.
+	moved       map[int]bool
+	derivations []derivation
 }
 
-// refine turns a diff into an account of which line is which. The stretches that
-// it returns are those that the diff saw as changed. Unless the change was
-// recorded, the two versions may be many changes apart.
-func (c *comparison) refine(recorded, formatter bool) []stretch {
-	c.seeThroughSpacing()
-	c.preferAnchors()
-	if !recorded {
-		c.dropCoincidences()
-		c.dropForeignClosers()
-	}
-	for _, change := range c.changes() {
-		c.blends = append(c.blends, rewraps(c.older, c.newer, change, formatter)...)
-	}
-	if !recorded {
-		c.doubtRepeats()
-	}
-	changes := c.changes()
-	c.followMoves()
-	if !recorded && len(c.moved) > 0 {
-		c.dropStranded()
-	}
-	if c.respaced {
-		c.pairClosers()
-	}
-	if c.respaced || len(c.moved) > 0 {
-		c.pairNeighbours()
-	}
-	if !recorded && len(c.moved) > 0 {
-		c.doubtLoners()
-	}
-	return changes
-}
-
-// blend says that some lines of the newer text stem from some of the older.
-type blend struct {
+// derivation says that some new lines stem from some old ones, other than one to one.
+type derivation struct {
 	olds, news []int
 	// maybeNew means that any of the lines may instead have been added.
 	maybeNew bool
 }
 
-// seeThroughSpacing pairs the lines that a diff left single only because their
-// white space changed.
-func (c *comparison) seeThroughSpacing() {
-	c.respaced = c.sharesLeftovers()
-	for _, change := range c.changes() {
-		c.rematch(change)
+// refine turns a diff into an account of which line is which, and returns the
+// ranges that the diff saw as changed. Unless the change was recorded, the two
+// versions may be many changes apart.
+func (c *comparison) refine(recorded, maybeFormatter bool) []linediff.Range {
+	respaced := c.hasUnpairedTwins()
+	c.pairRespaced(respaced)
+	c.preferAnchors()
+	if !recorded {
+		c.unpairCoincidences()
+		c.unpairUnrelatedClosers()
 	}
-	if !c.respaced || !c.sharesLeftovers() {
+	for _, change := range c.Changes() {
+		c.derivations = append(c.derivations, c.rewraps(change, maybeFormatter)...)
+	}
+	if !recorded {
+		c.markRepeatsUncertain()
+	}
+
+	changes := c.Changes()
+	c.pairMoves()
+	if !recorded && len(c.moved) > 0 {
+		c.unpairDisplaced()
+	}
+	if respaced {
+		c.pairClosers()
+	}
+	if respaced || len(c.moved) > 0 {
+		c.pairNeighbours()
+	}
+	if !recorded && len(c.moved) > 0 {
+		c.markIsolatedMovesUncertain()
+	}
+	return changes
+}
+
+// pairRespaced pairs the lines that a diff left unpaired only because their white
+// space changed.
+func (c *comparison) pairRespaced(respaced bool) {
+	for _, change := range c.Changes() {
+		c.Rematch(change)
+	}
+	if !respaced || !c.hasUnpairedTwins() {
 		return
 	}
+
 	// Re-indented brackets mislead an exact diff far beyond their own change. Lines
-	// that are equal, have words and are paired stay so.
-	between := stretch{}
-	for n, o := range c.toOld {
-		if o != none && c.older.texts[o] == c.newer.texts[n] && weightOf(c.newer.texts[n]) >= lineWeight {
-			between.oldHi, between.newHi = o, n
-			c.rematch(between)
-			between = stretch{oldLo: o + 1, newLo: n + 1}
+	// that are identical, heavy and paired stay so.
+	previous := linediff.Pair{Old: -1, New: -1}
+	for n, o := range c.ToOld {
+		if o != none && c.Old.Lines[o] == c.New.Lines[n] && weigh(c.New.Lines[n]) >= lineWeight {
+			next := linediff.Pair{Old: o, New: n}
+			c.Rematch(linediff.Between(previous, next))
+			previous = next
 		}
 	}
-	between.oldHi, between.newHi = len(c.toNew), len(c.toOld)
-	c.rematch(between)
+	c.Rematch(linediff.Between(previous, c.end()))
 }
 
-// rematch pairs a stretch afresh by key, if that pairs more of it.
-func (c *comparison) rematch(r stretch) {
-	if r.oldLen() == 0 || r.newLen() == 0 {
-		return
-	}
-	fresh := match(c.older.slice(r.oldLo, r.oldHi), c.newer.slice(r.newLo, r.newHi))
-	if fresh.size() <= (matching{toOld: c.toOld[r.newLo:r.newHi]}).size() {
-		return
-	}
-	for n, o := range fresh.toOld {
-		c.free(r.newLo + n)
-		if o != none {
-			c.pair(r.oldLo+o, r.newLo+n)
-		}
-	}
-}
+// end is the pair just past both texts.
+func (c *comparison) end() linediff.Pair { return linediff.Pair{Old: c.Old.Len(), New: c.New.Len()} }
 
-func (s side) slice(lo, hi int) side { return side{s.texts[lo:hi], s.keys[lo:hi]} }
+func (c *comparison) newWeight(r linediff.Range) int { return weigh(c.New.Lines[r.NewLo:r.NewHi]...) }
 
-func (s side) weight(lo, hi int) int {
-	weight := 0
-	for _, text := range s.texts[lo:hi] {
-		weight += weightOf(text)
-	}
-	return weight
-}
-
-// dropCoincidences parts the brackets and stock phrases that two unrelated
+// unpairCoincidences unpairs the brackets and stock phrases that two unrelated
 // passages happen to share.
-func (c *comparison) dropCoincidences() {
-	islands := c.islands()
-	rewritten := func(between stretch) bool {
-		return between.oldLen() > 0 && between.newLen() > 0 && between.oldLen() != between.newLen()
+func (c *comparison) unpairCoincidences() {
+	rewritten := func(r linediff.Range) bool { return r.TwoSided() && r.OldLen() != r.NewLen() }
+	between := func(a, b linediff.Range) linediff.Range {
+		return linediff.Range{OldLo: a.OldHi, OldHi: b.OldLo, NewLo: a.NewHi, NewHi: b.NewLo}
 	}
-	var counts census
-	previous := stretch{}
-	for i, island := range islands {
-		next := stretch{oldLo: len(c.toNew), newLo: len(c.toOld)}
-		if i+1 < len(islands) {
-			next = islands[i+1]
-		}
-		above := stretch{previous.oldHi, island.oldLo, previous.newHi, island.newLo}
-		below := stretch{island.oldHi, next.oldLo, island.newHi, next.newLo}
-		previous = island
-		amidNew := above.newLen() > 0 && below.newLen() > 0 && (rewritten(above) || rewritten(below))
-		if !amidNew || c.newer.weight(island.newLo, island.newHi) >= lineWeight {
+	matches := append(c.Matches(), linediff.Range{OldLo: c.Old.Len(), NewLo: c.New.Len()})
+
+	var counts linediff.Counts
+	var previous linediff.Range
+	for i, m := range matches[:len(matches)-1] {
+		above := between(previous, m)
+		below := between(m, matches[i+1])
+		previous = m
+		amidNew := above.NewLen() > 0 && below.NewLen() > 0 && (rewritten(above) || rewritten(below))
+		if !amidNew || c.newWeight(m) >= lineWeight {
 			continue
 		}
 		if counts == nil {
-			counts = c.census()
+			counts = c.Count(c.All())
 		}
-		if !c.anchored(island, counts) {
-			for n := island.newLo; n < island.newHi; n++ {
-				c.free(n)
-			}
+		if !c.hasAnchor(m, counts) {
+			c.Unpair(m.NewLo, m.NewHi)
 		}
 	}
 }
 
-func (c *comparison) census() census {
-	return tally(c.older.keys, c.newer.keys, stretch{0, len(c.toNew), 0, len(c.toOld)})
-}
-
-// anchored reports whether an island holds a line that can be no other.
-func (c *comparison) anchored(island stretch, counts census) bool {
-	for n := island.newLo; n < island.newHi; n++ {
-		if counts[c.newer.keys[n]].unique() && weightOf(c.newer.texts[n]) > 0 {
+// hasAnchor reports whether a match holds a line that can be no other.
+func (c *comparison) hasAnchor(m linediff.Range, counts linediff.Counts) bool {
+	for n := m.NewLo; n < m.NewHi; n++ {
+		if counts[c.New.Keys[n]].Unique() && weigh(c.New.Lines[n]) > 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// doubtRepeats blends the lines of a passage that gained or lost a whole
-// repetition of itself, since nothing tells which copy that was.
-func (c *comparison) doubtRepeats() {
-	for _, change := range c.changes() {
-		this, partners, lo, hi := c.newer, c.toOld, change.newLo, change.newHi
-		if change.newLen() == 0 {
-			this, partners, lo, hi = c.older, c.toNew, change.oldLo, change.oldHi
-		} else if change.oldLen() > 0 {
-			continue
+// markRepeatsUncertain handles a passage that gained or lost a whole repetition of
+// itself: nothing tells which copy that was.
+func (c *comparison) markRepeatsUncertain() {
+	for _, r := range c.Changes() {
+		var up, down int
+		switch {
+		case r.NewLen() == 0:
+			up, down = repetition(c.Old, c.ToNew, r.OldLo, r.OldHi)
+		case r.OldLen() == 0:
+			up, down = repetition(c.New, c.ToOld, r.NewLo, r.NewHi)
 		}
-		up, down := 0, 0
-		for lo-up > 0 && partners[lo-up-1] != none && this.keys[lo-up-1] == this.keys[hi-up-1] {
-			up++
+		if up+down > 0 {
+			c.deriveByKey(linediff.Range{OldLo: r.OldLo - up, OldHi: r.OldHi + down, NewLo: r.NewLo - up, NewHi: r.NewHi + down})
 		}
-		for hi+down < len(partners) && partners[hi+down] != none && this.keys[lo+down] == this.keys[hi+down] {
-			down++
-		}
-		if up+down < hi-lo || this.weight(lo, hi) == 0 {
-			continue
-		}
-		c.blendByKey(stretch{change.oldLo - up, change.oldHi + down, change.newLo - up, change.newHi + down})
 	}
 }
 
-func (c *comparison) blendByKey(r stretch) {
-	byKey := map[uint64]*blend{}
-	for o := r.oldLo; o < r.oldHi; o++ {
-		key := c.older.keys[o]
+// repetition counts the paired lines above and below [lo, hi) that repeat it, if
+// they hold a whole copy.
+func repetition(text linediff.Text, partners []int, lo, hi int) (up, down int) {
+	for lo-up > 0 && partners[lo-up-1] != none && text.Keys[lo-up-1] == text.Keys[hi-up-1] {
+		up++
+	}
+	for hi+down < len(partners) && partners[hi+down] != none && text.Keys[lo+down] == text.Keys[hi+down] {
+		down++
+	}
+	if up+down < hi-lo || weigh(text.Lines[lo:hi]...) == 0 {
+		return 0, 0
+	}
+	return up, down
+}
+
+// deriveByKey lets each new line of a range stem from all the equal old ones.
+func (c *comparison) deriveByKey(r linediff.Range) {
+	byKey := map[uint64]*derivation{}
+	for o := r.OldLo; o < r.OldHi; o++ {
+		key := c.Old.Keys[o]
 		if byKey[key] == nil {
-			byKey[key] = &blend{maybeNew: r.newLen() > r.oldLen()}
+			byKey[key] = &derivation{maybeNew: r.NewLen() > r.OldLen()}
 		}
 		byKey[key].olds = append(byKey[key].olds, o)
 	}
-	for n := r.newLo; n < r.newHi; n++ {
-		if b := byKey[c.newer.keys[n]]; b != nil {
-			b.news = append(b.news, n)
-			c.free(n)
+	for n := r.NewLo; n < r.NewHi; n++ {
+		if d, ok := byKey[c.New.Keys[n]]; ok {
+			d.news = append(d.news, n)
+			c.Unpair(n, n+1)
 		}
 	}
-	for _, b := range byKey {
-		c.blends = append(c.blends, *b)
+
+	for _, d := range byKey {
+		c.derivations = append(c.derivations, *d)
 	}
 }

@@ -1,136 +1,192 @@
 package provenance
 
+import "github.com/mindlog/mindlog/provenance/internal/linediff"
+
 // nearLines is how far a short line may travel and still be the same line.
 const nearLines = 20
 
 // preferAnchors pairs afresh around the lines that occur once, if a diff gave up
 // more of those than it gained in lines that recur.
 func (c *comparison) preferAnchors() {
-	if !c.sharesLeftovers() {
+	if !c.hasUnpairedTwins() {
 		return
 	}
-	counts := c.census()
-	rival := comparison{matching: newMatching(len(c.toNew), len(c.toOld)), older: c.older, newer: c.newer}
-	previous := anchor{-1, -1}
-	for _, a := range counts.anchors(c.newer.keys, stretch{newHi: len(c.toOld)}) {
-		rival.rematch(stretch{previous.old + 1, a.old, previous.new + 1, a.new})
-		rival.pair(a.old, a.new)
+
+	counts := c.Count(c.All())
+	anchored := linediff.Unmatched(c.Old, c.New)
+	previous := linediff.Pair{Old: -1, New: -1}
+	for _, a := range c.Anchors(counts, c.All()) {
+		anchored.Rematch(linediff.Between(previous, a))
+		anchored.Pair(a.Old, a.New)
 		previous = a
 	}
-	rival.rematch(stretch{previous.old + 1, len(c.toNew), previous.new + 1, len(c.toOld)})
-	anchorsGained, gain := false, 0
-	for n, text := range c.newer.texts {
-		if (rival.toOld[n] == none) == (c.toOld[n] == none) {
+	anchored.Rematch(linediff.Between(previous, c.end()))
+
+	gainsAnchor := false
+	gain := 0
+	for n, text := range c.New.Lines {
+		paired := anchored.ToOld[n] != none
+		if paired == (c.ToOld[n] != none) {
 			continue
 		}
-		weight := weightOf(text)
-		if counts[c.newer.keys[n]].unique() {
-			weight, anchorsGained = 2*weight, anchorsGained || rival.toOld[n] != none
+		weight := weigh(text)
+		if counts[c.New.Keys[n]].Unique() {
+			weight *= 2
+			gainsAnchor = gainsAnchor || paired
 		}
-		if rival.toOld[n] == none {
+		if !paired {
 			weight = -weight
 		}
 		gain += weight
 	}
-	if anchorsGained && gain > 0 {
-		c.matching = rival.matching
+	if gainsAnchor && gain > 0 {
+		c.Alignment = anchored
 	}
 }
 
-// sharesLeftovers reports whether a worded line is single on both sides.
-func (c *comparison) sharesLeftovers() bool {
-	gone := c.singles()
-	for n, o := range c.toOld {
-		if o == none && gone[c.newer.keys[n]] && weightOf(c.newer.texts[n]) > 0 {
+// hasUnpairedTwins reports whether a significant line is unpaired on both sides.
+func (c *comparison) hasUnpairedTwins() bool {
+	removed := c.unpairedOldKeys()
+	for n, o := range c.ToOld {
+		if o == none && removed[c.New.Keys[n]] && weigh(c.New.Lines[n]) > 0 {
 			return true
 		}
 	}
 	return false
 }
 
-// singles is the keys of the older text's lines that have no partner.
-func (c *comparison) singles() map[uint64]bool {
-	gone := map[uint64]bool{}
-	for o, n := range c.toNew {
+func (c *comparison) unpairedOldKeys() map[uint64]bool {
+	keys := map[uint64]bool{}
+	for o, n := range c.ToNew {
 		if n == none {
-			gone[c.older.keys[o]] = true
+			keys[c.Old.Keys[o]] = true
 		}
 	}
-	return gone
+	return keys
 }
 
-// followMoves pairs the blocks that changed places. Pairs may cross afterwards.
-func (c *comparison) followMoves() {
-	gone := c.singles()
-	var counts census
-	var loose []bool // lines of the newer text whose partner may be an accident
-	for n, key := range c.newer.keys {
-		if c.toOld[n] != none || !gone[key] || weightOf(c.newer.texts[n]) == 0 {
+// pairMoves pairs the blocks that changed places. Pairs may cross afterwards.
+func (c *comparison) pairMoves() {
+	removed := c.unpairedOldKeys()
+	var counts linediff.Counts
+	var weak []bool
+	for n, key := range c.New.Keys {
+		if c.ToOld[n] != none || !removed[key] || weigh(c.New.Lines[n]) == 0 {
 			continue
 		}
 		if counts == nil {
-			counts = c.census()
-			loose = c.looseLines(counts)
+			counts = c.Count(c.All())
+			weak = c.weaklyPaired(counts)
 		}
-		if counts[key].unique() {
-			c.moveBlock(counts[key].lastOld, n, loose)
+		if counts[key].Unique() {
+			c.pairBlock(counts[key].LastOld, n, weak)
 		}
 	}
 }
 
-func (c *comparison) looseLines(counts census) []bool {
-	loose := make([]bool, len(c.toOld))
-	for _, island := range c.islands() {
-		anchored := c.anchored(island, counts)
-		for n := island.newLo; n < island.newHi; n++ {
-			loose[n] = !anchored
+// weaklyPaired marks the new lines whose partner may be an accident.
+func (c *comparison) weaklyPaired(counts linediff.Counts) []bool {
+	weak := make([]bool, c.New.Len())
+	for _, m := range c.Matches() {
+		anchored := c.hasAnchor(m, counts)
+		for n := m.NewLo; n < m.NewHi; n++ {
+			weak[n] = !anchored
 		}
 	}
-	return loose
+	return weak
 }
 
-// moveBlock pairs a line with its only possible partner, and with it the equal
+// pairBlock pairs a line with its only possible partner, and with it the equal
 // lines around both, if they are enough to be a move.
-func (c *comparison) moveBlock(o, n int, loose []bool) {
+func (c *comparison) pairBlock(o, n int, weak []bool) {
 	available := func(o, n int) bool {
-		if o < 0 || n < 0 || o >= len(c.toNew) || n >= len(c.toOld) || c.older.keys[o] != c.newer.keys[n] {
+		if o < 0 || n < 0 || o >= c.Old.Len() || n >= c.New.Len() || !c.Equal(o, n) {
 			return false
 		}
-		return (c.toOld[n] == none || loose[n]) && (c.toNew[o] == none || loose[c.toNew[o]])
+		return (c.ToOld[n] == none || weak[n]) && (c.ToNew[o] == none || weak[c.ToNew[o]])
 	}
-	up, down := 0, 1
+	up := 0
 	for available(o-up-1, n-up-1) {
 		up++
 	}
+	down := 1
 	for available(o+down, n+down) {
 		down++
 	}
-	if c.newer.weight(n-up, n+down) < phraseWeight && max(o-n, n-o) > nearLines {
+	if weigh(c.New.Lines[n-up:n+down]...) < phraseWeight && distance(o, n) > nearLines {
 		return
 	}
+
 	if c.moved == nil {
 		c.moved = map[int]bool{}
 	}
 	for i := -up; i < down; i++ {
-		c.pair(o+i, n+i)
-		c.moved[n+i], loose[n+i] = true, false
+		c.Pair(o+i, n+i)
+		c.moved[n+i] = true
+		weak[n+i] = false
 	}
 }
 
 // pairNeighbours gives partners back to the lines that lost theirs to a move.
 func (c *comparison) pairNeighbours() {
 	extend := func(n, direction int) {
-		if c.toOld[n] != none || c.toOld[n-direction] == none {
+		if c.ToOld[n] != none || c.ToOld[n-direction] == none {
 			return
 		}
-		if o := c.toOld[n-direction] + direction; o >= 0 && o < len(c.toNew) && c.toNew[o] == none && c.older.keys[o] == c.newer.keys[n] {
-			c.pair(o, n)
+		o := c.ToOld[n-direction] + direction
+		if o >= 0 && o < c.Old.Len() && c.ToNew[o] == none && c.Equal(o, n) {
+			c.Pair(o, n)
 		}
 	}
-	for n := 1; n < len(c.toOld); n++ {
+	for n := 1; n < c.New.Len(); n++ {
 		extend(n, 1)
 	}
-	for n := len(c.toOld) - 2; n >= 0; n-- {
+	for n := c.New.Len() - 2; n >= 0; n-- {
 		extend(n, -1)
+	}
+}
+
+// unpairDisplaced unpairs the short lines that a diff paired although the anchors
+// around them say that they stand in different places.
+func (c *comparison) unpairDisplaced() {
+	counts := c.Count(c.All())
+	olds := nearestAnchors(c.Old, counts)
+	news := nearestAnchors(c.New, counts)
+	for _, m := range c.Matches() {
+		displaced := olds[m.OldLo][0] != news[m.NewLo][0] && olds[m.OldLo][1] != news[m.NewLo][1]
+		if displaced && !c.hasAnchor(m, counts) && c.newWeight(m) < blockWeight {
+			c.Unpair(m.NewLo, m.NewHi)
+		}
+	}
+}
+
+// nearestAnchors gives, for each line, the keys of the nearest heavy lines above and
+// below it that occur once in both texts.
+func nearestAnchors(text linediff.Text, counts linediff.Counts) [][2]uint64 {
+	around := make([][2]uint64, text.Len())
+	var nearest [2]uint64
+	for i := range text.Keys {
+		for end, at := range [2]int{i, text.Len() - 1 - i} {
+			around[at][end] = nearest[end]
+			if counts[text.Keys[at]].Unique() && weigh(text.Lines[at]) >= phraseWeight {
+				nearest[end] = text.Keys[at]
+			}
+		}
+	}
+	return around
+}
+
+// markIsolatedMovesUncertain handles short lines that seem to have moved, alone,
+// into the midst of new ones, with which they may as well have been written.
+func (c *comparison) markIsolatedMovesUncertain() {
+	for _, m := range c.Matches() {
+		amidNew := m.NewLo > 0 && m.NewHi < c.New.Len() && c.ToOld[m.NewLo-1] == none && c.ToOld[m.NewHi] == none
+		if !amidNew || c.newWeight(m) >= phraseWeight || !c.moved[m.NewLo] {
+			continue
+		}
+		for n := m.NewLo; n < m.NewHi; n++ {
+			c.derivations = append(c.derivations, derivation{olds: []int{c.ToOld[n]}, news: []int{n}, maybeNew: true})
+		}
+		c.Unpair(m.NewLo, m.NewHi)
 	}
 }

@@ -7,29 +7,77 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
+// contents returns what the file held before and after an edit, where known.
+func (t *tracer) contents(edit *event.Edit) (before, after *event.Blob) {
+	if edit.Omitted != "" {
+		return nil, nil
+	}
+	if edit.Before == nil && edit.Op == event.Create && edit.After != nil {
+		return &event.Blob{}, edit.After
+	}
+	if edit.After == nil && edit.Before != nil && len(edit.Hunks) > 0 {
+		if lines, ok := replay(Lines(t.text(*edit.Before)), edit.Hunks); ok {
+			return edit.Before, blobOf(lines)
+		}
+	}
+	return edit.Before, edit.After
+}
+
+// lastVersion is the content that a path's edits left, or that the last of them
+// removed, if it is known whole.
+func (t *tracer) lastVersion(edits []event.Event) ([]string, bool) {
+	for start, e := range slices.Backward(edits) {
+		before, content := t.contents(e.Edit)
+		if e.Edit.Op == event.Delete {
+			content = before
+		}
+		if content != nil {
+			return replayEdits(Lines(t.text(*content)), edits[start+1:])
+		}
+	}
+	return nil, false
+}
+
+func replayEdits(lines []string, edits []event.Event) (_ []string, ok bool) {
+	for _, e := range edits {
+		if e.Edit.Op == event.Delete {
+			continue
+		}
+		if len(e.Edit.Hunks) == 0 && e.Edit.Op != event.Rename {
+			return nil, false
+		}
+		if lines, ok = replay(lines, e.Edit.Hunks); !ok {
+			return nil, false
+		}
+	}
+	return lines, true
+}
+
 // replay applies hunks to a version, if each fits in one place.
 func replay(lines []string, hunks []event.Hunk) ([]string, bool) {
 	keyer := keyer{file: lines}
-	finder := finder{keyer: &keyer, version: keyer.side(lines)}
+	placer := placer{keyer: &keyer, version: keyer.keyed(lines)}
 	var result []string
 	cursor := 0
 	for _, hunk := range hunks {
-		p, _ := finder.place(reversed(hunk))
+		p, _ := placer.place(reversed(hunk))
 		lo, hi := p.extent()
 		older, _ := p.without('-')
-		if len(older.keys) == 0 && len(lines) == 0 {
+		if older.Len() == 0 && len(lines) == 0 {
 			lo = 0
 		}
-		if lo < cursor || !slices.Equal(older.keys, finder.version.keys[lo:hi]) {
+		if lo < cursor || !slices.Equal(older.Keys, placer.version.Keys[lo:hi]) {
 			return nil, false
 		}
-		result, cursor = append(result, lines[cursor:lo]...), hi
+
+		result = append(result, lines[cursor:lo]...)
+		cursor = hi
 		for i, sign := range p.signs {
 			switch sign {
 			case ' ':
 				result = append(result, lines[p.at[i]])
 			case '-':
-				result = append(result, p.texts[i])
+				result = append(result, p.Lines[i])
 			}
 		}
 	}

@@ -1,6 +1,10 @@
 package provenance
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/mindlog/mindlog/provenance/internal/linediff"
+)
 
 // rewrapReach is how many lines ahead the older form of a passage is sought.
 const rewrapReach = 50
@@ -8,14 +12,16 @@ const rewrapReach = 50
 // rewraps finds the passages of a change that were only broken into lines
 // differently. A formatter may also add or drop the comma before a closing
 // bracket as it does so.
-func rewraps(older, newer side, change stretch, formatter bool) []blend {
-	if change.oldLen() == 0 || change.newLen() == 0 || change.oldLen()+change.newLen() < 3 {
+func (c *comparison) rewraps(change linediff.Range, maybeFormatter bool) []derivation {
+	if !change.TwoSided() || change.OldLen()+change.NewLen() < 3 {
 		return nil
 	}
-	olds := bareLines(older.texts[change.oldLo:change.oldHi], formatter)
-	news := bareLines(newer.texts[change.newLo:change.newHi], formatter)
-	var blends []blend
-	for from, n := 0, 0; n < len(news); n++ {
+	olds := bareLines(c.Old.Lines[change.OldLo:change.OldHi], maybeFormatter)
+	news := bareLines(c.New.Lines[change.NewLo:change.NewHi], maybeFormatter)
+
+	var found []derivation
+	from := 0
+	for n := 0; n < len(news); n++ {
 		for o := from; o < min(len(olds), from+rewrapReach); o++ {
 			sources := samePassage(olds[o:], news[n:])
 			if sources == nil {
@@ -27,21 +33,21 @@ func rewraps(older, newer side, change stretch, formatter bool) []blend {
 				}
 				from = o + source[len(source)-1] + 1
 				for j := range source {
-					source[j] += change.oldLo + o
+					source[j] += change.OldLo + o
 				}
-				blends = append(blends, blend{olds: source, news: []int{change.newLo + n + i}})
+				found = append(found, derivation{olds: source, news: []int{change.NewLo + n + i}})
 			}
 			n += len(sources) - 1
 			break
 		}
 	}
-	return blends
+	return found
 }
 
-func bareLines(texts []string, dropLastCommas bool) []string {
-	bare := make([]string, len(texts))
-	for i, text := range texts {
-		bare[i] = squeezed(text)
+func bareLines(lines []string, dropLastCommas bool) []string {
+	bare := make([]string, len(lines))
+	for i, text := range lines {
+		bare[i] = withoutSpace(text)
 		if dropLastCommas && i > 0 && strings.IndexAny(bare[i], ")]}") == 0 {
 			bare[i-1] = strings.TrimSuffix(bare[i-1], ",")
 		}
@@ -53,12 +59,15 @@ func bareLines(texts []string, dropLastCommas bool) []string {
 // It returns, for each of the newer lines read, the older lines that it
 // overlaps, or nil if the characters differ or no line break moved.
 func samePassage(olds, news []string) [][]int {
-	older, newer := olds[0], news[0]
+	older := olds[0]
+	newer := news[0]
 	if older == "" || newer == "" || older[0] != newer[0] || older == newer {
 		return nil
 	}
+
 	sources := [][]int{nil}
-	for o, n := 0, 0; ; {
+	var o, n int
+	for {
 		shared := min(len(older), len(newer))
 		if older[:shared] != newer[:shared] {
 			return nil
@@ -66,7 +75,9 @@ func samePassage(olds, news []string) [][]int {
 		if shared > 0 {
 			sources[n] = append(sources[n], o)
 		}
-		switch older, newer = older[shared:], newer[shared:]; {
+		older = older[shared:]
+		newer = newer[shared:]
+		switch {
 		case older == "" && newer == "":
 			return sources
 		case older == "" && o+1 < len(olds):
@@ -74,7 +85,8 @@ func samePassage(olds, news []string) [][]int {
 			older = olds[o]
 		case newer == "" && n+1 < len(news):
 			n++
-			newer, sources = news[n], append(sources, nil)
+			newer = news[n]
+			sources = append(sources, nil)
 		default:
 			return nil
 		}

@@ -1,4 +1,4 @@
-package provenance
+package linediff
 
 import "strings"
 
@@ -7,9 +7,9 @@ import "strings"
 // picks among such places by accident. As in git, groups that can meet are
 // joined, and a group then goes opposite a change on the other side, or else
 // where it starts and ends at a natural boundary.
-func slide(this, other side, partners, back []int) {
+func slide(this, other Text, partners, back []int) {
 	for at := 0; at < len(partners); at++ {
-		if partners[at] != none {
+		if partners[at] != None {
 			continue
 		}
 		g := group{this: this, other: other, partners: partners, back: back, lo: at, hi: at}
@@ -20,38 +20,43 @@ func slide(this, other side, partners, back []int) {
 
 // group is the unpaired lines [lo, hi) of one side.
 type group struct {
-	this, other    side
+	this, other    Text
 	partners, back []int
 	lo, hi         int
 }
 
 func (g *group) settle() {
-	for size := none; size != g.hi-g.lo; {
-		g.absorb()
+	for size := None; size != g.hi-g.lo; {
+		g.extend()
 		size = g.hi - g.lo
 		for g.up() {
-			g.absorb()
+			g.extend()
 		}
 		for g.down() {
-			g.absorb()
+			g.extend()
 		}
 	}
+
 	// Pairing lines that differ in white space is the worst choice of all.
 	const inexactCost = 1 << 20
-	best, bestCost, inexact := g.lo, g.cost(), 0
+	best := g.lo
+	bestCost := g.cost()
+	inexact := 0
 	for range slideRoom {
 		if !g.up() {
 			break
 		}
-		partner := g.other.texts[g.partners[g.hi]]
-		if g.this.texts[g.hi] != partner {
+		partner := g.other.Lines[g.partners[g.hi]]
+		if g.this.Lines[g.hi] != partner {
 			inexact++
 		}
-		if g.this.texts[g.lo] != partner {
+		if g.this.Lines[g.lo] != partner {
 			inexact--
 		}
-		if cost := g.cost() + inexact*inexactCost; cost < bestCost {
-			best, bestCost = g.lo, cost
+		cost := g.cost() + inexact*inexactCost
+		if cost < bestCost {
+			best = g.lo
+			bestCost = cost
 		}
 	}
 	for g.lo < best {
@@ -59,36 +64,40 @@ func (g *group) settle() {
 	}
 }
 
-func (g *group) absorb() {
-	for g.lo > 0 && g.partners[g.lo-1] == none {
+func (g *group) extend() {
+	for g.lo > 0 && g.partners[g.lo-1] == None {
 		g.lo--
 	}
-	for g.hi < len(g.partners) && g.partners[g.hi] == none {
+	for g.hi < len(g.partners) && g.partners[g.hi] == None {
 		g.hi++
 	}
 }
 
 func (g *group) up() bool {
-	if g.lo == 0 || g.this.keys[g.lo-1] != g.this.keys[g.hi-1] {
+	if g.lo == 0 || g.this.Keys[g.lo-1] != g.this.Keys[g.hi-1] {
 		return false
 	}
-	g.lo, g.hi = g.lo-1, g.hi-1
-	g.handOver(g.lo, g.hi)
+	g.lo--
+	g.hi--
+	g.movePartner(g.lo, g.hi)
 	return true
 }
 
 func (g *group) down() bool {
-	if g.hi == len(g.partners) || g.this.keys[g.lo] != g.this.keys[g.hi] {
+	if g.hi == len(g.partners) || g.this.Keys[g.lo] != g.this.Keys[g.hi] {
 		return false
 	}
-	g.handOver(g.hi, g.lo)
-	g.lo, g.hi = g.lo+1, g.hi+1
+	g.movePartner(g.hi, g.lo)
+	g.lo++
+	g.hi++
 	return true
 }
 
-func (g *group) handOver(from, to int) {
+func (g *group) movePartner(from, to int) {
 	partner := g.partners[from]
-	g.partners[from], g.partners[to], g.back[partner] = none, partner, to
+	g.partners[from] = None
+	g.partners[to] = partner
+	g.back[partner] = to
 }
 
 func (g *group) cost() int {
@@ -96,29 +105,30 @@ func (g *group) cost() int {
 	if g.lo > 0 {
 		opposite = g.partners[g.lo-1] + 1
 	}
-	if opposite < len(g.back) && g.back[opposite] == none {
+	if opposite < len(g.back) && g.back[opposite] == None {
 		return -1
 	}
-	return boundaryCost(g.this.texts, g.lo) + boundaryCost(g.this.texts, g.hi)
+	return boundaryCost(g.this.Lines, g.lo) + boundaryCost(g.this.Lines, g.hi)
 }
 
 // boundaryCost says how unnatural it is to cut a text before a line: best after
 // a blank line and before one that is little indented.
-func boundaryCost(texts []string, at int) int {
+func boundaryCost(lines []string, at int) int {
 	const beforeBlank, inParagraph = 2, 8
 	switch {
-	case at == 0 || at == len(texts):
+	case at == 0 || at == len(lines):
 		return 0
-	case isBlank(texts[at]) && at+1 < len(texts):
-		return beforeBlank + indentOf(texts[at+1])
-	case isBlank(texts[at-1]):
-		return indentOf(texts[at])
+	case IsBlank(lines[at]) && at+1 < len(lines):
+		return beforeBlank + indentOf(lines[at+1])
+	case IsBlank(lines[at-1]):
+		return indentOf(lines[at])
 	default:
-		return inParagraph + indentOf(texts[at])
+		return inParagraph + indentOf(lines[at])
 	}
 }
 
-func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
+// IsBlank reports whether a line holds only white space.
+func IsBlank(text string) bool { return strings.TrimSpace(text) == "" }
 
 func indentOf(text string) int {
 	const tabWidth = 4

@@ -1,4 +1,4 @@
-package provenance
+package linediff
 
 import (
 	"strings"
@@ -14,18 +14,38 @@ const (
 	slideRoom = 64
 )
 
-// Diff returns the line diff of two texts as numbered hunks with context. Line
-// endings are no part of a line, so texts that differ only in them have no
-// hunks. The work is bounded: past the bound the diff is correct but not minimal.
-func Diff(before, after string) []event.Hunk {
+// Hunks returns the line diff of two texts as numbered hunks with context.
+func Hunks(before, after string) []event.Hunk {
 	before, after, skipped := trimShared(withLineFeeds(before), withLineFeeds(after))
-	older, newer := Lines(before), Lines(after)
-	return hunksOf(older, newer, matchExactly(older, newer), skipped)
+	a := Match(Exact(Split(before)), Exact(Split(after)))
+
+	var hunks []event.Hunk
+	write := func(sign string, lines []string) {
+		last := &hunks[len(hunks)-1]
+		for _, line := range lines {
+			last.Lines = append(last.Lines, sign+line)
+		}
+	}
+	changes := a.Changes()
+	for i, c := range changes {
+		if i == 0 || c.NewLo-changes[i-1].NewHi > 2*contextLines {
+			lead := min(contextLines, c.NewLo)
+			hunks = append(hunks, event.Hunk{OldStart: skipped + c.OldLo - lead + 1, NewStart: skipped + c.NewLo - lead + 1})
+			write(" ", a.New.Lines[c.NewLo-lead:c.NewLo])
+		}
+		write("-", a.Old.Lines[c.OldLo:c.OldHi])
+		write("+", a.New.Lines[c.NewLo:c.NewHi])
+		end := min(c.NewHi+contextLines, a.New.Len())
+		if i+1 < len(changes) && changes[i+1].NewLo-c.NewHi <= 2*contextLines {
+			end = changes[i+1].NewLo
+		}
+		write(" ", a.New.Lines[c.NewHi:end])
+	}
+	return hunks
 }
 
-// Lines splits a text into the lines that this package numbers, without their
-// line endings.
-func Lines(text string) []string {
+// Split returns a text's lines, without their line endings.
+func Split(text string) []string {
 	if text == "" {
 		return nil
 	}
@@ -58,6 +78,7 @@ func trimShared(before, after string) (_, _ string, skipped int) {
 	for head+tail+stride <= shortest && before[len(before)-tail-stride:len(before)-tail] == after[len(after)-tail-stride:len(after)-tail] {
 		tail += stride
 	}
+
 	for i := 0; i <= slideRoom && head > 0; i++ {
 		head = strings.LastIndexByte(before[:head-1], '\n') + 1
 	}
@@ -66,30 +87,4 @@ func trimShared(before, after string) (_, _ string, skipped int) {
 		tail = len(rest)
 	}
 	return before[head : len(before)-tail], after[head : len(after)-tail], strings.Count(before[:head], "\n")
-}
-
-func hunksOf(older, newer []string, m matching, skipped int) []event.Hunk {
-	var hunks []event.Hunk
-	write := func(sign string, lines []string) {
-		last := &hunks[len(hunks)-1]
-		for _, line := range lines {
-			last.Lines = append(last.Lines, sign+line)
-		}
-	}
-	changes := m.changes()
-	for i, c := range changes {
-		if i == 0 || c.newLo-changes[i-1].newHi > 2*contextLines {
-			lead := min(contextLines, c.newLo)
-			hunks = append(hunks, event.Hunk{OldStart: skipped + c.oldLo - lead + 1, NewStart: skipped + c.newLo - lead + 1})
-			write(" ", newer[c.newLo-lead:c.newLo])
-		}
-		write("-", older[c.oldLo:c.oldHi])
-		write("+", newer[c.newLo:c.newHi])
-		end := min(c.newHi+contextLines, len(newer))
-		if i+1 < len(changes) && changes[i+1].newLo-c.newHi <= 2*contextLines {
-			end = changes[i+1].newLo
-		}
-		write(" ", newer[c.newHi:end])
-	}
-	return hunks
 }

@@ -1,0 +1,240 @@
+package provenance
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/mindlog/mindlog/provenance/internal/linediff"
+)
+
+const (
+	// slack is how many lines may be added or removed at one spot before the lines
+	// on its two sides stop being evidence for each other.
+	slack = 3
+	// farLines is how far apart two parts of one hunk may have been pushed.
+	farLines = 200
+)
+
+// placeFuzzily places what is left of a hunk whose lines or context have changed
+// since, starting from the lines that occur just once.
+func (f *placer) placeFuzzily(p *patch) {
+	f.ignoreReindented(p)
+	result, index := p.without('-')
+	c := comparison{Alignment: linediff.Unmatched(result, f.version)}
+	isContext := func(o int) bool { return p.signs[index[o]] == ' ' }
+	anchors := c.heaviestCluster(c.anchorsByContext(isContext))
+	if len(anchors) == 0 {
+		f.placeWithLessContext(p)
+		return
+	}
+
+	c.matchAround(anchors)
+	c.unpairCoincidences()
+	c.unpairUnrelatedClosers()
+	c.unpairUnsupported(isContext)
+	for o, n := range c.ToNew {
+		p.at[index[o]] = n
+	}
+	if c.Paired(c.All()) == 0 {
+		return
+	}
+
+	for _, change := range c.Changes() {
+		// Only the part of an outer change that borders on the hunk can be its.
+		if change.OldLo == 0 {
+			change.NewLo = max(change.NewLo, change.NewHi-rewrapReach)
+		}
+		change.NewHi = min(change.NewHi, change.NewLo+change.OldLen()+rewrapReach)
+		p.placeRewraps(c.rewraps(change, true), index)
+	}
+	p.ignoreUnappliedRemovals(f.version)
+}
+
+// ignoreReindented makes context of the lines that a hunk only re-indents, so that
+// they are not taken for its own wherever they are found.
+func (f *placer) ignoreReindented(p *patch) {
+	older, _ := p.without('+')
+	newer, _ := p.without('-')
+	a := linediff.Match(older, newer)
+	if a.Paired(a.All()) > older.Len()+newer.Len()-p.Len() {
+		*p = *f.patchFrom(a)
+	}
+}
+
+// anchorsByContext lists the hunk's lines that occur once, in order. Its context
+// decides where it belongs, so an added line counts only on the right side of that.
+func (c *comparison) anchorsByContext(isContext func(o int) bool) []linediff.Pair {
+	counts := c.Count(c.All())
+	context := maps.Clone(counts)
+	maps.DeleteFunc(context, func(_ uint64, count linediff.Count) bool { return !isContext(count.LastOld) })
+	frame := c.heaviestCluster(c.Anchors(context, c.All()))
+
+	for n, key := range c.New.Keys {
+		count := counts[key]
+		crosses := func(a linediff.Pair) bool { return (a.Old < count.LastOld) != (a.New < n) }
+		if count.Unique() && slices.ContainsFunc(frame, crosses) {
+			delete(counts, key)
+		}
+	}
+	return c.Anchors(counts, c.All())
+}
+
+// heaviestCluster returns the best series of anchors that lie close together.
+func (c *comparison) heaviestCluster(anchors []linediff.Pair) []linediff.Pair {
+	var best, cluster []linediff.Pair
+	var bestWeight, weight int
+	for _, a := range anchors {
+		if weigh(c.Old.Lines[a.Old]) < wordWeight {
+			continue
+		}
+		last := len(cluster) - 1
+		if last >= 0 && (a.New-a.Old)-(cluster[last].New-cluster[last].Old) > farLines {
+			cluster = nil
+			weight = 0
+		}
+		cluster = append(cluster, a)
+		weight += weigh(c.Old.Lines[a.Old])
+		if weight > bestWeight {
+			best = cluster
+			bestWeight = weight
+		}
+	}
+	return best
+}
+
+// matchAround pairs a hunk's anchors and the lines between and beside them. Beyond
+// the outer anchors, the lines next to an anchor are paired first.
+func (c *comparison) matchAround(anchors []linediff.Pair) {
+	first := anchors[0]
+	start := linediff.Pair{Old: -1, New: max(0, first.New-first.Old-slack) - 1}
+	c.Rematch(c.PairSuffix(linediff.Between(start, first)))
+	c.Pair(first.Old, first.New)
+
+	for i, a := range anchors[1:] {
+		c.Rematch(c.PairSuffix(c.PairPrefix(linediff.Between(anchors[i], a))))
+		c.Pair(a.Old, a.New)
+	}
+
+	last := anchors[len(anchors)-1]
+	end := linediff.Pair{Old: c.Old.Len(), New: min(c.New.Len(), last.New+c.Old.Len()-last.Old+slack)}
+	c.Rematch(c.PairPrefix(linediff.Between(last, end)))
+}
+
+// unpairUnsupported unpairs the light matches that no firm match nearby supports.
+// One that holds significant context is firm by itself.
+func (c *comparison) unpairUnsupported(isContext func(o int) bool) {
+	matches := c.Matches()
+	counts := c.Count(c.All())
+	firm := make([]bool, len(matches))
+	for i, m := range matches {
+		weight := weigh(c.Old.Lines[m.OldLo:m.OldHi]...)
+		firm[i] = weight >= lineWeight || weight >= phraseWeight && len(matches) > 1 && c.hasAnchor(m, counts)
+		for o := m.OldLo; o < m.OldHi; o++ {
+			firm[i] = firm[i] || isContext(o) && weigh(c.Old.Lines[o]) >= wordWeight
+		}
+	}
+
+	inStep := func(a, b linediff.Range) bool { return b.OldLo-a.OldHi == b.NewLo-a.NewHi && b.OldLo-a.OldHi <= slack }
+	pushedApart := func(a, b linediff.Range) bool { return b.OldLo == a.OldHi && b.NewLo-a.NewHi <= nearLines }
+	for i := 1; i < len(matches); i++ {
+		endsEarly := i == len(matches)-1 && matches[i].OldHi < c.Old.Len()
+		firm[i] = firm[i] || firm[i-1] && inStep(matches[i-1], matches[i]) && !endsEarly
+	}
+	for i, m := range slices.Backward(matches) {
+		if i+1 < len(matches) && firm[i+1] {
+			firm[i] = firm[i] || inStep(m, matches[i+1]) && (i > 0 || m.OldLo == 0) ||
+				i > 0 && firm[i-1] && pushedApart(matches[i-1], m) && pushedApart(m, matches[i+1])
+		}
+		if !firm[i] {
+			c.Unpair(m.NewLo, m.NewHi)
+		}
+	}
+}
+
+// placeWithLessContext places a hunk of lines that all recur, if it fits in one
+// place once its outer context is let go.
+func (f *placer) placeWithLessContext(p *patch) {
+	result, index := p.without('-')
+	leading := max(0, slices.IndexFunc(p.signs, func(sign byte) bool { return sign != ' ' }))
+	trailing := 0
+	for trailing < p.Len()-leading && p.signs[p.Len()-1-trailing] == ' ' {
+		trailing++
+	}
+
+	for cut := 1; cut < max(leading, trailing); cut++ {
+		lo := min(cut, max(leading-1, 0))
+		hi := len(index) - min(cut, max(trailing-1, 0))
+		places := f.search(hi-lo, f.fitsWhole(result.Keys[lo:hi]))
+		if len(places) == 1 && weigh(result.Lines[lo:hi]...) >= phraseWeight {
+			p.placeAt(index[lo:hi], places[0])
+			return
+		}
+	}
+}
+
+// placeRewraps places the added lines that have since been broken or joined.
+func (p *patch) placeRewraps(rewraps []derivation, index []int) {
+	for _, d := range rewraps {
+		if slices.ContainsFunc(d.olds, func(o int) bool { return p.signs[index[o]] != '+' }) {
+			continue
+		}
+		if p.pieces == nil {
+			p.pieces = map[int]int{}
+		}
+
+		owner := index[d.olds[0]]
+		for p.pieces[owner] < 0 {
+			owner--
+		}
+		if p.at[owner] == none {
+			p.at[owner] = d.news[0]
+		}
+		p.pieces[owner] = d.news[0] - p.at[owner]
+		for _, o := range d.olds[1:] {
+			p.pieces[index[o]] = -1
+		}
+	}
+}
+
+// ignoreUnappliedRemovals forgets that the hunk removed lines which are still in
+// their place, as they are if it was reverted or made on another branch.
+func (p *patch) ignoreUnappliedRemovals(version linediff.Text) {
+	for lo := 0; lo < p.Len(); lo++ {
+		hi := lo
+		for hi < p.Len() && p.at[hi] == none {
+			hi++
+		}
+		if hi == lo {
+			continue
+		}
+
+		present := p.keysBetween(version, lo, hi)
+		balance := 0
+		for i := lo; i < hi; i++ {
+			if p.signs[i] == '-' && slices.Contains(present, p.Keys[i]) {
+				balance += weigh(p.Lines[i])
+			} else if p.signs[i] == '-' {
+				balance -= weigh(p.Lines[i])
+			}
+		}
+		for ; lo < hi; lo++ {
+			if p.signs[lo] == '-' && balance > 0 {
+				p.signs[lo] = ' '
+			}
+		}
+	}
+}
+
+// keysBetween is the part of the version in which the patch's unplaced lines
+// [lo, hi) would stand.
+func (p *patch) keysBetween(version linediff.Text, lo, hi int) []uint64 {
+	reach := hi - lo + slack
+	if lo == 0 {
+		return version.Keys[max(0, p.at[hi]-reach):p.at[hi]]
+	}
+	from := p.at[lo-1] + 1
+	if hi == p.Len() {
+		return version.Keys[from:min(version.Len(), from+reach)]
+	}
+	return version.Keys[from:max(from, p.at[hi])]
+}

@@ -1,0 +1,192 @@
+package provenance
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mindlog/mindlog/provenance/internal/linediff"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// placer places the hunks of one edit, in order, in a version of the file that
+// may have changed since.
+type placer struct {
+	*keyer
+	version linediff.Text
+	certain bool
+	// drift is how far the last hunk was from where its number said, and floor is
+	// where it was.
+	drift, floor int
+}
+
+// place returns the hunk as a patch, whose lines have no place if it fits
+// nowhere. If it or one of its lines fits in several places that nothing decides
+// between, ambiguous lists the lines that it may have added.
+func (f *placer) place(hunk event.Hunk) (p *patch, ambiguous []int) {
+	p = f.patchOf(hunk)
+	result, index := p.without('-')
+	if len(index) == 0 {
+		return p, nil
+	}
+
+	places := f.placesOf(hunk, result)
+	switch {
+	case len(places) == 0 && !hunk.Partial:
+		f.placeFuzzily(p)
+		ambiguous = append(p.besideEqualLines(f.version), p.withoutNeighbours(f.version)...)
+	case len(places) == 1 && hunk.Partial:
+		p = f.completePartial(p, places[0])
+	case len(places) == 1:
+		p.placeAt(index, places[0])
+		f.floor = places[0]
+		if hunk.NewStart > 0 {
+			f.drift = places[0] - (hunk.NewStart - 1)
+		}
+	default:
+		for j, i := range index {
+			for _, at := range places {
+				if p.signs[i] == '+' {
+					ambiguous = append(ambiguous, at+j)
+				}
+			}
+		}
+	}
+	return p, ambiguous
+}
+
+// placesOf lists the likeliest places at which a hunk's result stands whole.
+func (f *placer) placesOf(hunk event.Hunk, result linediff.Text) []int {
+	expected := hunk.NewStart - 1 + f.drift
+	fits := f.fitsWhole(result.Keys)
+	if hunk.NewStart > 0 && fits(expected) {
+		return []int{expected}
+	}
+
+	var places []int
+	if hunk.Partial || f.certain || weigh(result.Lines...) >= wordWeight {
+		places = f.search(result.Len(), fits)
+	}
+	if hunk.Partial && len(places) == 0 {
+		places = f.search(result.Len(), f.fitsInPart(result.Lines))
+	}
+	if len(places) < 2 || hunk.NewStart <= 0 {
+		return places
+	}
+
+	// Drop the places that are clearly further from the expected one.
+	nearest := slices.MinFunc(places, func(a, b int) int { return distance(a, expected) - distance(b, expected) })
+	return slices.DeleteFunc(places, func(at int) bool { return distance(at, expected) > 2*distance(nearest, expected) })
+}
+
+func distance(a, b int) int { return max(a-b, b-a) }
+
+// search lists the places that fit, those after the previous hunk if there are any.
+func (f *placer) search(size int, fits func(at int) bool) []int {
+	var places []int
+	for at := 0; at+size <= f.version.Len(); at++ {
+		if fits(at) {
+			places = append(places, at)
+			at += size - 1
+		}
+	}
+
+	later, _ := slices.BinarySearch(places, f.floor)
+	if later < len(places) {
+		return places[later:]
+	}
+	return places
+}
+
+func (f *placer) fitsWhole(keys []uint64) func(int) bool {
+	return func(at int) bool {
+		return at >= 0 && at+len(keys) <= f.version.Len() && slices.Equal(f.version.Keys[at:at+len(keys)], keys)
+	}
+}
+
+// fitsInPart matches a passage whose first and last lines are parts of lines.
+func (f *placer) fitsInPart(lines []string) func(int) bool {
+	last := len(lines) - 1
+	head := strings.TrimSpace(lines[0])
+	tail := strings.TrimSpace(lines[last])
+	inner := f.keyed(lines).Keys[min(1, last):last]
+	return func(at int) bool {
+		if last == 0 {
+			return head != "" && strings.Contains(f.version.Lines[at], head)
+		}
+		return slices.Equal(f.version.Keys[at+1:at+last], inner) &&
+			strings.HasSuffix(strings.TrimSpace(f.version.Lines[at]), head) &&
+			strings.HasPrefix(strings.TrimSpace(f.version.Lines[at+last]), tail)
+	}
+}
+
+// completePartial extends a partial hunk to the whole lines at its place, and diffs
+// those afresh.
+func (f *placer) completePartial(partial *patch, at int) *patch {
+	older, _ := partial.without('+')
+	result, _ := partial.without('-')
+	last := result.Len() - 1
+	newer := f.version.Slice(at, at+last+1)
+	head, tail, _ := strings.Cut(newer.Lines[0], strings.TrimSpace(result.Lines[0]))
+	if last > 0 {
+		head = strings.TrimSuffix(strings.TrimRight(newer.Lines[0], " \t"), strings.TrimSpace(result.Lines[0]))
+		tail = strings.TrimPrefix(strings.TrimLeft(newer.Lines[last], " \t"), strings.TrimSpace(result.Lines[last]))
+	}
+
+	var olds []string
+	whole := head + strings.Join(older.Lines, "\n") + tail
+	if older.Len() > 0 || !linediff.IsBlank(whole) {
+		olds = strings.Split(whole, "\n")
+	}
+	p := f.patchFrom(linediff.Match(f.keyed(olds), newer))
+	_, index := p.without('-')
+	p.placeAt(index, at)
+	return p
+}
+
+// besideEqualLines lists the places of added short lines that border on lines which
+// the hunk does not show, if one of those would do as well.
+func (p *patch) besideEqualLines(version linediff.Text) (places []int) {
+	previous := none
+	for i, at := range p.at {
+		if at == none {
+			continue
+		}
+		if previous != none && p.at[previous] < at {
+			between := version.Keys[p.at[previous]+1 : at]
+			for _, end := range [...]int{previous, i} {
+				weight := weigh(p.Lines[end])
+				if p.signs[end] == '+' && weight > 0 && weight < phraseWeight && slices.Contains(between, p.Keys[end]) {
+					places = append(places, p.at[end])
+				}
+			}
+		}
+		previous = i
+	}
+	return places
+}
+
+// withoutNeighbours lists the places of added short lines that were found without
+// the hunk's lines on either side, unless both of those have merely been revised.
+func (p *patch) withoutNeighbours(version linediff.Text) (places []int) {
+	result, index := p.without('-')
+	at := func(i int) int { return p.at[index[i]] }
+	revised := func(i, n int) bool {
+		return n >= 0 && n < version.Len() && isSignificantRevision(result.Lines[i], version.Lines[n])
+	}
+	for lo := 1; lo < len(index); lo++ {
+		hi := lo
+		for hi < len(index) && at(hi) != none && weigh(result.Lines[hi]) < phraseWeight {
+			hi++
+		}
+		alone := lo < hi && hi < len(index) && at(lo-1) == none && at(hi) == none
+		if alone && weigh(result.Lines[lo:hi]...) < lineWeight && (!revised(lo-1, at(lo)-1) || !revised(hi, at(hi-1)+1)) {
+			for i := lo; i < hi; i++ {
+				if p.signs[index[i]] == '+' && weigh(result.Lines[i]) > 0 {
+					places = append(places, at(i))
+				}
+			}
+		}
+		lo = hi
+	}
+	return places
+}

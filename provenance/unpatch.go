@@ -1,0 +1,182 @@
+package provenance
+
+import (
+	"slices"
+
+	"github.com/mindlog/mindlog/provenance/internal/linediff"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// undoHunks takes the version back across an edit. The hunks' numbers are certain
+// if the version is known to be the edit's result.
+func (w *walker) undoHunks(e *event.Event, hunks []event.Hunk, certain bool) {
+	lo, hi := w.affectedRange(hunks)
+	part := w.version[lo:hi]
+	placer := placer{keyer: &w.keyer, version: textOf(part), certain: certain, drift: -lo}
+	var placed, unplaced []*patch
+	for _, hunk := range hunks {
+		p, ambiguous := placer.place(hunk)
+		for _, n := range ambiguous {
+			part[n].maybeBy = e
+		}
+		if p.start() != none || len(w.version) == 0 && certain {
+			placed = append(placed, p)
+		} else {
+			unplaced = append(unplaced, p)
+		}
+	}
+
+	slices.SortStableFunc(placed, func(a, b *patch) int { return a.start() - b.start() })
+	w.version = slices.Replace(w.version, lo, hi, w.unpatch(part, placed, false)...)
+	for _, p := range unplaced {
+		w.undoUnplaced(p, e)
+	}
+}
+
+// affectedRange is the part of the version that undoing some hunks must look at.
+// For the common edit, whose hunks are where they say and move nothing, that is
+// very little.
+func (w *walker) affectedRange(hunks []event.Hunk) (lo, hi int) {
+	size := len(w.version)
+	signs := map[uint64]byte{}
+	lo = size
+	for _, hunk := range hunks {
+		at := hunk.NewStart - 1
+		if at < hi {
+			return 0, size
+		}
+		lo = min(lo, at)
+
+		p := w.patchOf(hunk)
+		for i, sign := range p.signs {
+			if sign != ' ' && weigh(p.Lines[i]) > 0 {
+				if other, ok := signs[p.Keys[i]]; ok && other != sign {
+					return 0, size
+				}
+				signs[p.Keys[i]] = sign
+			}
+			if sign == '-' {
+				continue
+			}
+			if at >= size || w.version[at].key != p.Keys[i] {
+				return 0, size
+			}
+			at++
+		}
+		hi = min(at, size)
+	}
+
+	// The nearest significant lines say where the changes stood.
+	lo = max(lo-1, 0)
+	for lo > 0 && w.version[lo].weight == 0 {
+		lo--
+	}
+	for hi < size && w.version[hi].weight == 0 {
+		hi++
+	}
+	return lo, min(hi+1, size)
+}
+
+// undoUnplaced undoes a hunk on its own context alone. What it added and removed
+// can then be linked by content.
+func (w *walker) undoUnplaced(p *patch, e *event.Event) {
+	var context []*line
+	for i, sign := range p.signs {
+		if sign == ' ' {
+			p.at[i] = len(context)
+			context = append(context, newLine(p.Lines[i], p.Keys[i]))
+			context[p.at[i]].seenIn = e
+		}
+	}
+
+	older := w.unpatch(context, []*patch{p}, true)
+	markRuns(older, everyLine, nil, whereAdded, run{history: w.history, step: beginning, unplaced: true})
+	markSeen(w.gap(), nil, older...)
+	w.unplacedContext = append(w.unplacedContext, context)
+}
+
+// unpatch returns a version as it was before the last edit undone.
+func (w *walker) unpatch(version []*line, patches []*patch, unplaced bool) []*line {
+	s := w.gap() + 1
+	edit := w.lastUndone()
+	b := newEditBuilder(version)
+	missing := map[int]bool{} // what the edit added and the version lacks
+	for _, p := range patches {
+		b.keepUntil(p.start())
+		for i, sign := range p.signs {
+			at := p.at[i]
+			for b.cursor < at {
+				b.interleaved[version[b.cursor]] = true
+				b.keepUntil(b.cursor + 1)
+			}
+			switch {
+			case sign == '-':
+				b.appendOld(p.Lines[i], p.Keys[i], none)
+			case at >= b.cursor && sign == ' ':
+				b.keepUntil(at + 1)
+				markSeen(s-1, edit, version[at])
+			case at >= b.cursor:
+				for ; b.cursor <= at+p.pieces[i]; b.cursor++ {
+					b.appendNew(version[b.cursor], none)
+					markSeen(s, edit, version[b.cursor])
+				}
+			case sign == '+' && p.pieces[i] == 0:
+				l := w.addLine(p.Lines[i], p.Keys[i])
+				missing[len(b.result)] = true
+				b.appendNew(l, none)
+				markSeen(s, edit, l)
+			}
+		}
+	}
+	b.keepUntil(len(version))
+	b.New = textOf(b.result)
+
+	if len(missing) > 0 {
+		removal := w.removal(run{history: w.history, step: s + 1, unplaced: unplaced})
+		markRuns(b.result, func(n int) bool { return missing[n] }, b.interleaved, whereRemoved, removal)
+	}
+	older := w.undoChange(b.result, &b.comparison, run{history: w.history, step: s, unplaced: unplaced})
+	for _, l := range older {
+		if l.removedAt() == s {
+			markSeen(s-1, nil, l)
+		}
+	}
+	return older
+}
+
+// editBuilder writes out the two sides of an edit from its patches and from a later
+// version, which it reads up to the cursor.
+type editBuilder struct {
+	comparison
+	version, result []*line
+	cursor          int
+}
+
+func newEditBuilder(version []*line) *editBuilder {
+	size := len(version)
+	b := &editBuilder{version: version, result: make([]*line, 0, size)}
+	b.interleaved = map[*line]bool{}
+	b.Old = linediff.Text{Lines: make([]string, 0, size), Keys: make([]uint64, 0, size)}
+	b.ToNew = make([]int, 0, size)
+	b.ToOld = make([]int, 0, size)
+	return b
+}
+
+func (b *editBuilder) appendOld(text string, key uint64, partner int) {
+	b.Old.Append(text, key)
+	b.ToNew = append(b.ToNew, partner)
+}
+
+func (b *editBuilder) appendNew(l *line, partner int) {
+	b.result = append(b.result, l)
+	b.ToOld = append(b.ToOld, partner)
+}
+
+// keepUntil copies lines of the version to both sides.
+func (b *editBuilder) keepUntil(end int) {
+	for ; b.cursor < end; b.cursor++ {
+		l := b.version[b.cursor]
+		b.appendOld(l.text, l.key, len(b.result))
+		b.appendNew(l, len(b.ToNew)-1)
+	}
+}
