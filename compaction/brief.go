@@ -79,7 +79,7 @@ func (s Session) words() (requests []*event.Event, notes, decisions []string) {
 	replied := false // to whatever came before the event in hand
 	for i := len(s.Events) - 1; i >= 0; i-- {
 		e := &s.Events[i]
-		forHost := e.Kind == event.Heard && prompt.IsCommand(e.Text) && (!replied || prompt.IsHousekeeping(e.Text))
+		forHost := e.Kind == event.Heard && !prompt.IsRequest(e.Text, func() bool { return replied })
 		if reply, settled := prompt.Reply(e); settled {
 			replied = reply
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mindlog/mindlog/internal/prompt"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -74,7 +75,7 @@ func (l *Ledger) Add(e *event.Event) {
 	switch {
 	case e.Kind == event.Heard && e.Agent == "":
 		l.nudges = 0
-		if e.Cause == "" && (e.Turn == "" || e.Turn != l.turn) {
+		if prompt.BeginsTurn(e, l.turn) {
 			for _, task := range l.running {
 				l.silent[task.ID] = !l.watched[task.ID]
 			}

@@ -20,6 +20,11 @@ const housekeeping = " clear compact model cost context status config login logo
 // a prompt is a request only if the agent replies to it.
 func IsCommand(text string) bool { return commandName(text) != "" || strings.HasPrefix(text, "!") }
 
+// IsRequest reports whether a prompt was meant for the agent, not for its host.
+func IsRequest(text string, gotReply func() bool) bool {
+	return !IsCommand(text) || !IsHousekeeping(text) && gotReply()
+}
+
 // IsHousekeeping reports whether a prompt is a command that is never a request.
 func IsHousekeeping(text string) bool {
 	name := commandName(text)
@@ -52,10 +57,16 @@ func Reply(e *event.Event) (replied, settled bool) {
 	}
 }
 
+// BeginsTurn reports whether the host began a turn with a prompt, given the id of
+// the turn of the one before it.
+func BeginsTurn(heard *event.Event, previousTurn string) bool {
+	return heard.Cause == "" && (heard.Turn == "" || heard.Turn != previousTurn)
+}
+
 // JoinsTurn reports whether a prompt came in the middle of the turn that holds
 // the one before it. An approved plan sets a task of its own.
 func JoinsTurn(heard, previous *event.Event) bool {
-	return heard.Cause != "" || heard.Turn != "" && heard.Turn == previous.Turn && !strings.HasPrefix(heard.Text, ApprovedPlan)
+	return heard.Cause != "" || !BeginsTurn(heard, previous.Turn) && !strings.HasPrefix(heard.Text, ApprovedPlan)
 }
 
 func among(list, word string) bool { return strings.Contains(list, " "+word+" ") }

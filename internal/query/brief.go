@@ -64,7 +64,7 @@ func (q *Query) lastSessionBesides(session string) string {
 }
 
 func (q *Query) briefOf(id string, session compaction.Session, earlier bool) string {
-	session = q.withInherited(id, session)
+	session.Events = append(q.turns().Inherited(id), session.Events...)
 	options := compaction.BriefOptions{Opening: capture.Marker + " ", Earlier: earlier}
 	var ledger followthrough.Ledger
 	for i := range session.Events {
@@ -98,4 +98,21 @@ func (q *Query) looseNotes(session store.Session) (notes []event.Event) {
 	}
 	slices.Reverse(notes)
 	return notes
+}
+
+func (q *Query) recordOfSession(id string) compaction.Session {
+	session := compaction.Session{Texts: q.View}
+	summary, ok := q.View.Session(id)
+	if !ok {
+		return session
+	}
+	// The caller's checkout is the one that its paths start from, of all a project's.
+	session.Root = q.root(summary.Project)
+	if q.Caller.Dir != "" {
+		if here := q.Catalog.Scope(q.Caller.Dir); slices.ContainsFunc(here.IDs(), func(id string) bool { return slices.Contains(summary.Projects, id) }) {
+			session.Root = here.Root
+		}
+	}
+	session.Events = q.turns().Events(id)
+	return session
 }

@@ -16,10 +16,9 @@ type selection struct {
 	kinds        []event.Kind
 	since, until time.Time
 	// A session is selected whole, whichever projects it has been in.
-	oneSession  bool
-	session     string
-	projects    []string
-	allProjects bool
+	oneSession bool
+	session    string
+	projects   Projects
 	// notice says which session was taken for the current one.
 	notice string
 }
@@ -39,18 +38,18 @@ func (q *Query) selection(filter api.Filter) (s selection, err error) {
 	if s.until, err = ParseTime("until", filter.Until, q.Now, true); err != nil {
 		return s, err
 	}
-	if s.projects, s.allProjects, err = q.projects(filter.Project); err != nil {
+	if s.projects, err = q.Project(); err != nil {
 		return s, err
 	}
 	if s.oneSession = filter.SessionID != ""; s.oneSession {
-		s.session, s.notice, err = q.session(filter.SessionID, filter.Project)
+		s.session, s.notice, err = q.session(filter.SessionID)
 	}
 	return s, err
 }
 
 // timeline is the selection as a range of the store.
 func (s selection) timeline() store.Range {
-	r := store.Range{Lines: projectLines(s.projects), Kinds: s.kinds, Since: s.since, Until: s.until}
+	r := store.Range{Lines: projectLines(s.projects.IDs), Kinds: s.kinds, Since: s.since, Until: s.until}
 	if s.oneSession {
 		r.Lines = []store.Line{store.SessionLine(s.session)}
 	}

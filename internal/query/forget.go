@@ -30,7 +30,7 @@ func (q *Query) ForgetSelector(arguments api.ForgetArgs) (what event.Forget, exa
 	case arguments.ID != "":
 		err = errOneSelector
 	case session != "" && project+before == "":
-		if what.Session, _, err = q.session(session, ""); err == nil && what.Session == "" {
+		if what.Session, _, err = q.session(session); err == nil && what.Session == "" {
 			err = errors.New("no session is recorded here")
 		}
 		exact.Session = what.Session
@@ -61,8 +61,8 @@ func (q *Query) projectToForget(argument string) (ids []string, root string, err
 	if scope.Root != place.Path && (place.Root == "" || missing != nil) && !slices.ContainsFunc(scope.IDs(), func(id string) bool { return q.root(id) == place.Path }) {
 		return nil, "", fmt.Errorf("%s is not a project of its own: it lies in %s, which is the folder to give if all of that should go", dir, scope.Root)
 	}
-	ids, _, err = q.projects(dir) // by path, never by name
-	return ids, cmp.Or(scope.Root, place.Path), err
+	projects, err := q.projects(dir) // by path, never by name
+	return projects.IDs, cmp.Or(scope.Root, place.Path), err
 }
 
 // DescribePlan says what a plan erases.

@@ -8,9 +8,7 @@ import (
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/render"
-	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
-	"github.com/mindlog/mindlog/store/event"
 )
 
 // Read answers mindlog_read.
@@ -67,38 +65,10 @@ func (q *Query) whyNothing(selected selection) string {
 		return fmt.Sprintf("Nothing recorded: there is no session %.80q.", selected.session)
 	case q.View.Totals().Entries == 0:
 		return `Nothing recorded. "mindlog init" starts recording.`
-	case !selected.oneSession && !selected.allProjects && !q.anyEventIn(projectLines(selected.projects)):
+	case !selected.oneSession && !selected.projects.All && !q.anyEventIn(projectLines(selected.projects.IDs)):
 		return `Nothing recorded in this project. The project "all" has the others.`
 	}
 	return strings.TrimSpace("Nothing recorded that fits. " + selected.notice)
-}
-
-// find returns the entry or edit that an argument names, in full or by its beginning.
-func (q *Query) find(argument, id string) (store.Record, error) {
-	const shortestPrefix = 6
-	record, ok := q.View.Event(id)
-	if !ok && len(id) >= shortestPrefix {
-		if ids := q.View.IDsBeginning(id, 2); len(ids) == 1 {
-			record, ok = q.View.Event(ids[0])
-		}
-	}
-	if !ok || !record.Kind.IsEntry() && record.Edit == nil {
-		return record, api.WrongArgument(argument, "no entry or edit has the id %.60q; take an id from an earlier result", id)
-	}
-	return record, nil
-}
-
-// take reads up to limit records, or all if it is 0, and reports whether there are more.
-func (q *Query) take(r store.Range, limit int) (records []store.Record, more bool) {
-	for key := range q.View.Keys(r) {
-		if limit > 0 && len(records) == limit {
-			return records, true
-		}
-		if record, ok := q.View.Record(key.Position()); ok {
-			records = append(records, record)
-		}
-	}
-	return records, false
 }
 
 func (q *Query) readAround(centre store.Record, timeline store.Range, limit int) api.Entries {
@@ -136,29 +106,3 @@ func (q *Query) page(records []store.Record, more bool, textLimit int) api.Entri
 
 // shortestEntry is how short texts get before entries are left for the next page.
 const shortestEntry = 400
-
-// entry is an event as the timeline shows it, its text cut to textLimit
-// characters unless that is 0.
-func (q *Query) entry(e *event.Event, textLimit int) api.Entry {
-	entry := api.Entry{ID: e.ID, At: e.At, Kind: e.Kind, Text: e.Text, SessionID: e.Session, Host: e.Host,
-		Project: q.root(e.Project), Subagent: e.Agent, Author: e.Author}
-	switch {
-	case e.Run != nil:
-		entry.Status, entry.Verdict, entry.Text = e.Run.Status, e.Run.Verdict, didText(e.Run.Tool, e.Run.Status, e.Text)
-	case e.Edit != nil:
-		entry.Kind, entry.Status, entry.Text = event.Did, event.Completed, didText(e.Edit.Tool, event.Completed, e.Edit.Path)
-	}
-	if textLimit > 0 {
-		shown := text.Shorten(entry.Text, textLimit)
-		entry.Truncated = shown != entry.Text
-		entry.Text = shown
-	}
-	return entry
-}
-
-func didText(tool string, status event.Status, target string) string {
-	if target == "" {
-		return fmt.Sprintf("%s (%s)", tool, status)
-	}
-	return fmt.Sprintf("%s (%s): %s", tool, status, target)
-}

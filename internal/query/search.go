@@ -29,8 +29,8 @@ func (q *Query) Search(ctx context.Context, arguments api.SearchArgs) (api.Found
 	}
 	query := store.Query{Query: arguments.Query, Limit: arguments.Limit, Session: selected.session,
 		Kinds: selected.kinds, Since: selected.since, Until: selected.until, Now: q.Now}
-	if !selected.allProjects && !selected.oneSession {
-		query.Projects = append([]string{}, selected.projects...) // nil would mean all
+	if !selected.projects.All && !selected.oneSession {
+		query.Projects = append([]string{}, selected.projects.IDs...) // nil would mean all
 	}
 	found, err := q.View.Search(ctx, query)
 	if err != nil {

@@ -1,29 +1,22 @@
 package query
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/store"
-	"github.com/mindlog/mindlog/store/event"
 )
-
-// currentSession is the value of a session argument that means the caller's own.
-const currentSession = "current"
 
 // Sessions lists a project's sessions.
 func (q *Query) Sessions(_ context.Context, arguments api.SessionsArgs) (result api.Sessions, err error) {
-	ids, all, err := q.projects(arguments.Project)
+	projects, err := q.Project()
 	if err != nil {
 		return result, err
 	}
 	for _, s := range q.View.Sessions() {
-		if s.Entries+s.Edits == 0 || !all && !slices.ContainsFunc(s.Projects, func(id string) bool { return slices.Contains(ids, id) }) {
+		if s.Entries+s.Edits == 0 || !projects.All && !slices.ContainsFunc(s.Projects, func(id string) bool { return slices.Contains(projects.IDs, id) }) {
 			continue
 		}
 		if result.Total++; arguments.Limit == 0 || len(result.Sessions) < arguments.Limit {
@@ -44,91 +37,4 @@ func (q *Query) describeSession(s store.Session) api.Session {
 	}
 	return api.Session{ID: s.ID, Host: s.Host, Author: s.Author, Project: q.root(s.Project),
 		Started: s.First, Last: s.Last, Entries: s.Entries, Edits: s.Edits, Title: s.Title}
-}
-
-// session resolves a session argument: an id, the beginning of one, or "current".
-// The id is empty if the caller has no session. The notice says what was inferred.
-func (q *Query) session(argument, project string) (id, notice string, err error) {
-	if argument == currentSession {
-		return q.inferSession(project)
-	}
-	if _, ok := q.View.Session(argument); ok {
-		return argument, "", nil
-	}
-	const shortest = 4
-	var matches []string
-	for _, s := range q.View.Sessions() {
-		if len(argument) >= shortest && strings.HasPrefix(s.ID, argument) {
-			matches = append(matches, s.ID)
-		}
-	}
-	switch len(matches) {
-	case 0:
-		return argument, "", nil
-	case 1:
-		return matches[0], "", nil
-	}
-	return "", "", api.WrongArgument("session_id", "%q begins %d sessions, such as %s and %s; give more of the id", argument, len(matches), matches[0], matches[1])
-}
-
-// callerSession is the caller's session where its host makes that certain.
-func (q *Query) callerSession() string {
-	if q.Caller.Session != "" || q.Caller.Call == "" {
-		return q.Caller.Session
-	}
-	// The call is running, so it is among the newest.
-	const newest = 200
-	seen := 0
-	for did := range q.View.Events(store.Range{Lines: projectLines(q.View.Projects()), Kinds: []event.Kind{event.Did}, Backward: true}) {
-		if did.Call == q.Caller.Call {
-			return did.Session
-		}
-		if seen++; seen == newest {
-			break
-		}
-	}
-	return ""
-}
-
-// inferSession takes, failing certainty, the session that the host's environment
-// names if it has not ended, or else the one last active in the project.
-func (q *Query) inferSession(project string) (id, notice string, err error) {
-	if id := q.callerSession(); id != "" {
-		return id, "", nil
-	}
-	if likely := q.Caller.LikelySession; q.isOpen(likely) {
-		return likely, fmt.Sprintf("Took the current session to be %s, which the host's environment names.", likely), nil
-	}
-	ids, _, err := q.projects(project)
-	if err != nil {
-		return "", "", err
-	}
-	const newest = 2000
-	seen, anyHost := 0, ""
-	for e := range q.View.Events(store.Range{Lines: projectLines(ids), Backward: true}) {
-		if e.Session != "" && e.Author == "" {
-			if q.Caller.Host == "" || e.Host == q.Caller.Host {
-				id = e.Session
-				break
-			}
-			anyHost = cmp.Or(anyHost, e.Session)
-		}
-		if seen++; seen >= newest && anyHost != "" {
-			break
-		}
-	}
-	if id = cmp.Or(id, anyHost); id == "" {
-		return "", "No session is recorded here yet.", nil
-	}
-	return id, fmt.Sprintf("Took the current session to be %s, the one last active here.", id), nil
-}
-
-func (q *Query) isOpen(session string) bool {
-	if session == "" {
-		return false
-	}
-	for last := range q.View.Events(store.Range{Lines: []store.Line{store.SessionLine(session)}, Backward: true}) {
-		return last.Cause != event.SessionEnded
-	}
-	return false
 }

@@ -10,9 +10,6 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// turnKinds are the events that show a turn going on.
-var turnKinds = []event.Kind{event.Heard, event.Said, event.Did, event.Woke}
-
 // JudgeStop makes the event that the end of the caller's turn calls for: a nudge,
 // with which to hold it, or the mark of a promise that is let through. It returns
 // nil if there is nothing to record.
@@ -23,7 +20,7 @@ func (q *Query) JudgeStop(stop api.StopArgs) *event.Event {
 		return nil
 	}
 	if stop.Answer == "" {
-		stop.Answer = q.finalAnswer(session)
+		stop.Answer = q.turns().FinalAnswer(session)
 	}
 	reading, ledger := followthrough.Read(stop.Answer), q.ledger(session)
 
@@ -60,7 +57,7 @@ func (q *Query) JudgeStop(stop api.StopArgs) *event.Event {
 func (q *Query) isHeldAlready(stop api.StopArgs) bool {
 	var unanswered *store.Record
 	newest := true
-	for e := range q.ownEvents(q.Caller.Session, store.Range{Kinds: turnKinds, Backward: true}) {
+	for e := range q.turns().Latest(q.Caller.Session) {
 		overlaps := e.At.After(stop.Began)
 		switch {
 		case unanswered != nil: // an answer that reached the transcript after its nudge shows that the host went on
@@ -75,17 +72,4 @@ func (q *Query) isHeldAlready(stop api.StopArgs) bool {
 		newest = false
 	}
 	return unanswered != nil
-}
-
-// finalAnswer is what the main agent said last, unless it went on to other things.
-func (q *Query) finalAnswer(session string) string {
-	for e := range q.ownEvents(session, store.Range{Kinds: turnKinds, Backward: true}) {
-		if e.Agent == "" {
-			if e.Kind == event.Said {
-				return e.Text
-			}
-			break
-		}
-	}
-	return ""
 }

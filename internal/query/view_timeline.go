@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/mindlog/mindlog/internal/api"
-	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -20,25 +19,6 @@ const (
 	// mostScanned bounds the records that one page reads in search of a few.
 	mostScanned = 10_000
 )
-
-// ViewProjects lists the projects, and finds the root of the one that an argument names.
-func (q *Query) ViewProjects(_ context.Context, name api.ProjectName) (projects api.Projects, err error) {
-	if _, err := q.Project(); err != nil {
-		return projects, err
-	}
-	projects.Root = allProjects
-	if dir := q.folder(string(name)); dir != "" {
-		projects.Root = cmp.Or(q.Catalog.Scope(dir).Root, dir)
-	}
-	for _, id := range q.View.Projects() {
-		if root := q.root(id); root != "" {
-			projects.Roots = append(projects.Roots, root)
-		}
-	}
-	slices.Sort(projects.Roots)
-	projects.Roots = slices.Compact(projects.Roots)
-	return projects, nil
-}
 
 // ViewTimeline is Read for a reader who pages both ways.
 func (q *Query) ViewTimeline(_ context.Context, arguments api.TimelineArgs) (page api.Timeline, err error) {
@@ -114,52 +94,4 @@ func (q *Query) walkTimeline(r store.Range, onlyFailed bool, limit int) (records
 		slices.Reverse(records)
 	}
 	return records, cursor
-}
-
-// viewedEntry finds an entry, or the run that made an edit.
-func (q *Query) viewedEntry(id string) (store.Record, error) {
-	record, err := q.find("id", id)
-	if err != nil {
-		return record, api.Errorf(api.NotFound, "no entry has the id %.60q; it may have been forgotten", id)
-	}
-	if record.Edit != nil {
-		if did, ok := q.View.Event(record.Edit.Did); ok {
-			return did, nil
-		}
-	}
-	return record, nil
-}
-
-// ViewEntry gives an entry whole.
-func (q *Query) ViewEntry(_ context.Context, id string) (open api.OpenEntry, err error) {
-	record, err := q.viewedEntry(id)
-	if err != nil {
-		return open, err
-	}
-	whole, err := q.readWhole(record.ID, "")
-	if err != nil {
-		return open, err
-	}
-	open.Entry = whole.Entries[0]
-	for _, field := range []*string{&open.Text, &open.Input, &open.Output} {
-		shown := text.Shorten(*field, shownText)
-		open.Truncated = open.Truncated || shown != *field
-		*field = shown
-	}
-	if record.Run != nil && record.Run.Class != event.Reading {
-		open.Changes = q.changesBy(record)
-	}
-	return open, nil
-}
-
-func (q *Query) changesBy(did store.Record) (changes []api.Change) {
-	const mostChanges, mostLater = 20, 200
-	later, _ := q.take(store.Range{Lines: []store.Line{store.SessionLine(did.Session)}, Kinds: []event.Kind{event.Edited}, Since: did.At}, mostLater)
-	for _, e := range later {
-		if e.Edit != nil && e.Edit.Did != "" && (e.Edit.Did == did.ID || e.Edit.Did == did.Alias) && len(changes) < mostChanges {
-			diff := text.Shorten(q.fullDiff(&e.Event), shownText/mostChanges)
-			changes = append(changes, api.Change{ID: e.ID, Root: q.root(e.Project), Path: e.Edit.Path, Diff: diff})
-		}
-	}
-	return changes
 }

@@ -1,4 +1,4 @@
-package query
+package blame
 
 import (
 	"bytes"
@@ -22,8 +22,6 @@ const (
 	largestTraced = 4 * event.MaxFileSize
 	gitPatience   = 3 * time.Second
 )
-
-var errMissingContent = errors.New("a recorded version of the file is missing from the store")
 
 // diskFile is a file as a question found it.
 type diskFile struct {
@@ -56,9 +54,9 @@ func readStamped(path string) (content []byte, _ stamp, oversized bool, err erro
 	return content, stamp{true, info.ModTime().UnixNano(), xxhash.Sum64(content)}, info.Size() > largestTraced, err
 }
 
-func (r *projectRecord) read(path string) *diskFile {
+func (r *record) read(path string) *diskFile {
 	if r.disk[path] == nil {
-		content, stamp, oversized, err := readStamped(r.absolute(path))
+		content, stamp, oversized, err := readStamped(r.Absolute(path))
 		file := &diskFile{stamp: stamp, omitted: event.Oversized, err: err}
 		if !oversized {
 			file.text, file.omitted = r.asRecorded(path, content)
@@ -71,48 +69,52 @@ func (r *projectRecord) read(path string) *diskFile {
 	return r.disk[path]
 }
 
-func (r *projectRecord) asRecorded(path string, content []byte) (string, event.Omission) {
+func (r *record) asRecorded(path string, content []byte) (string, event.Omission) {
 	text, omitted := event.FileText(content)
 	if omitted == event.Oversized && bytes.IndexByte(content, 0) < 0 {
-		text, omitted = event.ValidText(string(content)), ""
+		return r.redactor.File(path, event.ValidText(string(content)))
 	}
 	if omitted != "" {
 		return "", omitted
 	}
-	return r.q.Redactor.File(path, text)
+	return r.redactor.File(path, text)
 }
 
-func (r *projectRecord) diskUnchanged() bool {
+func (r *record) diskUnchanged() bool {
 	for path, file := range r.disk {
-		if _, now, _, _ := readStamped(r.absolute(path)); now != file.stamp { // an error shows in the stamp
+		_, now, _, _ := readStamped(r.Absolute(path)) // an error shows in the stamp
+		if now != file.stamp {
 			return false
 		}
 	}
 	return true
 }
 
-func (r *projectRecord) Current(path string) (text string, exists bool) {
+func (r *record) Current(path string) (text string, exists bool) {
 	file := r.read(path)
 	return file.text, file.exists
 }
 
 // Earlier takes the file itself if it has not been written since the edit's turn
 // began, and otherwise what git had committed by then.
-func (r *projectRecord) Earlier(path string, edit *event.Event) (text string, known bool) {
+func (r *record) Earlier(path string, edit *event.Event) (text string, known bool) {
 	start, _ := r.TurnStart(edit)
-	if file := r.read(path); file.exists && file.modified < start.UnixNano() {
+	file := r.read(path)
+	if file.exists && file.modified < start.UnixNano() {
 		return file.text, true
 	}
+
 	// Git's times are whole seconds. A commit of the turn's own second is earlier if
 	// it still has the edited file, which has gone since.
 	second := start.Unix()
 	if r.read(edit.Edit.Path).exists || r.committedBy(second, edit.Edit.Path) == nil {
 		second--
 	}
-	if content := r.committedBy(second, path); content != nil {
-		return *content, true
+	content := r.committedBy(second, path)
+	if content == nil {
+		return "", false
 	}
-	return "", false
+	return *content, true
 }
 
 type committedAt struct {
@@ -121,19 +123,20 @@ type committedAt struct {
 }
 
 // committedBy is a file's text in the last commit up to a time, or nil.
-func (r *projectRecord) committedBy(second int64, path string) *string {
+func (r *record) committedBy(second int64, path string) *string {
 	at := committedAt{second, path}
 	if text, asked := r.committed[at]; asked {
 		return text
 	}
 	r.committed[at] = nil
-	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
+
+	ctx, cancel := context.WithTimeout(r.ctx, gitPatience)
 	defer cancel()
-	commit, err := git.Output(ctx, r.scope.Root, "", "rev-list", "-1", fmt.Sprintf("--min-age=%d", second), "HEAD")
+	commit, err := git.Output(ctx, r.Root, "", "rev-list", "-1", fmt.Sprintf("--min-age=%d", second), "HEAD")
 	if err != nil || commit == "" {
 		return nil
 	}
-	if content, err := git.Output(ctx, r.scope.Root, "", "cat-file", "blob", strings.TrimSpace(commit)+":./"+path); err == nil {
+	if content, err := git.Output(ctx, r.Root, "", "cat-file", "blob", strings.TrimSpace(commit)+":./"+path); err == nil {
 		text, _ := r.asRecorded(path, []byte(content))
 		r.committed[at] = &text
 	}

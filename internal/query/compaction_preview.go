@@ -9,7 +9,6 @@ import (
 	"github.com/mindlog/mindlog/compaction"
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/render"
-	"github.com/mindlog/mindlog/store"
 )
 
 // PreviewCompaction tells what a compaction would take from a session or a text.
@@ -67,7 +66,7 @@ func describePreview(p compaction.Preview) api.Preview {
 }
 
 func (q *Query) previewSession(arguments api.PreviewArgs, options compaction.Options) (api.Preview, error) {
-	id, notice, err := q.session(cmp.Or(arguments.SessionID, currentSession), arguments.Project)
+	id, notice, err := q.session(cmp.Or(arguments.SessionID, currentSession))
 	if err != nil {
 		return api.Preview{}, err
 	}
@@ -137,67 +136,4 @@ func shortenPreview(p api.Preview, from, n int) api.Preview {
 		}
 	}
 	return p
-}
-
-// ContextGrowth follows a session's context entry by entry: its size and the
-// details in it, untrimmed and under each strategy with the default settings.
-func (q *Query) ContextGrowth(session string) []compaction.Point {
-	return q.recordOfSession(session).Growth(compaction.Options{KeepRecent: compaction.DefaultKeepRecent})
-}
-
-// Messages gives whole sessions to the bench.
-func (q *Query) Messages(ctx context.Context, arguments api.MessagesArgs) (transcripts []api.Transcript, err error) {
-	ids := arguments.SessionIDs
-	if len(ids) == 0 {
-		listed, err := q.Sessions(ctx, api.SessionsArgs{Project: arguments.Project, Limit: arguments.Limit})
-		if err != nil {
-			return nil, err
-		}
-		for _, s := range listed.Sessions {
-			ids = append(ids, s.ID)
-		}
-	}
-	for _, argument := range ids {
-		id, _, err := q.session(argument, arguments.Project)
-		if err != nil {
-			return nil, err
-		}
-		if _, ok := q.View.Session(id); !ok {
-			return nil, api.WrongArgument("session", `%.60q is not recorded; "mindlog sessions" lists those that are`, argument)
-		}
-		var transcript api.Transcript
-		for _, e := range q.recordOfSession(id).Events {
-			switch {
-			case e.Agent != "" || !e.Kind.IsEntry():
-			case e.Run != nil:
-				transcript = append(transcript, api.Message{Words: q.View.Text(e.Run.Input), Output: q.View.Text(e.Run.Output), Verdict: e.Run.Verdict})
-			default:
-				transcript = append(transcript, api.Message{Words: e.Text})
-			}
-		}
-		transcripts = append(transcripts, transcript)
-	}
-	return transcripts, nil
-}
-
-func (q *Query) recordOfSession(id string) compaction.Session {
-	session := compaction.Session{Texts: q.View}
-	summary, ok := q.View.Session(id)
-	if !ok {
-		return session
-	}
-	// The caller's checkout is the one that its paths start from, of all a project's.
-	session.Root = q.root(summary.Project)
-	if q.Caller.Dir != "" {
-		if here := q.Catalog.Scope(q.Caller.Dir); slices.ContainsFunc(here.IDs(), func(id string) bool { return slices.Contains(summary.Projects, id) }) {
-			session.Root = here.Root
-		}
-	}
-	for record := range q.View.Events(store.Range{Lines: []store.Line{store.SessionLine(id)}}) {
-		if record.Edit != nil {
-			record.Edit.Hunks = nil
-		}
-		session.Events = append(session.Events, record.Event)
-	}
-	return session
 }

@@ -1,4 +1,4 @@
-package query
+package blame
 
 import (
 	"strings"
@@ -23,7 +23,7 @@ func TestEditsAcrossClocks(t *testing.T) {
 				Edit: &event.Edit{Before: &event.Blob{Text: parts[1]}, After: &event.Blob{Text: parts[2]}}})
 		}
 		var ids []string
-		for _, e := range acrossClocks(edits) {
+		for _, e := range orderAcrossClocks(edits) {
 			ids = append(ids, e.ID)
 		}
 		if got := strings.Join(ids, " "); got != want {

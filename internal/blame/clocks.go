@@ -1,4 +1,4 @@
-package query
+package blame
 
 import (
 	"slices"
@@ -7,10 +7,10 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// acrossClocks corrects the order of one file's edits, given by their times, where
+// orderAcrossClocks corrects the order of one file's edits, given by their times, where
 // machines' clocks disagree: an edit goes behind the other machine's edit that
 // made the version from which it started.
-func acrossClocks(edits []event.Event) []event.Event {
+func orderAcrossClocks(edits []event.Event) []event.Event {
 	const maxSkew = 48 * time.Hour
 	if !slices.ContainsFunc(edits, func(e event.Event) bool { return e.Machine != edits[0].Machine }) {
 		return edits
@@ -37,12 +37,15 @@ func putOthersFirst(edits []event.Event) bool {
 	made := map[string]bool{}
 	for _, e := range edits {
 		if e.Machine == edits[0].Machine {
-			own, made[versionName(e.Edit.After)] = append(own, e), true
-		} else if start := versionName(e.Edit.Before); start != "" && made[start] {
-			return false
-		} else {
-			others = append(others, e)
+			own = append(own, e)
+			made[versionName(e.Edit.After)] = true
+			continue
 		}
+		start := versionName(e.Edit.Before)
+		if start != "" && made[start] {
+			return false
+		}
+		others = append(others, e)
 	}
 	copy(edits, append(others, own...))
 	return true

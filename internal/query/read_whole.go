@@ -69,7 +69,7 @@ func (q *Query) readWhole(id, cursor string) (api.Entries, error) {
 // wordsAndDiff gives all that an answer about an edit may have cut: the words of its
 // turn, each under the name of its field, and its diff.
 func (q *Query) wordsAndDiff(e *event.Event) (words, diff string) {
-	edit := q.newTeller(0).edit(e)
+	edit := q.newDescriber(0).edit(e)
 	var parts []string
 	for _, part := range [...]struct{ name, text string }{
 		{"earlier_request", edit.EarlierRequest}, {"proposal", edit.Proposal}, {"user_request", edit.UserRequest},

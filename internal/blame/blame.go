@@ -1,0 +1,115 @@
+// Package blame gives package provenance what a trace reads, from the log, the disk
+// and git, and keeps the traces that later questions may want.
+//
+// Start with [Cache.With].
+package blame
+
+import (
+	"context"
+	"fmt"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/mindlog/mindlog/capture/redact"
+	"github.com/mindlog/mindlog/provenance"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// File is a file's provenance.
+type File struct {
+	*provenance.File
+	Path string
+	// Omitted says why the file's content is never recorded, if that is so.
+	Omitted event.Omission
+}
+
+// AllSpans covers the whole file, unless its content is never recorded.
+func (f *File) AllSpans() ([]provenance.Span, error) {
+	if f.Omitted != "" {
+		return nil, nil
+	}
+	return f.Spans(1, len(f.Lines()))
+}
+
+// Cache keeps the latest traces. It is safe for concurrent use.
+type Cache struct {
+	files *lru.Cache[cacheKey, *cached]
+}
+
+type cacheKey struct{ scope, path string }
+
+// cached is a trace, and what it was worked out from.
+type cached struct {
+	// inUse admits one question at a time: a trace goes on reading as it is asked.
+	// So questions that come together trace the file once.
+	inUse  *semaphore.Weighted
+	file   *File
+	record *record
+	edits  editsVersion
+}
+
+// editsVersion changes when a project gains an edit, or any is forgotten.
+type editsVersion struct {
+	last  uint64
+	total int
+}
+
+func (c Checkout) editsVersion() editsVersion {
+	version := editsVersion{total: c.View.Totals().Edits}
+	for _, member := range c.Members {
+		version.last = max(version.last, c.View.LastEdit(member.ID))
+	}
+	return version
+}
+
+// NewCache returns an empty cache.
+func NewCache() *Cache {
+	const keptFiles = 8
+	files, _ := lru.New[cacheKey, *cached](keptFiles) // it fails only for a size below 1
+	return &Cache{files}
+}
+
+// Purge drops every trace.
+func (c *Cache) Purge() { c.files.Purge() }
+
+// With calls use with the trace of a path, which it must not keep. The redactor makes
+// what is on disk comparable with what the log holds. The work ends when ctx does.
+func (c *Cache) With(ctx context.Context, checkout Checkout, redactor *redact.Redactor, path string, use func(*File) error) error {
+	key := cacheKey{fmt.Sprint(checkout.Scope), path}
+	entry := &cached{inUse: semaphore.NewWeighted(1)}
+	if existing, ok, _ := c.files.PeekOrAdd(key, entry); ok {
+		entry = existing
+		c.files.Get(key) // marks it as used
+	}
+	if err := entry.inUse.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer entry.inUse.Release(1)
+
+	// A trace whose use fails or is cancelled may be half made, and is not put back.
+	file := entry.file
+	entry.file = nil
+	version := checkout.editsVersion()
+	if file == nil || entry.edits != version || entry.record.redactor != redactor || !entry.record.diskUnchanged() {
+		file = nil
+		entry.record = newRecord(redactor)
+		entry.edits = version
+	}
+	entry.record.attach(ctx, checkout)
+	defer entry.record.detach()
+
+	if file == nil {
+		var err error
+		if file, err = entry.record.trace(path); err != nil {
+			return err
+		}
+	}
+	if err := use(file); err != nil {
+		return err
+	}
+	if ctx.Err() == nil {
+		entry.file = file
+	}
+	return ctx.Err()
+}

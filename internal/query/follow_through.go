@@ -1,0 +1,78 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/mindlog/mindlog/compaction"
+	"github.com/mindlog/mindlog/followthrough"
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/text"
+	"github.com/mindlog/mindlog/store"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+const (
+	// promiseLength is the most characters of a sentence or a name in an answer.
+	promiseLength = 1000
+	// draftOpenPromises is how many open promises come with a draft's check.
+	draftOpenPromises = 10
+)
+
+// FollowThrough checks a draft answer by the stop hook's rule.
+func (q *Query) FollowThrough(_ context.Context, arguments api.FollowThroughArgs) (result api.DraftCheck, err error) {
+	if result.SessionID, result.Notice, err = q.session(cmp.Or(arguments.SessionID, currentSession)); err != nil {
+		return result, err
+	}
+	if _, known := q.View.Session(result.SessionID); !known && result.SessionID != "" {
+		result.SessionID, result.Notice = "", fmt.Sprintf("Nothing is recorded of session %.80q.", result.SessionID)
+	}
+	reading := followthrough.Read(arguments.Quote)
+	result.Promise, result.Sentence = reading.Promise != "", clipPromise(reading.Promise)
+	result.Running = q.ledger(result.SessionID).Running()
+	result.Hold = result.Promise && len(result.Running) == 0
+	if claim, check, denied := q.deniedClaim(result.SessionID, reading.Claims); denied {
+		result.UnbackedClaim = &api.UnbackedClaim{Sentence: clipPromise(claim.Sentence), Run: check.ID, Command: check.Command, FailingTests: check.Failing}
+	}
+	if arguments.SessionID != "" {
+		result.OpenPromises = q.openPromises(result.SessionID)
+	} else if result.OpenPromises, err = q.projectOpenPromises(); err != nil {
+		return result, err
+	}
+	if result.Truncated = len(result.OpenPromises) > draftOpenPromises; result.Truncated {
+		result.OpenPromises = result.OpenPromises[:draftOpenPromises]
+	}
+	longest := max(len(result.Running), len(result.OpenPromises))
+	if result.UnbackedClaim != nil {
+		longest = max(longest, len(result.UnbackedClaim.FailingTests))
+	}
+	return render.Most(q.Caller.Budget, longest, result.Shortened), nil
+}
+
+func clipPromise(sentence string) string { return text.Shorten(sentence, promiseLength) }
+
+// deniedClaim finds the first claim that the session's checks deny.
+func (q *Query) deniedClaim(session string, claims []followthrough.Claim) (followthrough.Claim, followthrough.Check, bool) {
+	checks := func(yield func(followthrough.Check) bool) {
+		for did := range q.turns().Own(session, store.Range{Kinds: []event.Kind{event.Did}, Backward: true}) {
+			if did.Run == nil || did.Run.Verdict == "" {
+				continue
+			}
+			check := followthrough.Check{ID: did.ID, Command: did.Text, Verdict: did.Run.Verdict}
+			if check.Verdict == event.Fail {
+				check.Failing = compaction.FailingTests(q.View.Text(did.Run.Output))
+			}
+			if !yield(check) {
+				return
+			}
+		}
+	}
+	for _, claim := range claims {
+		if check, denied := claim.DeniedBy(checks); denied {
+			return claim, check, true
+		}
+	}
+	return followthrough.Claim{}, followthrough.Check{}, false
+}

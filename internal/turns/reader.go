@@ -1,0 +1,121 @@
+// Package turns says what a turn is: which request an event served, what the agent
+// thought and said on the way to it, and what a forked session inherited.
+//
+// Start with [Reader.Of]. The rules that need only a prompt's own words are in
+// internal/prompt, where the analysers, which never see the store, can reach them.
+package turns
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/mindlog/mindlog/store"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Reader reads turns from one view of the log, for one goroutine.
+type Reader struct {
+	view *store.View
+	// records keeps what has been read, since the edits of a turn share their words.
+	records map[uint64]*store.Record
+}
+
+// NewReader returns a reader that lasts as long as the view.
+func NewReader(view *store.View) *Reader {
+	return &Reader{view: view, records: map[uint64]*store.Record{}}
+}
+
+func (r *Reader) record(key store.Key) *store.Record {
+	position := key.Position()
+	if r.records[position] == nil {
+		record, _ := r.view.Record(position) // the view keeps its failures
+		r.records[position] = &record
+	}
+	return r.records[position]
+}
+
+// key is an event's place in its session.
+func (r *Reader) key(e *event.Event) store.Key {
+	record, _ := r.view.Event(e.ID)
+	return record.Key()
+}
+
+func sessionLine(session string) []store.Line { return []store.Line{store.SessionLine(session)} }
+
+// keysBefore walks back through some kinds of a session's events, and on through
+// those that it inherited.
+func (r *Reader) keysBefore(session string, key store.Key, kinds ...event.Kind) iter.Seq2[store.Key, event.Kind] {
+	return func(yield func(store.Key, event.Kind) bool) {
+		walk := func(stretch store.Range) bool {
+			stretch.Kinds = kinds
+			stretch.Backward = true
+			for at, kind := range r.view.Keys(stretch) {
+				if at.Compare(key) < 0 && !yield(at, kind) {
+					return false
+				}
+			}
+			return true
+		}
+
+		if !walk(store.Range{Lines: sessionLine(session), Past: key}) {
+			return
+		}
+		for stretch := range r.inherited(session) {
+			if !walk(stretch) {
+				return
+			}
+		}
+	}
+}
+
+// before is keysBefore for a caller that reads every record.
+func (r *Reader) before(session string, key store.Key, kinds ...event.Kind) iter.Seq[*store.Record] {
+	return func(yield func(*store.Record) bool) {
+		for at := range r.keysBefore(session, key, kinds...) {
+			if !yield(r.record(at)) {
+				return
+			}
+		}
+	}
+}
+
+// inherited gives the stretches of other sessions that a fork began with, the
+// nearest first. The log holds them once, under the session that first had them.
+func (r *Reader) inherited(session string) iter.Seq[store.Range] {
+	return func(yield func(store.Range) bool) {
+		seen := []string{session}
+		for {
+			fork, ok := r.view.Event(event.ForkID(seen[len(seen)-1]))
+			if !ok || slices.Contains(seen, fork.Session) {
+				return
+			}
+			if !yield(store.Range{Lines: sessionLine(fork.Session), Until: fork.At}) {
+				return
+			}
+			seen = append(seen, fork.Session)
+		}
+	}
+}
+
+// Events lists a session's own events, oldest first, without the hunks of its edits.
+func (r *Reader) Events(session string) []event.Event {
+	return r.eventsIn(store.Range{Lines: sessionLine(session)})
+}
+
+// Inherited lists, as Events does, what a forked session began with.
+func (r *Reader) Inherited(session string) (events []event.Event) {
+	for stretch := range r.inherited(session) {
+		events = append(r.eventsIn(stretch), events...)
+	}
+	return events
+}
+
+func (r *Reader) eventsIn(stretch store.Range) (events []event.Event) {
+	for record := range r.view.Events(stretch) {
+		if record.Edit != nil {
+			record.Edit.Hunks = nil
+		}
+		events = append(events, record.Event)
+	}
+	return events
+}
