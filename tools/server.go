@@ -1,5 +1,6 @@
 // Package tools is mindlog's face to MCP clients: its tools, resources and
-// prompts, and the two transports that serve them.
+// prompts, and the two transports that serve them. Start at [NewServer], and
+// then call [Server.ServeStdio] or [Server.ListenAndServe].
 package tools
 
 import (

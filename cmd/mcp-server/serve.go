@@ -1,9 +1,7 @@
 package main
 
 import (
-	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -41,13 +39,9 @@ func serveCommand() *cobra.Command {
 			if address == "" {
 				return server.ServeStdio(command.Context(), os.Stdin, os.Stdout)
 			}
-			ctx, cancel := context.WithCancel(command.Context())
-			defer cancel()
+			ctx := command.Context()
 			if untilStdinCloses {
-				go func() {
-					_, _ = io.Copy(io.Discard, os.Stdin) // any end of the input will do
-					cancel()
-				}()
+				ctx = untilEnd(ctx, os.Stdin)
 			}
 			return server.ListenAndServe(ctx, address, func(url string) { fmt.Fprintln(os.Stderr, url) })
 		},

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"context"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -12,7 +10,7 @@ import (
 	"github.com/mindlog/mindlog/internal/web"
 )
 
-func viewerCommands() []*cobra.Command {
+func viewerCommand() *cobra.Command {
 	var options web.Options
 	var untilStdinCloses bool
 	command := &cobra.Command{
@@ -21,18 +19,15 @@ func viewerCommands() []*cobra.Command {
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		Run: func(command *cobra.Command, _ []string) {
-			ctx, cancel := context.WithCancel(command.Context())
+			ctx := command.Context()
 			if untilStdinCloses {
-				go func() {
-					_, _ = io.Copy(io.Discard, os.Stdin) // any end of the input will do
-					cancel()
-				}()
+				ctx = untilEnd(ctx, os.Stdin)
 			}
 			var err error
 			if options.Home, err = home.Find(); err == nil {
 				err = web.Serve(ctx, options, os.Stdout, os.Stderr)
 			}
-			if cancel(); err != nil {
+			if err != nil {
 				fmt.Fprintln(os.Stderr, "mindlog:", err) // the name that the user typed
 				os.Exit(1)
 			}
@@ -43,5 +38,5 @@ func viewerCommands() []*cobra.Command {
 	flags.StringVar(&options.Project, "project", "", "the project")
 	flags.BoolVar(&options.NoOpen, "no-open", false, "do not open a browser")
 	flags.BoolVar(&untilStdinCloses, "until-stdin-closes", false, "end when standard input does")
-	return []*cobra.Command{command}
+	return command
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/mindlog/mindlog/internal/config"
 	"github.com/mindlog/mindlog/internal/home"
 	"github.com/mindlog/mindlog/internal/rpc"
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 const (
@@ -106,7 +107,7 @@ func readPayload(stdin io.Reader) ([]byte, error) {
 		if payload.Len() > maxPayload {
 			return nil, fmt.Errorf("the payload is larger than %d MB", maxPayload>>20)
 		}
-		return bytes.TrimPrefix(payload.Bytes(), []byte("\uFEFF")), err
+		return text.Decode(payload.Bytes()), err
 	case <-time.After(2 * patience):
 		return nil, fmt.Errorf("the payload did not end within %s", 2*patience)
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mindlog/mindlog/internal/disk"
 	"github.com/mindlog/mindlog/internal/home"
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // doorsFile keeps ports and their tokens, so that bookmarks outlast a restart. A
@@ -58,9 +59,9 @@ func listen(ctx context.Context, h home.Home, address string) (net.Listener, str
 	return listener, fresh.token, nil
 }
 
-func parseDoors(text string) (doors []door) {
+func parseDoors(saved string) (doors []door) {
 	const shortestToken = 26
-	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
+	for line := range strings.Lines(text.Decode(saved)) {
 		fields := strings.Fields(line)
 		if len(fields) == 2 && len(fields[1]) >= shortestToken && strings.Trim(fields[1], "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567") == "" &&
 			!slices.ContainsFunc(doors, func(d door) bool { return d.port == fields[0] }) {
