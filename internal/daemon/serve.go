@@ -1,7 +1,6 @@
 package daemon
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,11 +69,11 @@ func (d *daemon) ask(ctx context.Context, caller api.Caller, run func(*query.Que
 	policy := d.ingest.Policy()
 	q := &query.Query{Service: d.queries, Caller: caller, Settings: policy.Settings, Redactor: policy.Redactor, Now: time.Now()}
 	q.Enter(nil)
-	err := d.store.Read(func(v *store.View) error {
+	err := d.store.ReadContext(ctx, func(v *store.View) error {
 		q.View = v
 		return run(q)
 	})
-	if err = cmp.Or(err, ctx.Err()); err != nil || len(q.Written) == 0 {
+	if err != nil || len(q.Written) == 0 {
 		return err
 	}
 	return d.ingest.Record(q.Written...)
