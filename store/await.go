@@ -35,6 +35,17 @@ func (v *View) Await(ctx context.Context, p projection.Projection) (*Projected, 
 	return v.projected[p.Name()], err
 }
 
+// Projection is Await in the manner of the view's other reads: if it fails, it
+// gives no keys, and the error is kept for Read to return.
+func (v *View) Projection(p projection.Projection) projection.Reader {
+	keys, err := v.Await(v.ctx, p)
+	if err != nil {
+		v.fail(err)
+		return &keyspace{prefix: newKeyspace("").prefix, view: v}
+	}
+	return keys
+}
+
 // Use is Await for a projection that answers from memory. It calls use with the
 // open index, which meanwhile takes no record and no other question.
 func (v *View) Use(ctx context.Context, p projection.Projection, use func(projection.Index, projection.Log) error) error {

@@ -68,10 +68,5 @@ func (v *View) entitle(s *Session) {
 	if s.Title != "" { // an earlier release stored it with the session
 		return
 	}
-	titles, err := v.Await(v.ctx, builtin.Titles)
-	if err != nil {
-		v.fail(err)
-		return
-	}
-	s.Title, s.Command = builtin.Title(titles, s.ID)
+	s.Title, s.Command = builtin.Title(v.Projection(builtin.Titles), s.ID)
 }

@@ -1,6 +1,9 @@
 package daemon
 
-import "github.com/mindlog/mindlog/store/projection"
+import (
+	"github.com/mindlog/mindlog/internal/checks/checklog"
+	"github.com/mindlog/mindlog/store/projection"
+)
 
 // projections is the registry of what the store keeps beside its text index and titles.
-var projections = []projection.Projection{}
+var projections = []projection.Projection{checklog.Projection}

@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"internal/team", "internal/rpc"},
 	{"internal/ingest", "internal/query"},
 	{"internal/turns", "internal/blame"},
-	{"internal/shelledit", "internal/project", "internal/bench"},
+	{"internal/checks/checklog", "internal/shelledit", "internal/project", "internal/bench"},
 	{"capture"},
 	{"internal/api"},
 	{"provenance", "compaction", "followthrough"},
