@@ -99,7 +99,7 @@ func (d *describer) conversations(trace *blame.File) (all []api.TraceConversatio
 		if len(ranges) > 0 && ranges[len(ranges)-1].EndLine == span.Start-1 {
 			ranges[len(ranges)-1].EndLine = span.End
 		} else {
-			all[at].Ranges = append(ranges, api.TraceRange{StartLine: span.Start, EndLine: span.End})
+			all[at].Ranges = append(all[at].Ranges, api.TraceRange{StartLine: span.Start, EndLine: span.End})
 		}
 	}
 	return all, err

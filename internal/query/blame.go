@@ -8,7 +8,7 @@ import (
 )
 
 // Blame gives the origin of every line of a file.
-func (q *Query) Blame(ctx context.Context, arguments api.BlameArgs) (api.Blame, error) {
+func (q *Query) Blame(ctx context.Context, _ api.BlameArgs) (api.Blame, error) {
 	f, err := q.File()
 	if err != nil {
 		return api.Blame{}, err

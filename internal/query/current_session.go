@@ -50,7 +50,8 @@ func (q *Query) callerSession() string {
 		if did.Call == q.Caller.Call {
 			return did.Session
 		}
-		if seen++; seen == newest {
+		seen++
+		if seen == newest {
 			break
 		}
 	}
@@ -60,10 +61,12 @@ func (q *Query) callerSession() string {
 // inferSession takes, failing certainty, the session that the host's environment
 // names if it has not ended, or else the one last active in the project.
 func (q *Query) inferSession() (id, notice string, err error) {
-	if id := q.callerSession(); id != "" {
+	id = q.callerSession()
+	if id != "" {
 		return id, "", nil
 	}
-	if likely := q.Caller.LikelySession; q.isOpen(likely) {
+	likely := q.Caller.LikelySession
+	if q.isOpen(likely) {
 		return likely, fmt.Sprintf("Took the current session to be %s, which the host's environment names.", likely), nil
 	}
 	projects, err := q.Project()
@@ -71,7 +74,8 @@ func (q *Query) inferSession() (id, notice string, err error) {
 		return "", "", err
 	}
 	const newest = 2000
-	seen, anyHost := 0, ""
+	seen := 0
+	anyHost := ""
 	for e := range q.View.Events(store.Range{Lines: projectLines(projects.IDs), Backward: true}) {
 		if e.Session != "" && e.Author == "" {
 			if q.Caller.Host == "" || e.Host == q.Caller.Host {
@@ -80,11 +84,13 @@ func (q *Query) inferSession() (id, notice string, err error) {
 			}
 			anyHost = cmp.Or(anyHost, e.Session)
 		}
-		if seen++; seen >= newest && anyHost != "" {
+		seen++
+		if seen >= newest && anyHost != "" {
 			break
 		}
 	}
-	if id = cmp.Or(id, anyHost); id == "" {
+	id = cmp.Or(id, anyHost)
+	if id == "" {
 		return "", "No session is recorded here yet.", nil
 	}
 	return id, fmt.Sprintf("Took the current session to be %s, the one last active here.", id), nil

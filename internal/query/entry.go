@@ -14,7 +14,8 @@ func (q *Query) find(argument, id string) (store.Record, error) {
 	const shortestPrefix = 6
 	record, ok := q.View.Event(id)
 	if !ok && len(id) >= shortestPrefix {
-		if ids := q.View.IDsBeginning(id, 2); len(ids) == 1 {
+		ids := q.View.IDsBeginning(id, 2)
+		if len(ids) == 1 {
 			record, ok = q.View.Event(ids[0])
 		}
 	}
@@ -44,9 +45,13 @@ func (q *Query) entry(e *event.Event, textLimit int) api.Entry {
 		Project: q.root(e.Project), Subagent: e.Agent, Author: e.Author}
 	switch {
 	case e.Run != nil:
-		entry.Status, entry.Verdict, entry.Text = e.Run.Status, e.Run.Verdict, didText(e.Run.Tool, e.Run.Status, e.Text)
+		entry.Status = e.Run.Status
+		entry.Verdict = e.Run.Verdict
+		entry.Text = didText(e.Run.Tool, e.Run.Status, e.Text)
 	case e.Edit != nil:
-		entry.Kind, entry.Status, entry.Text = event.Did, event.Completed, didText(e.Edit.Tool, event.Completed, e.Edit.Path)
+		entry.Kind = event.Did
+		entry.Status = event.Completed
+		entry.Text = didText(e.Edit.Tool, event.Completed, e.Edit.Path)
 	}
 	if textLimit > 0 {
 		shown := text.Shorten(entry.Text, textLimit)

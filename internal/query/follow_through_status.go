@@ -17,7 +17,8 @@ func (q *Query) FollowThroughStatus(_ context.Context, arguments api.FollowThrou
 		return status, err
 	}
 	if arguments.SessionID != "" {
-		if _, known := q.View.Session(status.SessionID); !known && arguments.SessionID != currentSession {
+		_, known := q.View.Session(status.SessionID)
+		if !known && arguments.SessionID != currentSession {
 			return status, api.WrongArgument("session", `nothing is recorded of %.80q; "mindlog sessions" lists the sessions`, arguments.SessionID)
 		}
 		status.OpenPromises = q.openPromises(status.SessionID)
@@ -32,7 +33,8 @@ func (q *Query) FollowThroughStatus(_ context.Context, arguments api.FollowThrou
 		}
 	}
 	ledger := q.ledger(status.SessionID)
-	status.Nudges, status.Running = ledger.Nudges(), ledger.Running()
+	status.Nudges = ledger.Nudges()
+	status.Running = ledger.Running()
 	for woke := range q.turns().Own(status.SessionID, store.Range{Kinds: []event.Kind{event.Woke}}) {
 		if woke.Cause == event.Nudged {
 			status.Held = append(status.Held, q.entry(&woke.Event, 0))

@@ -29,13 +29,15 @@ func (q *Query) openPromises(session string) (open []api.OpenPromise) {
 func (q *Query) projectOpenPromises() (open []api.OpenPromise, err error) {
 	projects, err := q.Project()
 	const newest = 2000
-	seen, sessions := 0, map[string]bool{}
+	seen := 0
+	sessions := map[string]bool{}
 	for mark := range q.View.Events(store.Range{Lines: projectLines(projects.IDs), Kinds: []event.Kind{event.Marked}, Backward: true}) {
 		if mark.Cause == event.Promised && !sessions[mark.Session] {
 			sessions[mark.Session] = true
 			open = append(open, q.openPromises(mark.Session)...)
 		}
-		if seen++; seen == newest {
+		seen++
+		if seen == newest {
 			break
 		}
 	}
