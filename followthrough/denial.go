@@ -4,7 +4,7 @@ import (
 	"iter"
 
 	"github.com/mindlog/mindlog/internal/checks"
-	"github.com/mindlog/mindlog/internal/shell/purpose"
+	"github.com/mindlog/mindlog/internal/shell"
 	"github.com/mindlog/mindlog/store/event"
 )
 

@@ -3,7 +3,7 @@ package checks
 import (
 	"iter"
 
-	"github.com/mindlog/mindlog/internal/shell/purpose"
+	"github.com/mindlog/mindlog/internal/shell"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mindlog/mindlog/internal/shell/purpose"
+	"github.com/mindlog/mindlog/internal/shell"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/checks/runner"
-	"github.com/mindlog/mindlog/internal/shell/purpose"
+	"github.com/mindlog/mindlog/internal/shell"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )

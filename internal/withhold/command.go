@@ -5,33 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
+	"github.com/mindlog/mindlog/internal/paths"
+	"github.com/mindlog/mindlog/internal/shell"
 )
 
-// Past these limits a command is not taken apart, and is judged as a whole.
-const (
-	maxCommand    = 64 << 10
-	maxStatements = 200
-	maxDepth      = 3
-)
-
-func parse(text string, depth int) (*syntax.File, bool) {
-	if len(text) > maxCommand || depth > maxDepth || strings.Count(text, "(")-strings.Count(text, ")") > maxStatements {
-		return nil, false
-	}
-	script, err := syntax.NewParser().Parse(strings.NewReader(text), "")
-	if err != nil {
-		return nil, false
-	}
-	statements := 0
-	syntax.Walk(script, func(node syntax.Node) bool {
-		if _, ok := node.(*syntax.Stmt); ok {
-			statements++
-		}
-		return true
-	})
-	return script, statements <= maxStatements
-}
+// maxCommand bounds a command that is taken apart. A longer one is judged as a whole.
+const maxCommand = 64 << 10
 
 // command returns a shell command without what it writes into private files,
 // and whether its output may show one.
@@ -39,8 +18,8 @@ func command(text string, private func(string) bool, marker string, depth int) (
 	if !mentions(text, private) && !strings.Contains(text, marker) {
 		return text, false
 	}
-	script, ok := parse(text, depth)
-	if !ok {
+	commands, whole := shell.Parse(text)
+	if !whole || len(text) > maxCommand || depth > shell.MaxNesting {
 		// Also another shell's language, or a command that was cut short.
 		if mayWrite(text) || strings.Contains(text, ">") || strings.Contains(text, "tee ") || strings.Contains(text, " -i") {
 			return marker, true
@@ -48,15 +27,16 @@ func command(text string, private func(string) bool, marker string, depth int) (
 		return text, true
 	}
 	r := reading{text: text, private: private, marker: marker, depth: depth}
-	r.statements(script.Stmts, false)
-	slices.SortFunc(r.hidden, func(a, b stretch) int { return a.start - b.start })
+	r.commands(commands, false)
+
+	slices.SortFunc(r.hidden, func(a, b shell.Span) int { return a.Start - b.Start })
 	var result strings.Builder
 	copied := 0
 	for _, hidden := range r.hidden {
-		if hidden.start >= copied {
-			result.WriteString(text[copied:hidden.start] + marker)
+		if hidden.Start >= copied {
+			result.WriteString(text[copied:hidden.Start] + marker)
 		}
-		copied = max(copied, hidden.end)
+		copied = max(copied, hidden.End)
 	}
 	return result.String() + text[copied:], r.shown || r.loaded && r.printsVariables
 }
@@ -105,8 +85,6 @@ func mayWrite(source string) bool {
 		func(word string) bool { return strings.Contains(source, word) })
 }
 
-type stretch struct{ start, end int }
-
 // A reading gathers what a script does with private files.
 type reading struct {
 	text    string
@@ -116,36 +94,32 @@ type reading struct {
 	// depth counts the shells that this script is handed through.
 	depth int
 
-	hidden []stretch
+	hidden []shell.Span
 	// shown means that a file may be printed, and loaded that one is read into
 	// variables.
 	shown, loaded, printsVariables bool
 }
 
-// statements reads a list of commands. Captured ones print into a variable or an
+// commands reads a list of commands. Captured ones print into a variable or an
 // argument rather than into the output.
-func (r *reading) statements(list []*syntax.Stmt, captured bool) {
-	for _, top := range list {
-		syntax.Walk(top, func(node syntax.Node) bool {
-			switch node := node.(type) {
-			case *syntax.CmdSubst:
-				r.statements(node.Stmts, true)
-				return false
-			case *syntax.BinaryCmd:
-				if node.Op == syntax.Pipe && r.writes(node.Y) {
-					r.hideData(node.X)
-					r.shown = true
-				}
-			case *syntax.Stmt:
-				if r.writes(node) {
-					r.hideData(node)
-				}
-				if r.reads(node) {
-					r.shown, r.loaded = r.shown || !captured, true
-				}
-			}
-			return true
-		})
+func (r *reading) commands(list []*shell.Command, captured bool) {
+	unhidden := 0 // where the part of the pipeline begins that is not hidden yet
+	for i, c := range list {
+		if !c.Piped {
+			unhidden = i
+		}
+		r.commands(c.Substitutions, true)
+
+		if r.writes(c) {
+			r.hideData(list[unhidden : i+1])
+			r.shown = r.shown || c.Piped
+			unhidden = i + 1
+		}
+		if r.reads(c) {
+			r.shown = r.shown || !captured
+			r.loaded = true
+		}
+		r.commands(c.Body, captured)
 	}
 }
 
@@ -155,63 +129,29 @@ func (r *reading) isPrivate(word string) bool {
 	}
 	// Also the file of "git show HEAD:.env" and of "dd if=.env".
 	names := []string{word, unglob(word), word[strings.LastIndexAny(word, ":=")+1:]}
-	if r.dir != "" && !path.IsAbs(word) {
+	if r.dir != "" && !paths.IsAbs(word) {
 		names = append(names, path.Join(r.dir, word))
 	}
 	return slices.ContainsFunc(names, r.private)
 }
 
-// literal is a word as typed, less its quotes.
-func (r *reading) literal(word *syntax.Word) string {
-	typed := r.source(word)
-	return strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(typed, `"`, ""), "'", ""), `\ `, " ")
-}
-
-func (r *reading) span(node syntax.Node) stretch {
-	start := min(int(node.Pos().Offset()), len(r.text))
-	return stretch{start, max(start, min(int(node.End().Offset()), len(r.text)))}
-}
-
-func (r *reading) source(node syntax.Node) string {
-	span := r.span(node)
-	return r.text[span.start:span.end]
-}
-
-// hideData hides the words and here-documents of a statement, and keeps its
+// hideData hides the words and here-documents of commands, and keeps their
 // programs, options and the private file's name.
-func (r *reading) hideData(statement *syntax.Stmt) {
-	syntax.Walk(statement, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.CallExpr:
-			for i, word := range node.Args {
-				typed := r.literal(word)
-				isOption := len(typed) <= 3 && strings.HasPrefix(typed, "-")
-				isFile := r.isPrivate(typed) && !strings.ContainsAny(typed, "= \n")
-				if i > 0 && !isOption && !isFile {
-					r.hidden = append(r.hidden, r.span(word))
-				}
-			}
-		case *syntax.WordIter:
-			for _, word := range node.Items {
-				r.hidden = append(r.hidden, r.span(word))
-			}
-		case *syntax.Redirect:
-			if node.Op == syntax.WordHdoc {
-				r.hidden = append(r.hidden, r.span(node.Word))
-			} else if node.Hdoc != nil {
-				r.hidden = append(r.hidden, r.hereDocument(node))
+func (r *reading) hideData(commands []*shell.Command) {
+	for c := range shell.All(commands...) {
+		program := len(c.Call().Wrapping)
+		for i, word := range c.Words {
+			isProgram := i <= program && !strings.Contains(word.Text, "=")
+			isOption := len(word.Text) <= 3 && strings.HasPrefix(word.Text, "-")
+			isFile := r.isPrivate(word.Text) && !strings.ContainsAny(word.Text, "= \n")
+			if !isProgram && !isOption && !isFile {
+				r.hidden = append(r.hidden, word.Span)
 			}
 		}
-		return true
-	})
-}
-
-// hereDocument is the body alone, without the line that ends it.
-func (r *reading) hereDocument(redirect *syntax.Redirect) stretch {
-	span, body := r.span(redirect.Hdoc), r.source(redirect.Hdoc)
-	last := strings.LastIndexByte(body, '\n')
-	if rest := strings.TrimSpace(body[last+1:]); last >= 0 && (rest == "" || rest == r.literal(redirect.Word)) {
-		span.end = span.start + last
+		for _, word := range slices.Concat(c.Items, c.Redirected(shell.FromText)) {
+			if word.End > word.Start {
+				r.hidden = append(r.hidden, word.Span)
+			}
+		}
 	}
-	return span
 }

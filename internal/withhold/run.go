@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -75,11 +76,8 @@ func namesFile(input string, private func(string) bool) bool {
 	return false
 }
 
-func firstLine(text string) string {
+func firstLine(input string) string {
 	const maxTarget = 200
-	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	if len(line) > maxTarget {
-		line = strings.ToValidUTF8(line[:maxTarget], "") + "…"
-	}
-	return line
+	line, _, _ := strings.Cut(strings.TrimSpace(input), "\n")
+	return text.Shorten(line, maxTarget)
 }

@@ -1,11 +1,10 @@
 package withhold
 
 import (
-	"path"
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
+	"github.com/mindlog/mindlog/internal/shell"
 )
 
 // HasStep reports whether a shell command runs a program, with its arguments, for
@@ -15,25 +14,23 @@ func HasStep(command string, wanted func(words []string) bool) bool {
 	return hasStep(command, wanted, 0)
 }
 
-func hasStep(text string, wanted func([]string) bool, depth int) (found bool) {
-	script, ok := parse(text, depth)
-	if !ok {
+func hasStep(text string, wanted func([]string) bool, depth int) bool {
+	commands, whole := shell.Parse(text)
+	if !whole || depth > shell.MaxNesting {
 		// In another shell's language, any word may be a program.
 		return anyTail(strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`;|&()", r) }), wanted)
 	}
-	r := reading{text: text}
-	syntax.Walk(script, func(node syntax.Node) bool {
-		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 && !found {
-			words := make([]string, len(call.Args))
-			for i, word := range call.Args {
-				words[i] = r.literal(word)
-			}
-			found = wanted(words) || startsAnother(words[0]) && (anyTail(words, wanted) ||
-				slices.ContainsFunc(words[1:], func(word string) bool { return strings.Contains(word, " ") && hasStep(word, wanted, depth+1) }))
+
+	isScript := func(word string) bool { return strings.Contains(word, " ") && hasStep(word, wanted, depth+1) }
+	for c := range shell.All(commands...) {
+		call := c.Call()
+		startsAnother := len(call.Wrapping) > 0 || call.Has(shell.Shell|shell.Starts)
+		if len(call.Words) > 0 && wanted(call.Words) || startsAnother && anyTail(shell.Texts(c.Words), wanted) ||
+			call.Has(shell.Shell|shell.Starts) && slices.ContainsFunc(call.Args, isScript) {
+			return true
 		}
-		return !found
-	})
-	return found
+	}
+	return false
 }
 
 func anyTail(words []string, wanted func([]string) bool) bool {
@@ -43,11 +40,4 @@ func anyTail(words []string, wanted func([]string) bool) bool {
 		}
 	}
 	return false
-}
-
-func startsAnother(program string) bool {
-	return slices.Contains([]string{
-		"env", "nice", "nohup", "time", "timeout", "stdbuf", "command", "exec", "eval", "sudo", "xargs", "find", "watch",
-		"sh", "bash", "zsh", "dash", "pwsh", "powershell", "cmd",
-	}, strings.TrimSuffix(path.Base(program), ".exe"))
 }

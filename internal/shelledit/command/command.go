@@ -37,8 +37,8 @@ type Effects struct {
 	Dirs []string
 	Git  Git
 
-	unread  string // the words of the programs that are not understood
-	scripts int    // how many script files have been read
+	unread  []string // the words of the programs that are not understood
+	scripts int      // how many script files have been read
 }
 
 // Target is a path, or a glob, that a command writes.
@@ -101,15 +101,19 @@ func (e *Effects) Spells(file string) bool {
 // file's name.
 func (e *Effects) Mentions(file string) bool {
 	name := filepath.Base(file)
-	for rest := e.unread; ; {
-		before, after, found := strings.Cut(rest, name)
+	return slices.ContainsFunc(e.unread, func(words string) bool { return hasName(words, name) })
+}
+
+func hasName(text, name string) bool {
+	for {
+		before, after, found := strings.Cut(text, name)
 		if !found {
 			return false
 		}
 		if (before == "" || !isInName(before[len(before)-1])) && (after == "" || !isInName(after[0])) {
 			return true
 		}
-		rest = rest[len(before)+1:]
+		text = text[len(before)+1:]
 	}
 }
 

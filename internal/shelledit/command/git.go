@@ -3,6 +3,8 @@ package command
 import (
 	"slices"
 	"strings"
+
+	"github.com/mindlog/mindlog/internal/shell"
 )
 
 // Git is what a command visibly asks of git.
@@ -54,7 +56,7 @@ func (r *reader) gitCommand(name string, args []string) {
 	case "mv":
 		r.transfer(args, true)
 	case "rm":
-		r.write(operands(args)...)
+		r.write(shell.Operands(args)...)
 	case "show", "cat-file", "diff":
 		r.gitPrints(args)
 	case "am", "checkout", "checkout-index", "clone", "merge", "pull", "reset", "restore", "sparse-checkout", "switch", "worktree":
@@ -67,7 +69,7 @@ func (r *reader) gitCommand(name string, args []string) {
 		r.Git.Brings = r.Git.Brings || len(args) == 0 || args[0] != "list" && args[0] != "show"
 	case "rebase", "bisect", "submodule":
 		r.Git.Brings = true
-		if hasOption(args, "x", "--exec") || slices.Contains(args, "run") || slices.Contains(args, "foreach") {
+		if shell.HasOption(args, "x", "--exec") || slices.Contains(args, "run") || slices.Contains(args, "foreach") {
 			r.opaque(args...)
 		}
 	default:
@@ -77,10 +79,10 @@ func (r *reader) gitCommand(name string, args []string) {
 
 // gitPrints notes REV:PATH, as in `git show main:a.go > a.go`.
 func (r *reader) gitPrints(args []string) {
-	if hasOption(args, "--output", "--output") {
+	if shell.HasOption(args, "--output", "--output") {
 		r.opaque(args...)
 	}
-	for _, arg := range operands(args) {
+	for _, arg := range shell.Operands(args) {
 		if rev, _, ok := strings.Cut(arg, ":"); ok && rev != "" {
 			r.brings([]string{rev}, func(rev string) Source { return Source{To: rev} })
 		}

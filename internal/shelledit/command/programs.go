@@ -4,77 +4,49 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/mindlog/mindlog/internal/shell"
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // program notes the effects of one simple command.
-func (r *reader) program(words []string) {
-	if len(words) == 0 {
+func (r *reader) program(call shell.Call) {
+	if len(call.Words) == 0 {
 		return
 	}
-	name, args := words[0], words[1:]
-	if dir, base := path.Split(name); dir == "/bin/" || dir == "/usr/bin/" {
-		name = base
+	args := call.Args
+	if slices.Contains(call.Wrapping, "xargs") {
+		args = append(slices.Clone(args), unknown)
 	}
-	switch name {
-	case ":", "[", "basename", "cat", "chmod", "cmp", "column", "comm", "cut", "date", "df", "diff", "dirname", "du",
-		"echo", "egrep", "exit", "false", "fgrep", "file", "grep", "head", "hexdump", "id", "jq", "kill", "ls", "lsof",
-		"md5sum", "mkdir", "nl", "od", "paste", "pgrep", "popd", "printenv", "printf", "ps", "pwd", "read", "readlink",
-		"realpath", "rg", "rmdir", "seq", "set", "sha1sum", "sha256sum", "shasum", "sleep", "stat", "tac", "tail", "test",
-		"tr", "true", "type", "uname", "unset", "wait", "wc", "which", "whoami":
-	case "cd", "pushd":
-		if dirs := operands(args); len(dirs) == 1 {
+
+	dir, _ := path.Split(call.Words[0])
+	switch name := call.Name; {
+	case call.Indirect, dir != "" && dir != "/bin/" && dir != "/usr/bin/":
+		r.unfamiliar(call)
+	case name == "cd", name == "pushd":
+		dirs := shell.Operands(args)
+		if len(dirs) == 1 {
 			r.enter(dirs[0])
 		}
-	case "rm", "tee", "touch", "truncate", "unlink":
-		r.write(operands(args)...)
-	case "cp", "mv":
+	case call.Has(shell.WritesNothing), name == "command", name == "env", name == "exec":
+	case call.Has(shell.WritesOperands):
+		r.write(shell.Operands(args)...)
+	case name == "cp", name == "mv":
 		r.transfer(args, name == "mv")
-	case "sed", "gsed":
+	case name == "sed", name == "gsed":
 		r.sed(args)
-	case "awk", "gawk", "find", "sort", "tree", "uniq":
-		if filterWrites(name, args) {
-			r.opaque(words...)
-		}
-	case "command", "env", "exec", "nice", "nohup", "sudo", "timeout":
-		r.wrapped(words)
-	case "xargs":
-		r.wrapped(append(slices.Clone(words), unknown))
-	case "bash", "dash", "sh", "zsh":
-		r.shell(words)
-	case "git":
+	case name == "git":
 		r.git(args)
-	default:
-		r.unfamiliar(words)
+	case call.Has(shell.Shell):
+		r.shell(call)
+	case !onlyPrints(name, args):
+		r.unfamiliar(call)
 	}
-}
-
-// operands are the arguments that are not options. An option's value may be among them.
-func operands(args []string) []string {
-	var found []string
-	for i, arg := range args {
-		if arg == "--" {
-			return append(found, args[i+1:]...)
-		}
-		if arg != "" && arg[0] != '-' {
-			found = append(found, arg)
-		}
-	}
-	return found
-}
-
-// hasOption looks for a short option, alone or in a cluster, or a long one.
-func hasOption(args []string, short, long string) bool {
-	return slices.ContainsFunc(args, func(arg string) bool {
-		if strings.HasPrefix(arg, "--") {
-			return strings.HasPrefix(arg, long)
-		}
-		return strings.HasPrefix(arg, "-") && strings.Contains(arg, short)
-	})
 }
 
 func (r *reader) transfer(args []string, moves bool) {
-	paths := operands(args)
-	if len(paths) < 2 || hasOption(args, "t", "--target") || hasOption(args, "b", "--backup") {
+	paths := shell.Operands(args)
+	if len(paths) < 2 || shell.HasOption(args, "t", "--target") || shell.HasOption(args, "b", "--backup") {
 		r.opaque(args...)
 		return
 	}
@@ -115,7 +87,7 @@ func (r *reader) sed(args []string) {
 	if slices.ContainsFunc(scripts, mayWriteFile) {
 		r.opaque(args...)
 	}
-	if hasOption(args, "i", "--in-place") {
+	if shell.HasOption(args, "i", "--in-place") {
 		r.write(files...)
 	}
 }
@@ -130,53 +102,31 @@ func mayWriteFile(script string) bool {
 	return false
 }
 
-// filterWrites reports whether a program that mostly prints was told to write.
-func filterWrites(name string, args []string) bool {
+// onlyPrints reports whether a program mostly prints, and was not told to write.
+func onlyPrints(name string, args []string) bool {
+	line := strings.ToLower(strings.Join(args, " "))
 	switch name {
 	case "find":
-		return containsAny(args, "-exec", "-ok", "-delete", "-fprint", "-fls")
+		return !text.ContainsAny(line, "-exec", "-ok", "-delete", "-fprint", "-fls")
 	case "sort", "tree":
-		return hasOption(args, "o", "--output")
+		return !shell.HasOption(args, "o", "--output")
 	case "uniq":
-		return len(operands(args)) > 1
+		return len(shell.Operands(args)) <= 1
+	case "awk", "gawk":
+		return !text.ContainsAny(line, ">", "|", "system", "inplace", unknown) && !shell.HasOption(args, "f", "--file")
 	default:
-		return containsAny(args, ">", "|", "system", "inplace", unknown) || hasOption(args, "f", "--file")
+		return false
 	}
 }
 
-func containsAny(words []string, parts ...string) bool {
-	text := strings.ToLower(strings.Join(words, " "))
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
-// wrapped skips a wrapper's options, numbers and assignments to get at the program.
-func (r *reader) wrapped(words []string) {
-	if words[0] == "command" && len(words) > 1 && words[1] == "-v" {
-		return
-	}
-	for i, word := range words[1:] {
-		if word != "" && !strings.ContainsAny(word[:1], "-0123456789") && !strings.Contains(word, "=") {
-			r.program(words[1+i:])
-			return
-		}
-	}
-}
-
-func (r *reader) unfamiliar(words []string) {
-	line := strings.Join(words, " ") + " "
-	startsWith := func(prefixes ...string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(line, prefix+" ") })
-	}
+func (r *reader) unfamiliar(call shell.Call) {
+	subcommand := strings.Join(call.Words[:min(len(call.Words), 3)], " ")
 	switch {
-	case startsWith("gh pr checkout", "gh pr merge", "gh repo clone", "gh repo sync"):
+	case slices.Contains([]string{"gh pr checkout", "gh pr merge", "gh repo clone", "gh repo sync"}, subcommand):
 		r.Git.Brings = true
-	case startsWith("go test", "go vet", "go build", "cargo test", "cargo check", "cargo build", "cargo clippy",
-		"pytest", "python -m pytest", "python3 -m pytest", "python -m unittest", "python3 -m unittest", "uv run pytest",
-		"npm test", "npm run test", "pnpm test", "yarn test", "bun test", "npx jest", "npx vitest",
-		"make test", "dotnet test", "mvn test", "./gradlew test", "mypy", "rspec", "bundle exec rspec") &&
-		!containsAny(words, " -u", "update", "fix", "write", "golden", "snapshot", "bless", "gen", "record"):
+	case call.SparesSources() && !strings.HasSuffix(call.Name, ".sh"):
 		r.Reach = max(r.Reach, Incidental)
-	case !strings.Contains(words[0], "/") || !r.scriptFile(words[0], true):
-		r.opaque(words...)
+	case call.Indirect || !strings.Contains(call.Words[0], "/") || !r.scriptFile(call.Words[0], true):
+		r.opaque(slices.Concat(call.Wrapping, call.Words)...)
 	}
 }

@@ -2,16 +2,22 @@ package command
 
 import (
 	"os"
+	"slices"
 	"strings"
+
+	"github.com/mindlog/mindlog/internal/shell"
 )
 
 // shell reads the command or the script that a shell is given.
-func (r *reader) shell(words []string) {
-	switch args := words[1:]; {
-	case len(args) == 2 && hasOption(args[:1], "c", "--command") && !strings.Contains(args[1], unknown):
-		r.nested(args[1])
-	case len(args) == 0 || strings.HasPrefix(args[0], "-") || !r.scriptFile(args[0], false):
-		r.opaque(words...)
+func (r *reader) shell(call shell.Call) {
+	script := call.Script()
+	switch {
+	case !strings.HasSuffix(call.Name, "sh") || call.Name == "pwsh" || call.Name == "fish": // another language
+		r.opaque(call.Words...)
+	case script != "" && !strings.Contains(script, unknown) && !slices.Contains(call.Wrapping, "xargs"):
+		r.nested(script)
+	case len(call.Args) == 0 || strings.HasPrefix(call.Args[0], "-") || !r.scriptFile(call.Args[0], false):
+		r.opaque(call.Words...)
 	}
 }
 

@@ -1,0 +1,175 @@
+package shell
+
+import (
+	"strings"
+	"sync"
+)
+
+// Traits say what a program does. They combine as bits. A program without any may do anything.
+type Traits uint32
+
+const (
+	// WritesNothing means that it changes the content of no file.
+	WritesNothing Traits = 1 << iota
+	// WritesOperands means that it writes or removes the files that it is given, and no others.
+	WritesOperands
+	// Saves means that it puts its input or its arguments into a file that it is given.
+	Saves
+	// KeepsSources means that its checks seldom change a source file.
+	KeepsSources
+
+	// Silent means that it prints nothing that could be a verdict.
+	Silent
+	// Quotes means that it prints text from elsewhere: a file, a diff or a log.
+	Quotes
+	// Views means that it prints the files that it is given, or parts of them.
+	Views
+	// HidesContent means that it never prints the content of a file that it is given.
+	HidesContent
+	// TakesPattern means that its first operand is a pattern or a script.
+	TakesPattern
+
+	// Shell means that it runs a script file, or the command after -c.
+	Shell
+	// Starts means that any of its arguments may be a command.
+	Starts
+	// Interpreter means that it runs a program in another language.
+	Interpreter
+
+	// Tests, Lints and Builds say what sort of check every run of it is.
+	Tests
+	Lints
+	Builds
+	// Checks means that every run of it is a check, whose arguments tell the sort.
+	Checks
+	// Toolchain means that its subcommand tells whether it is a check.
+	Toolchain
+	// TaskRunner means that it runs the project's tasks by name.
+	TaskRunner
+
+	// Common means that prose which opens with its name is likely a command.
+	Common
+)
+
+// programs is the table of programs, in lower case. One in several rows has the traits of all.
+var programs = [...]struct {
+	traits Traits
+	names  string
+}{
+	{WritesNothing | Silent | HidesContent, "[ [[ basename cd chmod declare dirname echo export local mkdir printf pushd readonly stat test typeset"},
+	{WritesNothing | Silent, "break continue date exit false let popd pwd read seq set sleep true unset wait which"},
+	{WritesNothing | HidesContent, "du file md5sum readlink realpath rmdir sha256sum shasum"},
+	{WritesNothing | Quotes | Views, "bat cat head less nl tail"},
+	{WritesNothing | Quotes | TakesPattern, "ack ag egrep fgrep grep jq rg zgrep"},
+	{WritesNothing | Quotes | HidesContent, "ls wc"},
+	{WritesNothing | Quotes, "cut diff more strings tac type zcat"},
+	{WritesNothing, ": cmp column comm df hexdump id kill lsof od paste pgrep printenv ps sha1sum tr uname whoami"},
+
+	{WritesOperands, "rm sponge tee touch truncate unlink"},
+	{Saves, "dd sponge tee add-content out-file set-content"},
+	{Silent, ". command cp ln mktemp mv rm source tee touch"},
+	{HidesContent, "chown code cp ln mv open rm rsync scp ssh-add ssh-keygen touch tree"},
+	{Quotes | TakesPattern, "awk gawk gsed sed yq"},
+	{Views, "gsed sed"},
+	{Quotes, "curl dmesg fd find gh glab journalctl man mindlog sort sqlite3 tree uniq wget get-content select-string"},
+
+	{Shell, "bash cmd dash fish powershell pwsh sh zsh"},
+	{Starts, "docker eval find kubectl podman ssh su watch"},
+	{Interpreter, "bun deno node perl php powershell pwsh python ruby uv"},
+
+	{Tests, "ava bats ctest gotestsum jest mocha phpunit py.test pytest rspec unittest vitest"},
+	{Lints, "biome black clang-tidy cppcheck eslint flake8 golangci-lint ktlint oxlint prettier pylint revive ruff shellcheck staticcheck stylelint"},
+	{Builds, "c++ cc clang clang++ g++ gcc javac kotlinc mypy pyright rustc tsc tsgo vue-tsc"},
+	{Checks, "gradle gradlew mvn mvnw ninja nox pre-commit tox"},
+	{Toolchain, "bazel cargo cmake deno dotnet go mix next playwright swift vite zig"},
+	{TaskRunner, "bun just mage mise npm nx pnpm rake task turbo yarn"},
+	{KeepsSources, "cargo go mypy"},
+
+	{Common, "bash bun bundle cargo clang cmake curl docker dotnet gcc gh git gofmt golangci-lint gradle gradlew grep just kubectl make mise " +
+		"mvn mvnw node npm npx pip pnpm psql pytest python rg ruff sh terraform tsc uv yarn"},
+}
+
+// A wrapper runs the program that its arguments name.
+type wrapper struct {
+	// verbs are the subcommands, one of which must come first. Groups may precede them.
+	verbs, groups string
+	// valued are the options that take the next word.
+	valued string
+	// operands is how many words precede the program: a duration, a file or a container.
+	operands int
+	// indirect is as in Call.
+	indirect bool
+}
+
+var wrappers = [...]struct {
+	names string
+	wrapper
+}{
+	{"builtin command exec nohup setsid", wrapper{}},
+	{"doas sudo", wrapper{valued: "-u -g -h -p -C -D -R -T -U --user --group --chdir"}},
+	{"env", wrapper{valued: "-u -C --unset --chdir"}},
+	{"gtimeout timeout", wrapper{valued: "-k -s --kill-after --signal", operands: 1}},
+	{"ionice nice", wrapper{valued: "-c -n --adjustment"}},
+	{"stdbuf", wrapper{valued: "-e -i -o"}},
+	{"time", wrapper{valued: "-f -o --format --output"}},
+	{"xargs", wrapper{valued: "-a -d -E -I -L -n -P -s"}},
+
+	{"cross-env rtk", wrapper{indirect: true}},
+	{"xvfb-run", wrapper{valued: "-e -f -n -s", indirect: true}},
+	{"bunx npx pnpx uvx", wrapper{valued: "-p --package --from --python --with", indirect: true}},
+	{"py python", wrapper{verbs: "-m", valued: "-W -X", indirect: true}},
+	{"go", wrapper{verbs: "tool", valued: "-C", indirect: true}},
+	{"coverage hatch pdm pipenv pipx pixi poetry uv", wrapper{verbs: "run", groups: "tool", indirect: true,
+		valued: "-C -e -p --directory --env-file --environment --extra --from --group --package --project --python --source --spec --with"}},
+	{"asdf bun bundle mise npm pnpm yarn", wrapper{verbs: "exec x dlx", valued: "-C -F -p -w --cwd --dir --filter --package --prefix --workspace", indirect: true}},
+	{"docker docker-compose podman", wrapper{verbs: "exec run", groups: "compose container", operands: 1, indirect: true,
+		valued: "-e -f -p -u -v -w --env --env-file --file --mount --name --network --platform --profile --project-name --user --volume --workdir"}},
+	{"kubectl", wrapper{verbs: "exec", valued: "-c -n --container --context --namespace", operands: 1, indirect: true}},
+}
+
+type program struct {
+	traits  Traits
+	wrapper *wrapper
+}
+
+// index is built on first use, which most hooks never come to.
+var index = sync.OnceValue(func() map[string]program {
+	byName := map[string]program{}
+	for _, row := range programs {
+		for name := range strings.FieldsSeq(row.names) {
+			byName[name] = program{traits: byName[name].traits | row.traits}
+		}
+	}
+	for i, row := range wrappers {
+		for name := range strings.FieldsSeq(row.names) {
+			byName[name] = program{byName[name].traits, &wrappers[i].wrapper}
+		}
+	}
+	return byName
+})
+
+// lookUp also knows a program with a version, as python3.12, and a cross compiler.
+func lookUp(name string) program {
+	if known, ok := index()[name]; ok {
+		return known
+	}
+	name = strings.TrimRight(name, "-.0123456789")
+	if strings.HasSuffix(name, "gcc") || strings.HasSuffix(name, "g++") || strings.HasSuffix(name, "clang") {
+		return program{traits: index()[name].traits | Builds}
+	}
+	return index()[name]
+}
+
+// TraitsOf says what the program that a word names does.
+func TraitsOf(word string) Traits { return lookUp(nameOf(word)).traits }
+
+// Has reports whether any of the wanted traits is there.
+func (t Traits) Has(wanted Traits) bool { return t&wanted != 0 }
+
+func nameOf(word string) string {
+	name := strings.ToLower(word[strings.LastIndexAny(word, `/\`)+1:])
+	for _, extension := range [...]string{".exe", ".cmd", ".bat"} {
+		name = strings.TrimSuffix(name, extension)
+	}
+	return name
+}

@@ -1,0 +1,48 @@
+package shell
+
+import "iter"
+
+// Step is a program that a command line runs.
+type Step struct {
+	Call Call
+	// Within are the simple command itself and then those around it, whose
+	// redirections and operators apply to it too.
+	Within []*Command
+	// Filters means that it works on the output of another command.
+	Filters bool
+	// Captured means that it prints into a word of another command.
+	Captured bool
+}
+
+// Steps yields the programs of a command line in order, with those of any `sh -c` in its place.
+func Steps(script string) iter.Seq[Step] {
+	return func(yield func(Step) bool) {
+		commands, _ := Parse(script)
+		Step{}.walk(commands, 0, yield)
+	}
+}
+
+func (outer Step) walk(commands []*Command, nesting int, yield func(Step) bool) bool {
+	for _, c := range commands {
+		step := Step{Call: c.Call(), Within: append([]*Command{c}, outer.Within...), Filters: c.Piped, Captured: outer.Captured}
+		captured := Step{Within: step.Within, Captured: true}
+		if !captured.walk(c.Substitutions, nesting, yield) {
+			return false
+		}
+
+		var goOn bool
+		switch script := step.Call.Script(); {
+		case script != "" && nesting < MaxNesting:
+			inner, _ := Parse(script)
+			goOn = step.walk(inner, nesting+1, yield)
+		case len(c.Words) > 0:
+			goOn = yield(step)
+		default:
+			goOn = step.walk(c.Body, nesting, yield)
+		}
+		if !goOn {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,132 @@
+package command
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/mindlog/mindlog/internal/paths"
+	"github.com/mindlog/mindlog/internal/shell"
+)
+
+// Past these bounds a command is not read, and may write anything.
+const (
+	maxLength  = 1 << 20
+	maxTargets = 500
+
+	maxScripts    = 8
+	maxScriptSize = 64 << 10
+)
+
+// unknown marks a word that only the shell can expand.
+const unknown = "\x00"
+
+type reader struct {
+	*Effects
+	dir     string
+	nesting int
+}
+
+// Read finds the effects of a command that starts in the real folder dir.
+func Read(text, dir string) *Effects {
+	r := reader{Effects: &Effects{}, dir: dir}
+	r.script(text)
+	if text == "" { // the host has not said
+		r.opaque()
+	}
+	return r.Effects
+}
+
+func (r *reader) script(text string) {
+	if len(text) > maxLength || r.nesting > shell.MaxNesting {
+		r.opaque(text)
+		return
+	}
+
+	commands, whole := shell.Parse(text)
+	if !whole {
+		r.opaque(text)
+		return
+	}
+	r.commands(commands)
+}
+
+func (r *reader) commands(commands []*shell.Command) {
+	for _, c := range commands {
+		r.write(marked(c.Redirected(shell.ToFile))...)
+
+		unread := len(r.unread)
+		r.program(shell.CallOf(marked(c.Words)))
+		if len(r.unread) > unread {
+			r.unread = append(r.unread, shell.Texts(c.Redirected(shell.FromText))...)
+		}
+
+		r.commands(c.Substitutions)
+		if c.Subshell {
+			inner := *r
+			inner.commands(c.Body)
+		} else {
+			r.commands(c.Body)
+		}
+	}
+}
+
+func marked(words []shell.Word) []string {
+	texts := shell.Texts(words)
+	for i, word := range words {
+		if word.Dynamic {
+			texts[i] += unknown
+		}
+	}
+	return texts
+}
+
+func (r *reader) opaque(words ...string) {
+	r.Reach = Anything
+	r.unread = append(r.unread, strings.Join(words, " "))
+}
+
+// resolve turns a word into a target, unless the shell would have to expand it.
+// A backslash may be a Windows separator, which this reader does not follow.
+func (r *reader) resolve(word string) (Target, bool) {
+	if word == "" || strings.ContainsAny(word, unknown+`{\`) || strings.Contains(word, "**") {
+		return Target{}, false
+	}
+	word = paths.ExpandHome(word)
+	if strings.HasPrefix(word, "~") { // another user's
+		return Target{}, false
+	}
+	if filepath.IsAbs(word) {
+		return Target{Path: paths.Real(word)}, true
+	}
+	if paths.Foreign(word) {
+		return Target{}, false
+	}
+	tail := path.Clean(word)
+	for strings.HasPrefix(tail, "../") {
+		tail = tail[len("../"):]
+	}
+	return Target{Path: paths.Real(filepath.Join(r.dir, word)), tail: tail}, true
+}
+
+func (r *reader) write(words ...string) {
+	for _, word := range words {
+		if strings.HasPrefix(word, "/dev/") {
+			continue
+		}
+		target, ok := r.resolve(word)
+		if !ok || target.tail == "." || target.tail == ".." || len(r.Targets) >= maxTargets {
+			r.opaque(word)
+			continue
+		}
+		r.Targets = append(r.Targets, target)
+	}
+}
+
+// enter follows a change of folder.
+func (r *reader) enter(word string) {
+	if target, ok := r.resolve(word); ok && word != "-" {
+		r.dir = target.Path
+		r.Dirs = append(r.Dirs, r.dir)
+	}
+}

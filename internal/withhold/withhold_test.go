@@ -1,0 +1,111 @@
+package withhold
+
+import (
+	"path"
+	"strings"
+	"testing"
+
+	"github.com/mindlog/mindlog/store/event"
+)
+
+func isVault(file string) bool {
+	return path.Base(strings.ReplaceAll(file, `\`, "/")) == "vault" || strings.HasPrefix(file, "keys/")
+}
+
+// withheld returns a run's input and output, and checks that a second pass changes neither.
+func withheld(t *testing.T, run event.Run) (input, output string) {
+	t.Helper()
+	e := event.Event{Run: &run}
+	Run(&e, isVault, "[x]")
+	input = run.Input.Text
+	output = run.Output.Text
+
+	Run(&e, isVault, "[x]")
+	if run.Input.Text != input || run.Output.Text != output {
+		t.Errorf("a second pass made %q of %q", run.Input.Text, input)
+	}
+	return input, output
+}
+
+func shellRun(command, output string) event.Run {
+	return event.Run{Class: event.Shell, Input: event.Blob{Text: command}, Output: event.Blob{Text: output}}
+}
+
+func TestACommandThatPrintsAPrivateFileLosesItsOutput(t *testing.T) {
+	for rule, commands := range map[string][]string{
+		"as an operand":      {"cat vault", "anything vault", "grep x vault", "git show HEAD:vault", "cat vault*"},
+		"as input":           {"sort < vault", "while read l; do echo $l; done < vault"},
+		"after cd":           {"cd keys && cat a"},
+		"through variables":  {". ./vault; env", `a=$(cat vault); echo "$a"`, "uv run --env-file vault printenv"},
+		"in a loop":          {"for f in a vault; do cat $f; done"},
+		"behind a wrapper":   {"timeout 5 bash -c 'cat vault'", "sudo -u app nice -n 5 sh -ec 'cat vault'", "docker run --cpus 2 app sh -c 'cat vault'"},
+		"in another program": {`node -e "console.log(fs.readFileSync('vault'))"`, "ssh build 'cat vault'"},
+	} {
+		for _, command := range commands {
+			if input, output := withheld(t, shellRun(command, "out")); input != command || output != "[x]" {
+				t.Errorf("%s: %q became %q with the output %q", rule, command, input, output)
+			}
+		}
+	}
+}
+
+func TestACommandThatOnlyNamesAPrivateFileStays(t *testing.T) {
+	for _, command := range []string{
+		"ls -l vault", "timeout 5 cp a vault", "[[ -f vault ]] && make", "git add vault", "grep vault a", "source vault && make",
+		"export $(cat vault) && make", "docker run --env-file vault app", "echo vault > list", "cat > a <<E\nvault\nE",
+	} {
+		if input, output := withheld(t, shellRun(command, "out")); input != command || output != "out" {
+			t.Errorf("%q became %q with the output %q", command, input, output)
+		}
+	}
+}
+
+func TestWhatIsWrittenIntoAPrivateFileIsHidden(t *testing.T) {
+	for command, want := range map[string]string{
+		"make && echo -n a >> vault; ls b":            "make && echo -n [x] >> vault; ls b",
+		"cat > vault <<E\na\nb\nE\nls c":              "cat > vault <<E\n[x]\nE\nls c",
+		"for k in a; do echo $k; done > vault":        "for k in [x]; do echo [x]; done > vault",
+		"ls a; echo b | tr c d | sudo -u e tee vault": "ls a; echo [x] | tr [x] [x] | sudo -u e tee vault",
+		"sed -i s/a/b/ vault":                         "sed -i [x] vault",
+		"env A=b sh -c 'echo $A > vault'":             "env [x] sh -c [x]",
+		"echo 'cut short > vault":                     "[x]",
+	} {
+		if input, _ := withheld(t, shellRun(command, "")); input != want {
+			t.Errorf("%q became %q, want %q", command, input, want)
+		}
+	}
+}
+
+func TestOnlyAPrivateFilesLinesLeaveAnOutput(t *testing.T) {
+	for output, want := range map[string]string{
+		"a:1:b\nvault:2:c\n":                   "a:1:b\nvault:[x]\n",
+		"==> vault <==\na\n==> b <==\nc\n":     "==> vault <==\n[x]\n==> b <==\nc\n",
+		"+++ b/vault\n+a\ndiff\n+++ b/c\n+d\n": "+++ b/vault\n[x]\ndiff\n+++ b/c\n+d\n",
+	} {
+		if _, got := withheld(t, shellRun("./search", output)); got != want {
+			t.Errorf("%q became %q, want %q", output, got, want)
+		}
+	}
+}
+
+func TestAToolThatIsGivenAPrivateFileLosesItsContent(t *testing.T) {
+	out := event.Blob{Text: "out"}
+	if input, output := withheld(t, event.Run{Class: event.Reading, Paths: []string{"vault"}, Input: event.Blob{Text: "vault"}, Output: out}); input != "vault" || output != "[x]" {
+		t.Errorf("a read became %q with the output %q", input, output)
+	}
+	if input, output := withheld(t, event.Run{Input: event.Blob{Text: `{"path":"vault","content":"a"}`}, Output: out}); input != "[x]" || output != "[x]" {
+		t.Errorf("a write became %q with the output %q", input, output)
+	}
+}
+
+func TestHasStep(t *testing.T) {
+	asks := func(words []string) bool { return len(words) > 1 && words[0] == "ask" && words[1] == "me" }
+	for command, want := range map[string]bool{
+		"ls; ask me": true, `echo "$(ask me)"`: true, "timeout 5 bash -c 'ask me'": true, `find . -exec ask me \;`: true, "ask me (cut": true,
+		"echo ask me": false, "git commit -m 'ask me'": false, "cat <<E\nask me\nE": false,
+	} {
+		if HasStep(command, asks) != want {
+			t.Errorf("%q: want %v", command, want)
+		}
+	}
+}
