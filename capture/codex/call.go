@@ -8,6 +8,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture/internal/adapt"
 	"github.com/mindlog/mindlog/internal/paths"
+	"github.com/mindlog/mindlog/internal/shell"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -73,9 +74,8 @@ func commandLine(command adapt.Value) string {
 	for _, word := range command.List() {
 		words = append(words, word.Text())
 	}
-	if n := len(words); n >= 3 && (words[n-2] == "-c" || words[n-2] == "-lc" || words[n-2] == "-Command") &&
-		strings.Contains(words[0], "sh") {
-		return words[n-1]
+	if call := shell.CallOf(words); len(call.Wrapping) == 0 && call.Script() != "" {
+		return call.Script()
 	}
 	return strings.Join(words, " ")
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -103,6 +104,17 @@ func FuzzParse(f *testing.F) {
 	for text := range wholeLines {
 		f.Add(text)
 	}
+	pieces := strings.Split("a| |\n|\\|'|\"|`|$|(|)|{|}|<|>|<<|;|&|=|#|@|if |for |case |in |do |esac|[[ |sh -c ", "|")
+	pieces = append(pieces, "|")
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 2000 {
+		var text strings.Builder
+		for range 1 + random.IntN(20) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		f.Add(text.String())
+	}
+
 	f.Fuzz(func(t *testing.T, text string) {
 		commands, _ := Parse(text)
 		for c := range All(commands...) {

@@ -1,6 +1,10 @@
 package shell
 
-import "iter"
+import (
+	"iter"
+	"slices"
+	"strings"
+)
 
 // Step is a program that a command line runs.
 type Step struct {
@@ -14,6 +18,18 @@ type Step struct {
 	Captured bool
 }
 
+// Outputs lists the files into which the step's output goes, by a redirection or by tee.
+func (s Step) Outputs() []string {
+	var files []string
+	for _, c := range s.Within {
+		files = append(files, Texts(c.Redirected(ToFile))...)
+	}
+	if s.Call.Has(Saves) {
+		files = append(files, Operands(s.Call.Args)...)
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return strings.HasPrefix(file, "/dev/") })
+}
+
 // Steps yields the programs of a command line in order, with those of any `sh -c` in its place.
 func Steps(script string) iter.Seq[Step] {
 	return func(yield func(Step) bool) {
@@ -22,9 +38,9 @@ func Steps(script string) iter.Seq[Step] {
 	}
 }
 
-func (outer Step) walk(commands []*Command, nesting int, yield func(Step) bool) bool {
+func (s Step) walk(commands []*Command, nesting int, yield func(Step) bool) bool {
 	for _, c := range commands {
-		step := Step{Call: c.Call(), Within: append([]*Command{c}, outer.Within...), Filters: c.Piped, Captured: outer.Captured}
+		step := Step{Call: c.Call(), Within: append([]*Command{c}, s.Within...), Filters: c.Piped, Captured: s.Captured}
 		captured := Step{Within: step.Within, Captured: true}
 		if !captured.walk(c.Substitutions, nesting, yield) {
 			return false

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/paths"
+	"github.com/mindlog/mindlog/internal/shell"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -116,17 +117,15 @@ func isOwnCommand(command string) bool {
 	if !strings.Contains(command, "mindlog") {
 		return false
 	}
-	if rest := strings.NewReplacer("2>&1", "", "2>/dev/null", "").Replace(command); strings.Contains(rest, ">") || strings.Contains(rest, "tee ") {
-		return false
-	}
+
 	asks := false
-	for step := range strings.SplitSeq(strings.NewReplacer("&&", ";", "||", ";", "\n", ";").Replace(command), ";") {
-		words := strings.Fields(step)
-		switch {
-		case len(words) == 0 || words[0] == "cd" || words[0] == "echo":
-		case IsQuery(words):
+	for step := range shell.Steps(command) {
+		switch call := step.Call; {
+		case len(step.Outputs()) > 0:
+			return false
+		case IsQuery(call.Words):
 			asks = true
-		default:
+		case !step.Filters && call.Name != "cd" && call.Name != "echo":
 			return false
 		}
 	}

@@ -29,7 +29,7 @@ func (r *Rules) With(dir, text string) *Rules {
 	if dir != "" {
 		inner.prefix = dir + "/"
 	}
-	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
+	for line := range strings.Lines(text) {
 		if p, ok := parse(strings.TrimRight(line, "\r\n")); ok {
 			inner.patterns = append(inner.patterns, p)
 		}
