@@ -76,19 +76,36 @@ func (h Hit) render(p *render.Page) {
 	}
 	offset := 0
 	for _, row := range render.Wrap(h.Snippet, p.Width-2) {
-		p.Line(append([]any{"  "}, h.marked([]rune(row), offset)...)...)
+		parts := []any{"  "}
+		for _, piece := range h.Pieces(row, offset) {
+			ink := render.Plain
+			if piece.Match {
+				ink = render.Bold + ";" + render.Yellow
+			}
+			parts = append(parts, ink.On(piece.Text))
+		}
+		p.Line(parts...)
 		offset += utf8.RuneCountInString(row) + 1
 	}
 }
 
-// marked inks the matches in a row of the snippet that begins at offset.
-func (h Hit) marked(row []rune, offset int) (parts []any) {
-	const match = render.Bold + ";" + render.Yellow
+// Piece is a part of a snippet that matches the query, or one between matches.
+type Piece struct {
+	Text  string
+	Match bool
+}
+
+// Pieces splits a row of the snippet that begins at offset.
+func (h Hit) Pieces(row string, offset int) (pieces []Piece) {
+	runes := []rune(row)
 	done := 0
 	for _, mark := range h.Marks {
-		if start, end := max(mark[0]-offset, done), min(mark[1]-offset, len(row)); start < end {
-			parts, done = append(parts, render.Plain.On(string(row[done:start])), match.On(string(row[start:end]))), end
+		start := max(mark[0]-offset, done)
+		end := min(mark[1]-offset, len(runes))
+		if start < end {
+			pieces = append(pieces, Piece{Text: string(runes[done:start])}, Piece{string(runes[start:end]), true})
+			done = end
 		}
 	}
-	return append(parts, render.Plain.On(string(row[done:])))
+	return append(pieces, Piece{Text: string(runes[done:])})
 }

@@ -60,9 +60,32 @@ func (a *app) show(answer render.Answer, err error) error {
 		_, err = io.WriteString(a.stdout, render.Text(answer, a.style))
 		return err
 	}
-	encoded, err := render.JSON(answer)
+	return a.printJSON(answer)
+}
+
+func (a *app) printJSON(value any) error {
+	encoded, err := render.JSON(value)
 	if err == nil {
 		_, err = a.stdout.Write(append(encoded, '\n'))
+	}
+	return err
+}
+
+// progress replaces the terminal's last line. An empty line clears it.
+func (a *app) progress(line string) {
+	if isTerminal(os.Stderr) {
+		fmt.Fprint(a.stderr, "\r\x1b[K", line)
+	}
+}
+
+// approve shows a preview beside its question, which is on standard error.
+func (a *app) approve(preview render.Answer, yes bool, question, refusal string) error {
+	if _, err := io.WriteString(a.stderr, render.Text(preview, a.style)); err != nil || yes {
+		return err
+	}
+	approved, err := a.confirm(question)
+	if err == nil && !approved {
+		return errors.New(refusal)
 	}
 	return err
 }

@@ -73,11 +73,12 @@ func (a *app) rootCommand() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Ask:", slices.Concat(a.provenanceCommands(), []*cobra.Command{a.logCommand()}, a.searchCommands(),
-			[]*cobra.Command{a.sessionsCommand(), a.noteCommand()}, a.viewerCommands(), a.compactionCommands())},
-		{"Set up:", slices.Concat([]*cobra.Command{a.demoCommand()}, a.setupCommands(), a.followThroughCommands(), a.teamCommands(), []*cobra.Command{a.hookCommand()})},
-		{"Look after the log:", slices.Concat([]*cobra.Command{a.importCommand()}, a.privacyCommands(),
-			[]*cobra.Command{a.statusCommand(), a.verifyCommand(), a.stopCommand()})},
+		{"Ask:", []*cobra.Command{a.whyCommand(), a.blameCommand(), a.historyCommand(), a.logCommand(), a.searchCommand(),
+			a.sessionsCommand(), a.noteCommand(), a.viewerCommand(), a.compactionCommand(), a.benchCommand()}},
+		{"Set up:", slices.Concat([]*cobra.Command{a.demoCommand()}, a.setupCommands(),
+			[]*cobra.Command{a.followThroughCommand(), a.syncCommand(), a.hookCommand()})},
+		{"Look after the log:", []*cobra.Command{a.importCommand(), a.exportCommand(), a.forgetCommand(),
+			a.statusCommand(), a.verifyCommand(), a.stopCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {

@@ -13,10 +13,6 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-func (a *app) compactionCommands() []*cobra.Command {
-	return []*cobra.Command{a.compactionCommand(), a.benchCommand()}
-}
-
 func (a *app) compactionCommand() *cobra.Command {
 	var question api.PreviewArgs
 	var text, file string

@@ -9,7 +9,7 @@ import (
 	"github.com/mindlog/mindlog/internal/config"
 )
 
-func (a *app) followThroughCommands() []*cobra.Command {
+func (a *app) followThroughCommand() *cobra.Command {
 	var arguments api.FollowThroughStatusArgs
 	command := &cobra.Command{
 		Use:   "follow-through on|off|status",
@@ -33,7 +33,7 @@ running, and the promises that were left open.`,
 	}
 	a.sessionFlag(command, &arguments.SessionID, "")
 	projectFlag(command, &arguments.Project)
-	return []*cobra.Command{a.withJSON(command)}
+	return a.withJSON(command)
 }
 
 func (a *app) switchFollowThrough(position string) error {

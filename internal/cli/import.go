@@ -63,16 +63,11 @@ func (a *app) importPaths(ctx context.Context, paths []string) (result api.Impor
 			return result, err
 		}
 	}
-	bar := isTerminal(os.Stderr)
 	result, err = api.Import.Call(ctx, a.client, api.ImportArgs{Paths: paths}, func(progress api.Progress) error {
-		if bar {
-			fmt.Fprint(a.stderr, "\r", progressBar(progress))
-		}
+		a.progress(progressBar(progress))
 		return nil
 	})
-	if bar {
-		fmt.Fprint(a.stderr, "\r\x1b[K")
-	}
+	a.progress("")
 	for _, problem := range result.Problems {
 		fmt.Fprintln(a.stderr, text.Visible(problem.String()))
 	}

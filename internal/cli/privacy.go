@@ -3,32 +3,18 @@ package cli
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
 	"github.com/mindlog/mindlog/internal/api"
-	"github.com/mindlog/mindlog/internal/render"
 )
-
-func (a *app) privacyCommands() []*cobra.Command {
-	return []*cobra.Command{a.exportCommand(), a.forgetCommand()}
-}
-
-// exportFormats holds what writes each value of --format to standard output.
-func (a *app) exportFormats() map[string]func(context.Context) error {
-	return map[string]func(context.Context) error{"backup": a.exportBackup, "agent-trace": a.exportAgentTrace}
-}
 
 func (a *app) exportCommand() *cobra.Command {
 	var format string
-	names := slices.Sorted(maps.Keys(a.exportFormats()))
+	names := []string{"agent-trace", "backup"}
 	command := &cobra.Command{
 		Use:   "export",
 		Short: "Write the whole log as JSON Lines",
@@ -38,11 +24,17 @@ func (a *app) exportCommand() *cobra.Command {
 		Example: "  mindlog export > backup.jsonl\n  mindlog export --format agent-trace",
 		Args:    needs(0, 0),
 		RunE: func(command *cobra.Command, _ []string) error {
-			export, known := a.exportFormats()[format]
-			if !known {
-				return fmt.Errorf("%.40q is not a format; choose from %s", format, strings.Join(names, ", "))
+			switch format {
+			case "backup":
+				return a.exportBackup(command.Context())
+			case "agent-trace":
+				trace, err := api.ExportAgentTrace.Call(command.Context(), a.client, api.None{})
+				if err != nil {
+					return err
+				}
+				return a.printJSON(trace)
 			}
-			return export(command.Context())
+			return fmt.Errorf("%.40q is not a format; choose from %s", format, strings.Join(names, ", "))
 		},
 	}
 	command.Flags().StringVar(&format, "format", "backup", "the `format`: "+strings.Join(names, " or "))
@@ -81,7 +73,7 @@ func (a *app) forgetCommand() *cobra.Command {
 			if err != nil || preview.Empty() || dryRun {
 				return a.show(preview, err)
 			}
-			if err := a.approve(preview, yes); err != nil {
+			if err := a.approve(preview, yes, "Erase them?", "nothing was erased"); err != nil {
 				return err
 			}
 			if err := a.show(api.Forget.Call(command.Context(), a.client, preview.ForgetArgs)); err != nil {
@@ -100,16 +92,4 @@ func (a *app) forgetCommand() *cobra.Command {
 	flags.BoolVar(&dryRun, "dry-run", false, "only show what would be erased")
 	_ = command.MarkFlagDirname("project") // the flag exists
 	return command
-}
-
-// approve shows a preview beside the question, which is on standard error.
-func (a *app) approve(preview api.Forgotten, yes bool) error {
-	if _, err := io.WriteString(a.stderr, render.Text(preview, a.style)); err != nil || yes {
-		return err
-	}
-	approved, err := a.confirm("Erase them?")
-	if err == nil && !approved {
-		return errors.New("nothing was erased")
-	}
-	return err
 }

@@ -19,10 +19,6 @@ const (
 	historyWords, historyDiff = 400, 600
 )
 
-func (a *app) provenanceCommands() []*cobra.Command {
-	return []*cobra.Command{a.whyCommand(), a.blameCommand(), a.historyCommand()}
-}
-
 func (a *app) whyCommand() *cobra.Command {
 	var arguments api.WhyArgs
 	command := &cobra.Command{

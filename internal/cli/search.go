@@ -13,7 +13,7 @@ import (
 	"github.com/mindlog/mindlog/internal/api"
 )
 
-func (a *app) searchCommands() []*cobra.Command {
+func (a *app) searchCommand() *cobra.Command {
 	var arguments api.SearchArgs
 	command := &cobra.Command{
 		Use:   "search QUERY",
@@ -46,7 +46,7 @@ func (a *app) searchCommands() []*cobra.Command {
 		}
 		return command.RunE(command, words)
 	})
-	return []*cobra.Command{a.withJSON(command)}
+	return a.withJSON(command)
 }
 
 // splitKnownFlags separates a command's own flags, with their values, from all else.

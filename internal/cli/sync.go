@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
@@ -14,7 +13,7 @@ import (
 	"github.com/mindlog/mindlog/internal/render"
 )
 
-func (a *app) teamCommands() []*cobra.Command {
+func (a *app) syncCommand() *cobra.Command {
 	var arguments api.SyncArgs
 	var yes, dryRun, status, stop, prepare bool
 	command := a.withJSON(&cobra.Command{
@@ -57,7 +56,7 @@ func (a *app) teamCommands() []*cobra.Command {
 	flags.BoolVar(&prepare, "prepare", false, "only create or upgrade the tables at --url, and share nothing")
 	command.MarkFlagsMutuallyExclusive("dry-run", "all", "status", "stop", "prepare")
 	command.MarkFlagsMutuallyExclusive("url", "all", "status", "stop")
-	return []*cobra.Command{command}
+	return command
 }
 
 // databaseEnvironment is what psql would go by here. The daemon's own environment
@@ -80,28 +79,15 @@ func (a *app) agreeToShare(ctx context.Context, arguments api.SyncArgs, yes bool
 	if err != nil || preview.Agreed {
 		return err
 	}
-	if _, err := io.WriteString(a.stderr, render.Text(preview, a.style)+"\n"); err != nil || yes {
-		return err
-	}
-	agreed, err := a.confirm("Share it?")
-	if err == nil && !agreed {
-		return errors.New("nothing was shared")
-	}
-	return err
+	return a.approve(preview, yes, "\nShare it?", "nothing was shared")
 }
 
 func (a *app) sync(ctx context.Context, arguments api.SyncArgs) error {
-	const clearLine = "\r\x1b[K"
-	live := isTerminal(os.Stderr)
 	result, err := api.Sync.Call(ctx, a.client, arguments, func(p api.SyncProgress) error {
-		if live {
-			fmt.Fprintf(a.stderr, "%spushed %d, pulled %d", clearLine, p.Pushed.Entries+p.Pushed.Edits, p.Pulled.Entries+p.Pulled.Edits)
-		}
+		a.progress(fmt.Sprintf("pushed %d, pulled %d", p.Pushed.Entries+p.Pushed.Edits, p.Pulled.Entries+p.Pulled.Edits))
 		return nil
 	})
-	if live {
-		fmt.Fprint(a.stderr, clearLine)
-	}
+	a.progress("")
 	errs := []error{a.show(result, err)}
 	for _, project := range result.Projects {
 		if project.Error != "" && arguments.All {

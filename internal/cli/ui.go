@@ -1,16 +1,12 @@
 package cli
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 
-	"github.com/mindlog/mindlog/internal/api"
-	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/internal/rpc"
 )
 
-func (a *app) viewerCommands() []*cobra.Command {
+func (a *app) viewerCommand() *cobra.Command {
 	var address, project string
 	var noOpen bool
 	command := &cobra.Command{
@@ -38,17 +34,5 @@ func (a *app) viewerCommands() []*cobra.Command {
 	flags.BoolVar(&noOpen, "no-open", false, "do not open a browser")
 	flags.StringVar(&project, "project", "", "a project's `folder`, or all (default: the project here)")
 	_ = command.MarkFlagDirname("project") // the flag exists
-	return []*cobra.Command{command}
-}
-
-func (a *app) exportAgentTrace(ctx context.Context) error {
-	trace, err := api.ExportAgentTrace.Call(ctx, a.client, api.None{})
-	if err != nil {
-		return err
-	}
-	line, err := render.JSON(trace)
-	if err == nil {
-		_, err = a.stdout.Write(append(line, '\n'))
-	}
-	return err
+	return command
 }

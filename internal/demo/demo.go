@@ -56,18 +56,16 @@ func (t *tour) play() {
 	t.say("1. An agent works, and hooks record it.", "")
 	first.addTax()
 	second.addDiscounts()
-	t.show(t.command("", "log", "--limit", "0"))
+	t.show(t.run(os.Executable, "", "log", "--limit", "0"))
 
-	server := t.startServer()
-	defer server.stop()
 	t.say("2. Later, another agent wonders about a line.", `why_line {"path": "tax.go", "text": "+ 5000"}`)
-	t.show(server.call("why_line", object{"path": "tax.go", "text": "+ 5000"}))
+	t.show(t.call("why_line", object{"path": "tax.go", "text": "+ 5000"}))
 	t.say("3. It searches its memory, typo and all.", `mindlog_search {"query": "why not flaots?"}`)
-	t.show(server.call("mindlog_search", object{"query": "why not flaots?", "limit": 2}))
+	t.show(t.call("mindlog_search", object{"query": "why not flaots?", "limit": 2}))
 
 	const draft = "All tests pass now."
 	t.say("4. It checks a draft answer against the record.", fmt.Sprintf(`follow_through {"quote": %q}`, draft))
-	t.show(server.call("follow_through", object{"quote": draft, "session_id": second.id}))
+	t.show(t.call("follow_through", object{"quote": draft, "session_id": second.id}))
 	const promise = "I've started on the failing test and will report back shortly."
 	t.say("5. It tries to stop on a promise, with nothing running. The hook holds it.", promise)
 	t.show(second.event("stop", promise)["hold"])
@@ -100,22 +98,17 @@ func (t *tour) show(answer string) {
 	_, t.err = io.WriteString(t.out, page.String())
 }
 
-// program prepares a program to run in the demo's project, on the demo's store.
-func (t *tour) program(path string, args ...string) *exec.Cmd {
-	command := exec.CommandContext(t.ctx, path, args...)
-	command.Dir, command.Stderr = t.project, os.Stderr
-	command.Env = append(os.Environ(), "MINDLOG_HOME="+string(t.data), "MINDLOG_OFF=")
-	return command
-}
-
-// command runs mindlog itself.
-func (t *tour) command(stdin string, args ...string) string {
-	self, err := os.Executable()
+// run runs one of the two programs in the demo's project, on the demo's store.
+func (t *tour) run(find func() (string, error), stdin string, args ...string) string {
+	program, err := find()
 	if t.err = errors.Join(t.err, err); t.err != nil {
 		return ""
 	}
-	command := t.program(self, args...)
+	command := exec.CommandContext(t.ctx, program, args...)
+	command.Dir = t.project
+	command.Env = append(os.Environ(), "MINDLOG_HOME="+string(t.data), "MINDLOG_OFF=")
 	command.Stdin = strings.NewReader(stdin)
+	command.Stderr = os.Stderr
 	output, err := command.Output()
 	t.err = err
 	return string(output)

@@ -75,7 +75,7 @@ func (s session) hook(event object) (reply map[string]string) {
 	event["session_id"] = s.id
 	payload, err := render.JSON(event)
 	s.err = errors.Join(s.err, err)
-	if output := s.command(string(payload), "hook", "generic"); output != "" {
+	if output := s.run(os.Executable, string(payload), "hook", "generic"); output != "" {
 		s.err = errors.Join(s.err, json.Unmarshal([]byte(output), &reply))
 	}
 	return reply

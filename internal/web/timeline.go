@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -36,12 +37,7 @@ type row struct {
 	Tool  string
 	Focus bool
 	// Pieces are the snippet of a search hit.
-	Pieces []piece
-}
-
-type piece struct {
-	Text  string
-	Match bool
+	Pieces []api.Piece
 }
 
 func newRow(entry api.Entry) row {
@@ -116,21 +112,12 @@ func (v *viewer) search(ctx context.Context, p *page, words string) error {
 	}
 	for _, hit := range hits[min((number-1)*size, len(hits)):min(number*size, len(hits))] {
 		r := newRow(hit.Entry)
-		r.Pieces, r.Truncated = pieces(hit), len(hit.Snippet) < len(strings.Join(strings.Fields(hit.Text), " "))
+		r.Pieces = hit.Pieces(hit.Snippet, 0)
+		r.Truncated = len(hit.Snippet) < len(text.OneLine(hit.Text))
 		view.Rows = append(view.Rows, r)
 	}
 	p.Title, p.view, p.Data = words, "search", view
 	return err
-}
-
-func pieces(hit api.Hit) (all []piece) {
-	snippet, done := []rune(hit.Snippet), 0
-	for _, mark := range hit.Marks {
-		if start, end := max(mark[0], done), min(mark[1], len(snippet)); start < end {
-			all, done = append(all, piece{Text: string(snippet[done:start])}, piece{string(snippet[start:end]), true}), end
-		}
-	}
-	return append(all, piece{Text: string(snippet[done:])})
 }
 
 func (v *viewer) entry(ctx context.Context, p *page) (err error) {
