@@ -27,6 +27,9 @@ func (v *View) Await(ctx context.Context, p projection.Projection) (*Projected, 
 		return nil, err
 	}
 	err = f.use(ctx, func(*View) error {
+		if err := f.flush(); err != nil {
+			return err
+		}
 		later := v.db.newView(v.ctx)
 		keys := &keyspace{prefix: f.keys.prefix, view: later, unsaved: maps.Clone(f.keys.unsaved)}
 		v.projected[p.Name()] = &Projected{keys, later}
@@ -62,6 +65,9 @@ func (db *database) follower(p projection.Projection) (*follower, error) {
 	}
 	return nil, fmt.Errorf("the store was opened without the projection %q", p.Name())
 }
+
+// ViewOf returns the view behind the Log that a store has given to a projection.
+func ViewOf(log projection.Log) *View { return log.(logReader).View }
 
 // logReader is a view as a projection sees it.
 type logReader struct{ *View }

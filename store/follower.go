@@ -189,19 +189,24 @@ func (f *follower) add(v *View, record *projection.Record) error {
 
 func (f *follower) full() bool {
 	if buffer, ok := f.index.(projection.Buffer); ok {
-		return buffer.Full()
+		return buffer.Full() || f.keys.full()
 	}
 	return f.keys.full() || f.position-f.saved >= saveEvery
+}
+
+func (f *follower) flush() error {
+	if buffer, ok := f.index.(projection.Buffer); ok {
+		return buffer.Flush()
+	}
+	return nil
 }
 
 func (f *follower) save() error {
 	if f.position == f.saved {
 		return nil
 	}
-	if buffer, ok := f.index.(projection.Buffer); ok {
-		if err := buffer.Flush(); err != nil {
-			return err
-		}
+	if err := f.flush(); err != nil {
+		return err
 	}
 	if err := f.keys.commit(f.Version(), f.position); err != nil {
 		return err

@@ -86,7 +86,7 @@ func (p *Plan) take(what event.Forget, e *event.Event) {
 	}
 	if e.Kind == event.Edited {
 		loss.Edits++
-	} else if e.Kind.IsEntry() && (e.Run == nil || e.Run.Tool != "") {
+	} else if e.Kind.IsEntry() && !e.LacksCall() {
 		loss.Entries++
 	}
 	if e.At.Before(loss.First) {

@@ -16,7 +16,7 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// ErrDamaged, from any method of a projection, has it built again.
+// ErrDamaged has a projection built again, whichever of its methods returns it.
 var ErrDamaged = errors.New("an index is damaged")
 
 // A Projection is something derived from the log.
@@ -42,7 +42,8 @@ type Buffer interface {
 	Index
 	// Full reports whether it is time to flush.
 	Full() bool
-	// Flush brings the keys up to date with every record that was added.
+	// Flush brings the keys up to date with every record that was added. It is also
+	// called for each store.View.Await.
 	Flush() error
 }
 
