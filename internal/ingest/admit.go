@@ -55,7 +55,7 @@ func (p *Parcel) standingOf(v *store.View, session string) standing {
 	if !uuid().MatchString(session) || strings.Contains(session, "@") {
 		return commonName
 	}
-	if _, apart := v.Session(p.qualified(session)); apart {
+	if _, apart := v.BareSession(p.qualified(session)); apart {
 		return heldByAnother
 	}
 	for first := range v.Events(store.Range{Lines: []store.Line{store.SessionLine(session)}}) {

@@ -83,7 +83,7 @@ func (m *merger) add(c *candidate) {
 		}
 	}
 	if d == nil {
-		d = &draft{candidate: *c, unclean: lacksCall(&c.Event)}
+		d = &draft{candidate: *c, unclean: c.LacksCall()}
 		m.byID[c.ID] = d
 		if c.Echo != "" {
 			line := store.EchoLine(c.Session, c.Echo)
@@ -97,7 +97,7 @@ func (m *merger) add(c *candidate) {
 		return
 	}
 	m.noteCopy(d, c)
-	d.root, d.unclean = c.root, d.unclean || lacksCall(&d.Event) || lacksCall(&c.Event)
+	d.root, d.unclean = c.root, d.unclean || d.LacksCall() || c.LacksCall()
 	firstTranscribed := d.View&event.FromTranscript < c.View&event.FromTranscript
 	if merge(&d.Event, &c.Event); firstTranscribed {
 		m.putLast(d)
@@ -111,7 +111,7 @@ func (m *merger) addBesidePulled(pulled *draft, c *candidate) {
 	case c.Author != "": // from a backup; a colleague's record is theirs alone to change
 	case pulled.Session == c.Session && pulled.Kind == c.Kind:
 		id, alias := pulled.ID, pulled.Alias
-		pulled.candidate, pulled.unclean = *c, lacksCall(&c.Event)
+		pulled.candidate, pulled.unclean = *c, c.LacksCall()
 		pulled.ID, pulled.Alias = id, alias
 	default:
 		moved := *c
@@ -192,10 +192,10 @@ func (m *merger) changed() (events []event.Event, added store.Totals) {
 		if d.turn != turn || d.unclean && !m.cleanLate(d) || d.stored != nil && sameEvent(d.stored, &d.Event) {
 			continue
 		}
-		switch isNew := d.stored == nil || lacksCall(d.stored); {
+		switch isNew := d.stored == nil || d.stored.LacksCall(); {
 		case isNew && d.Kind == event.Edited:
 			added.Edits++
-		case isNew && d.Kind.IsEntry() && !lacksCall(&d.Event):
+		case isNew && d.Kind.IsEntry() && !d.LacksCall():
 			added.Entries++
 		}
 		d.Machine = "" // the new record gets the next sequence number

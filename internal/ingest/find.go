@@ -52,7 +52,7 @@ func (r *importRun) findFiles(paths []string) (files []foundFile, total int64) {
 		_ = filepath.WalkDir(given+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 			if err != nil {
 				report(path, err)
-			} else if !entry.IsDir() && (archiveSource{}.Claims(path) || r.in.claimant(path) != nil) {
+			} else if !entry.IsDir() && (archiveSource{}.Claims(path) || claimant(path, r.in.hosts...) != nil) {
 				add(path, given)
 			}
 			return nil
@@ -70,21 +70,9 @@ func (in *Ingester) hostNamed(name string) capture.Host {
 	return in.hosts[at]
 }
 
-// sourceOf returns what reads a transcript that a host's hook has named, or nil.
-func (in *Ingester) sourceOf(name, path string) capture.Source {
-	host := in.hostNamed(name)
-	if source, ok := host.(capture.Source); ok && source.Claims(path) {
-		return source
-	}
-	if archive, ok := host.(capture.Archive); ok {
-		return archiveSource{archive}
-	}
-	return nil
-}
-
-// claimant returns the host that reads a file itself, or nil.
-func (in *Ingester) claimant(path string) capture.Source {
-	for _, host := range in.hosts {
+// claimant returns the first of some hosts that reads a file itself, or nil.
+func claimant(path string, hosts ...capture.Host) capture.Source {
+	for _, host := range hosts {
 		if source, ok := host.(capture.Source); ok && source.Claims(path) {
 			return source
 		}
@@ -95,7 +83,7 @@ func (in *Ingester) claimant(path string) capture.Source {
 // identify says what reads a file, if anything does. One that no host claims is
 // read until a record gives its format away.
 func (in *Ingester) identify(found foundFile) (source capture.Source, isBackup bool, err error) {
-	if source = in.claimant(found.path); source != nil {
+	if source = claimant(found.path, in.hosts...); source != nil {
 		return source, false, nil
 	}
 	file, err := os.Open(found.path)

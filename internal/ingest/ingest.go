@@ -57,7 +57,7 @@ func New(s *store.Store, h home.Home, log zerolog.Logger, watcher Watcher) *Inge
 	in.policies = policies{home: h, log: log}
 	h.Spool().Salvage(time.Now().Add(-time.Minute))
 	err := s.Read(func(v *store.View) error {
-		in.places = newPlaces(project.NewCatalog(recordsOfKind(v, event.Located)))
+		in.places = &places{catalog: project.NewCatalog(recordsOfKind(v, event.Located))}
 		in.forgotten = forget.NewSet(recordsOfKind(v, event.Forgot))
 		in.tails = loadTails(v)
 		return nil
@@ -118,7 +118,7 @@ func (in *Ingester) Rest() error {
 	defer in.following.Unlock()
 	in.draining.Lock()
 	defer in.draining.Unlock()
-	in.places.rest()
+	in.places.roots.Clear()
 	in.releaseSessions()
 	return errors.Join(in.releaseTails(), in.home.Spool().Sweep(time.Now().Add(-keepDamaged)))
 }

@@ -12,16 +12,12 @@ import (
 // places gives events their projects.
 type places struct {
 	catalog *project.Catalog
+	// roots holds the root of the project that each session was last in.
+	roots sync.Map
 
 	mu sync.Mutex
-	// roots holds the root of the project that each session was last in.
-	roots map[string]string
 	// unlogged are sightings that wait for their project's first event.
 	unlogged []event.Event
-}
-
-func newPlaces(catalog *project.Catalog) *places {
-	return &places{catalog: catalog, roots: map[string]string{}}
 }
 
 func (p *places) resolve(place worktree.Place, isDir bool, sessionRoot string) project.Project {
@@ -31,19 +27,6 @@ func (p *places) resolve(place worktree.Place, isDir bool, sessionRoot string) p
 	found, sightings := p.catalog.Resolve(place, isDir, sessionRoot)
 	p.unlogged = append(p.unlogged, sightings...)
 	return found
-}
-
-func (p *places) root(session string) (string, bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	root, known := p.roots[session]
-	return root, known
-}
-
-func (p *places) setRoot(session, root string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.roots[session] = root
 }
 
 // sightingsOf lists the unlogged sightings of the given events' projects.
@@ -61,10 +44,4 @@ func (p *places) logged(sightings []event.Event) {
 	p.unlogged = slices.DeleteFunc(p.unlogged, func(sighting event.Event) bool {
 		return slices.ContainsFunc(sightings, func(e event.Event) bool { return e.ID == sighting.ID })
 	})
-}
-
-func (p *places) rest() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.roots = map[string]string{}
 }

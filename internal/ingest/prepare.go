@@ -44,7 +44,7 @@ func (in *Ingester) prepare(from origin, observations []capture.Observation) []c
 				in.watcher(c.Clone(), from.at)
 			}
 			// What a result may show depends on its call, so it is cleaned once they have met.
-			if lacksCall(&c.Event) || policy.clean(&c) {
+			if c.LacksCall() || policy.clean(&c) {
 				candidates = append(candidates, c)
 			}
 		}
@@ -97,8 +97,6 @@ func hasNoWords(e *event.Event) bool {
 	}
 }
 
-func lacksCall(e *event.Event) bool { return e.Run != nil && e.Run.Tool == "" }
-
 // locator finds the projects of one run of observations.
 type locator struct {
 	in     *Ingester
@@ -129,7 +127,7 @@ func (l *locator) place(o capture.Observation) []candidate {
 		}
 		found := l.in.places.resolve(dir, true, root)
 		if o.Project, root = found.ID, found.Root; o.Session != "" {
-			l.in.places.setRoot(o.Session, root)
+			l.in.places.roots.Store(o.Session, root)
 		}
 	}
 	if o.Edit == nil {
@@ -167,17 +165,18 @@ func (l *locator) file(path, dir, sessionRoot string) (in project.Project, relat
 }
 
 func (l *locator) sessionRoot(id string) string {
-	root, known := l.in.places.root(id)
+	stored, known := l.in.places.roots.Load(id)
+	root, _ := stored.(string)
 	if known || id == "" {
 		return root
 	}
 	// A store that cannot be read is reported by the commit that follows.
 	_ = l.in.store.Read(func(v *store.View) error {
-		if session, ok := v.Session(id); ok {
+		if session, ok := v.BareSession(id); ok {
 			root = l.in.Catalog().Root(session.Project)
 		}
 		return nil
 	})
-	l.in.places.setRoot(id, root)
+	l.in.places.roots.Store(id, root)
 	return root
 }

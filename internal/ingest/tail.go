@@ -82,7 +82,11 @@ func (in *Ingester) follow(d *capture.Delivery, state map[string][]byte) {
 // failure of the store is an error: without the file, the hooks' view still stands.
 func (in *Ingester) readOn(ctx context.Context, t *tail, from capture.Cursor) error {
 	if t.open == nil {
-		source := in.sourceOf(t.Host, t.path)
+		host := in.hostNamed(t.Host)
+		source := claimant(t.path, host)
+		if archive, ok := host.(capture.Archive); ok && source == nil {
+			source = archiveSource{archive}
+		}
 		if source == nil {
 			return nil
 		}

@@ -98,7 +98,7 @@ func appendFoldedUnicode(folded []byte, text string) []byte {
 		if r >= 0x0300 && r <= 0x036F {
 			continue
 		}
-		if plain := plainForm(r); plain != "" {
+		if plain, ok := plainForms[r]; ok {
 			folded = append(folded, plain...)
 		} else {
 			folded = utf8.AppendRune(folded, r)
@@ -107,30 +107,8 @@ func appendFoldedUnicode(folded []byte, text string) []byte {
 	return folded
 }
 
-// plainForm covers the characters that Unicode does not decompose.
-func plainForm(r rune) string {
-	switch r {
-	case 'ß':
-		return "ss"
-	case 'æ':
-		return "ae"
-	case 'œ':
-		return "oe"
-	case 'ø':
-		return "o"
-	case 'ł':
-		return "l"
-	case 'đ':
-		return "d"
-	case 'ı':
-		return "i"
-	case 'ς':
-		return "σ"
-	case '‘', '’':
-		return "'"
-	case '“', '”':
-		return `"`
-	default:
-		return ""
-	}
+// plainForms covers the characters that Unicode does not decompose.
+var plainForms = map[rune]string{
+	'ß': "ss", 'æ': "ae", 'œ': "oe", 'ø': "o", 'ł': "l", 'đ': "d", 'ı': "i", 'ς': "σ",
+	'‘': "'", '’': "'", '“': `"`, '”': `"`,
 }

@@ -2,7 +2,6 @@ package search
 
 import (
 	"encoding/binary"
-	"math"
 	"math/bits"
 	"slices"
 )
@@ -42,26 +41,14 @@ func appendPostings(packed []byte, list []posting, base uint32) []byte {
 	return w.finish()
 }
 
-// bestOrder estimates the cheapest order from the sizes of the gaps.
+// bestOrder estimates the cheapest order: one bit less than the gaps' mean size.
 func bestOrder(list []posting, base uint32) int {
-	var gaps [33]int
-	longest := 0
+	total := 0
 	for _, p := range list {
-		size := bits.Len32(p.doc() - base)
-		gaps[size]++
-		longest, base = max(longest, size), p.doc()+1
+		total += bits.Len32(p.doc() - base)
+		base = p.doc() + 1
 	}
-	best, least := 0, math.MaxInt
-	for order := range min(longest+1, 16) {
-		cost := 0
-		for size, n := range gaps[:longest+1] {
-			cost += n * (order + 1 + 2*max(size-order, 0))
-		}
-		if cost < least {
-			best, least = order, cost
-		}
-	}
-	return best
+	return min(max((total-len(list)/2)/max(len(list), 1), 0), 15)
 }
 
 // unpackPostings appends the postings in packed, which all lie in [base, end).
@@ -74,10 +61,9 @@ func unpackPostings(list []posting, packed []byte, base, end uint32) ([]posting,
 	case head&1 == 1:
 		return append(list, newPosting(base+uint32(n), 1)), nil
 	}
-	return unpackBits(slices.Grow(list, int(n)), packed[size:], int(n), base, end)
-}
 
-func unpackBits(list []posting, packed []byte, n int, base, end uint32) ([]posting, error) {
+	list = slices.Grow(list, int(n))
+	packed = packed[size:]
 	order, at, next := uint(bitsAt(packed, 0)&15), uint(4), uint64(base)
 	for range n {
 		gap, gapSize := golomb(bitsAt(packed, at), order)

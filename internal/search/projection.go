@@ -21,10 +21,7 @@ func (textProjection) Version() int { return 1 }
 
 func (textProjection) Open(keys projection.Keys) (projection.Index, error) {
 	index, err := Open(keys)
-	if err != nil {
-		return nil, err
-	}
-	return buffer{index}, nil
+	return buffer{index}, err
 }
 
 // buffer is an Index that takes records.

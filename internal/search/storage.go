@@ -31,33 +31,25 @@ const maxCachedChunks = 2000
 // A chunkCache reads ranges of segments' bytes. Chunks never change.
 type chunkCache struct {
 	storage Storage
-	chunks  *simplelru.LRU[chunkID, []byte]
-}
-
-type chunkID struct {
-	segment uint64
-	number  int
+	chunks  *simplelru.LRU[string, []byte]
 }
 
 func newChunkCache(storage Storage) chunkCache {
-	chunks, _ := simplelru.NewLRU[chunkID, []byte](maxCachedChunks, nil) // fails only for a size of 0
+	chunks, _ := simplelru.NewLRU[string, []byte](maxCachedChunks, nil) // fails only for a size of 0
 	return chunkCache{storage, chunks}
-}
-
-func (c *chunkCache) chunk(id chunkID) []byte {
-	chunk, cached := c.chunks.Get(id)
-	if !cached {
-		chunk = c.storage.Get(chunkKey(id.segment, id.number))
-		c.chunks.Add(id, chunk)
-	}
-	return chunk
 }
 
 func (c *chunkCache) read(segment uint64, start, end int) ([]byte, error) {
 	var data []byte
 	for start < end {
 		number, offset := start/chunkSize, start%chunkSize
-		chunk := c.chunk(chunkID{segment, number})
+		key := chunkKey(segment, number)
+		chunk, cached := c.chunks.Get(string(key))
+		if !cached {
+			chunk = c.storage.Get(key)
+			c.chunks.Add(string(key), chunk)
+		}
+
 		size := min(end-start, chunkSize-offset)
 		if len(chunk) < offset+size {
 			return nil, fmt.Errorf("%w: chunk %d of segment %d is missing", ErrDamaged, number, segment)
