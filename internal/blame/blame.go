@@ -16,10 +16,16 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
+// Place is a path of a checkout.
+type Place struct {
+	Checkout
+	Path string
+}
+
 // File is a file's provenance.
 type File struct {
 	*provenance.File
-	Path string
+	Place
 	// Omitted says why the file's content is never recorded, if that is so.
 	Omitted event.Omission
 }
@@ -73,10 +79,10 @@ func NewCache() *Cache {
 // Purge drops every trace.
 func (c *Cache) Purge() { c.files.Purge() }
 
-// With calls use with the trace of a path, which it must not keep. The redactor makes
+// With calls use with the trace of a file, which it must not keep. The redactor makes
 // what is on disk comparable with what the log holds. The work ends when ctx does.
-func (c *Cache) With(ctx context.Context, checkout Checkout, redactor *redact.Redactor, path string, use func(*File) error) error {
-	key := cacheKey{fmt.Sprint(checkout.Scope), path}
+func (c *Cache) With(ctx context.Context, place Place, redactor *redact.Redactor, use func(*File) error) error {
+	key := cacheKey{fmt.Sprint(place.Scope), place.Path}
 	entry := &cached{inUse: semaphore.NewWeighted(1)}
 	if existing, ok, _ := c.files.PeekOrAdd(key, entry); ok {
 		entry = existing
@@ -90,22 +96,23 @@ func (c *Cache) With(ctx context.Context, checkout Checkout, redactor *redact.Re
 	// A trace whose use fails or is cancelled may be half made, and is not put back.
 	file := entry.file
 	entry.file = nil
-	version := checkout.editsVersion()
+	version := place.editsVersion()
 	if file == nil || entry.edits != version || entry.record.redactor != redactor || !entry.record.diskUnchanged() {
 		file = nil
-		entry.record = newRecord(redactor)
+		entry.record = &record{redactor: redactor, disk: map[string]*diskFile{}, committed: map[committedAt]*string{}}
 		entry.edits = version
 	}
-	entry.record.attach(ctx, checkout)
-	defer entry.record.detach()
+	entry.record.ctx = ctx
+	entry.record.Checkout = place.Checkout
+	defer func() { entry.record.View = nil }() // a kept trace must not keep the view alive
 
 	if file == nil {
 		var err error
-		if file, err = entry.record.trace(path); err != nil {
+		if file, err = entry.record.trace(place.Path); err != nil {
 			return err
 		}
 	}
-	if err := use(file); err != nil {
+	if err := use(&File{file.File, place, file.Omitted}); err != nil {
 		return err
 	}
 	if ctx.Err() == nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture/redact"
 	"github.com/mindlog/mindlog/internal/project"
+	"github.com/mindlog/mindlog/provenance"
 	"github.com/mindlog/mindlog/store"
 )
 
@@ -40,14 +41,14 @@ func (a asker) with(ctx context.Context, path string, use func(*File) error) err
 	shop := project.Project{ID: "shop", Root: a.root}
 	return a.log.Read(func(view *store.View) error {
 		checkout := Checkout{Scope: project.Scope{Project: shop, Members: []project.Project{shop}}, View: view}
-		return a.cache.With(ctx, checkout, a.redactor, path, use)
+		return a.cache.With(ctx, Place{checkout, path}, a.redactor, use)
 	})
 }
 
 func TestATraceIsKeptUntilTheFileChangesOrItsQuestionIsCancelled(t *testing.T) {
 	a := newAsker(t)
-	trace := func() (kept *File) {
-		if err := a.with(t.Context(), "cart.go", func(f *File) error { kept = f; return nil }); err != nil {
+	trace := func() (kept *provenance.File) {
+		if err := a.with(t.Context(), "cart.go", func(f *File) error { kept = f.File; return nil }); err != nil {
 			t.Fatal(err)
 		}
 		return kept

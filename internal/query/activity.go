@@ -2,10 +2,10 @@ package query
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/mindlog/mindlog/internal/api"
-	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -22,9 +22,8 @@ func (q *Query) Activity(context.Context, api.None) (api.Activity, error) {
 		if hooked := q.lastFromHook(s.ID); !hooked.IsZero() {
 			judged[s.Host] += min(s.Entries, 1) // a session that was only opened proves nothing
 			activity.LastHook = later(activity.LastHook, hooked)
-			for key := range q.View.Keys(store.Range{Lines: []store.Line{store.SessionLine(s.ID)}, Kinds: []event.Kind{event.Thought}, Backward: true}) {
-				activity.LastThought = later(activity.LastThought, key.At())
-				break
+			for thought := range q.newest(1, sessionLines(s.ID), event.Thought) {
+				activity.LastThought = later(activity.LastThought, thought.At)
 			}
 		}
 		hosts[s.Host] = activity
@@ -34,22 +33,13 @@ func (q *Query) Activity(context.Context, api.None) (api.Activity, error) {
 
 // lastFromHook is zero for a session that was only imported.
 func (q *Query) lastFromHook(session string) time.Time {
-	const newest = 100
-	seen := 0
-	for e := range q.View.Events(store.Range{Lines: []store.Line{store.SessionLine(session)}, Backward: true}) {
+	const searched = 100
+	for e := range q.newest(searched, sessionLines(session)) {
 		if e.View&event.FromHook != 0 && e.Machine == q.Machine {
 			return e.At
-		}
-		if seen++; seen == newest {
-			break
 		}
 	}
 	return time.Time{}
 }
 
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
-}
+func later(a, b time.Time) time.Time { return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare) }

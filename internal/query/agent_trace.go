@@ -37,11 +37,11 @@ func (q *Query) AgentTrace(ctx context.Context, _ api.None) (api.AgentTrace, err
 
 	for _, path := range pathsToTrace(ctx, checkout) {
 		absolute := checkout.Absolute(path)
-		f := q.fileAt(absolute)
-		if info, err := os.Lstat(absolute); err != nil || !info.Mode().IsRegular() || q.excludes(f) {
+		q.Enter(api.BlameArgs{Path: absolute})
+		if info, err := os.Lstat(absolute); err != nil || !info.Mode().IsRegular() {
 			continue
 		}
-		conversations, err := withTrace(ctx, q, f, q.newDescriber(1).conversations)
+		conversations, err := withTrace(ctx, q, q.newDescriber(1).conversations)
 		if err != nil {
 			return result, err
 		}
@@ -80,6 +80,9 @@ func pathsToTrace(ctx context.Context, checkout blame.Checkout) (paths []string)
 
 // conversations groups the agents' spans by session and model.
 func (d *describer) conversations(trace *blame.File) (all []api.TraceConversation, err error) {
+	if d.excludes(trace.Place) {
+		return nil, nil
+	}
 	spans, err := trace.AllSpans()
 	for _, span := range spans {
 		if span.Kind != provenance.Agent {

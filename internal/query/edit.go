@@ -7,6 +7,7 @@ import (
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/turns"
+	"github.com/mindlog/mindlog/provenance"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -111,4 +112,107 @@ func (q *Query) nextCheck(session string, after store.Key) *api.Entry {
 		return &check
 	}
 	return nil
+}
+
+// The places in namedEdits from which edits did not write or remove the lines.
+const moverRole, witnessRole = 3, 5
+
+// namedEdits lists the edits of an origin, the most telling first. Some are nil.
+func namedEdits(o provenance.Origin) [6]*event.Event {
+	return [...]*event.Event{o.Edit, o.Candidate, o.RemovedBy, o.MovedBy, o.CutBy, o.SeenIn}
+}
+
+func idOf(e *event.Event) string {
+	if e == nil {
+		return ""
+	}
+	return e.ID
+}
+
+// spans gives spans their public form, and describes the edits that they name.
+func (d *describer) spans(spans []provenance.Span, withText bool) (public []api.Span, edits []api.Edit) {
+	for _, s := range spans {
+		span := api.Span{StartLine: s.Start, EndLine: s.End, Origin: string(s.Kind), Edit: idOf(s.Edit), SeenIn: idOf(s.SeenIn),
+			Candidate: idOf(s.Candidate), MovedBy: idOf(s.MovedBy), CutBy: idOf(s.CutBy), RemovedBy: idOf(s.RemovedBy)}
+		if withText {
+			span.Text = strings.Join(s.Lines, "\n")
+		}
+		public = append(public, span)
+	}
+
+	listed := map[string]bool{"": true}
+	for role := range len(namedEdits(provenance.Origin{})) {
+		for _, s := range spans {
+			e := namedEdits(s.Origin)[role]
+			if !listed[idOf(e)] {
+				listed[e.ID] = true
+				edits = append(edits, d.inRole(e, role))
+			}
+		}
+	}
+	return public, edits
+}
+
+// inRole describes an edit so that it cannot pass for the reason of lines that it
+// did not write.
+func (d *describer) inRole(e *event.Event, role int) api.Edit {
+	if role == witnessRole {
+		edit := heading(e)
+		edit.Notice = api.OnlySeen
+		return edit
+	}
+	edit := d.edit(e)
+	if role >= moverRole {
+		edit.Notice = api.OnlyMoved
+	}
+	return edit
+}
+
+func (q *Query) hunksOf(edit *event.Edit) []event.Hunk {
+	switch {
+	case len(edit.Hunks) > 0:
+		return edit.Hunks
+	case edit.Before != nil && edit.After != nil:
+		return provenance.Diff(q.View.Text(*edit.Before), q.View.Text(*edit.After))
+	case edit.After != nil && edit.Op != event.Rename:
+		return provenance.Diff("", q.View.Text(*edit.After))
+	}
+	return nil
+}
+
+func unified(hunks []event.Hunk) (diff string, added, removed int) {
+	var out strings.Builder
+	for _, hunk := range hunks {
+		plus := countSigned(hunk, "+")
+		minus := countSigned(hunk, "-")
+		added += plus
+		removed += minus
+
+		if hunk.OldStart == 0 && hunk.NewStart == 0 {
+			out.WriteString("@@\n")
+		} else {
+			fmt.Fprintf(&out, "@@ -%s +%s @@\n", lineRange(hunk.OldStart, len(hunk.Lines)-plus), lineRange(hunk.NewStart, len(hunk.Lines)-minus))
+		}
+		for _, line := range hunk.Lines {
+			out.WriteString(line + "\n")
+		}
+	}
+	return out.String(), added, removed
+}
+
+func countSigned(hunk event.Hunk, sign string) (count int) {
+	for _, line := range hunk.Lines {
+		if strings.HasPrefix(line, sign) {
+			count++
+		}
+	}
+	return count
+}
+
+// lineRange follows the unified format, where an empty range names the line before it.
+func lineRange(start, count int) string {
+	if count == 0 {
+		start = max(start-1, 0)
+	}
+	return fmt.Sprintf("%d,%d", start, count)
 }

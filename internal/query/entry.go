@@ -2,6 +2,7 @@ package query
 
 import (
 	"fmt"
+	"iter"
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/text"
@@ -66,4 +67,43 @@ func didText(tool string, status event.Status, target string) string {
 		return fmt.Sprintf("%s (%s)", tool, status)
 	}
 	return fmt.Sprintf("%s (%s): %s", tool, status, target)
+}
+
+// newest walks back through at most limit events of some lines.
+func (q *Query) newest(limit int, lines []store.Line, kinds ...event.Kind) iter.Seq[store.Record] {
+	return func(yield func(store.Record) bool) {
+		left := limit
+		for record := range q.View.Events(store.Range{Lines: lines, Kinds: kinds, Backward: true}) {
+			left--
+			if !yield(record) || left == 0 {
+				return
+			}
+		}
+	}
+}
+
+// runOf is the tool run that made an edit. Any other record stands for itself.
+func (q *Query) runOf(record store.Record) store.Record {
+	if record.Edit != nil {
+		if did, ok := q.View.Event(record.Edit.Did); ok {
+			return did
+		}
+	}
+	return record
+}
+
+func sessionLines(id string) []store.Line { return []store.Line{store.SessionLine(id)} }
+
+// groupBy groups items by a key, in the order in which the keys first appear.
+func groupBy[T any, K comparable](items []T, keyOf func(T) K) (groups [][]T) {
+	index := map[K]int{}
+	for _, item := range items {
+		key := keyOf(item)
+		if _, ok := index[key]; !ok {
+			index[key] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[index[key]] = append(groups[index[key]], item)
+	}
+	return groups
 }

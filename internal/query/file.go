@@ -15,12 +15,6 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// File is what a question's path argument stands for.
-type File struct {
-	blame.Checkout
-	Path string
-}
-
 func (q *Query) checkout(dir string) blame.Checkout {
 	return blame.Checkout{Scope: q.Catalog.Scope(dir), View: q.View}
 }
@@ -28,10 +22,10 @@ func (q *Query) checkout(dir string) blame.Checkout {
 // locateFile resolves a path argument. A relative path starts from the caller's
 // project's root or, if nothing is known there, from the caller's folder; after "./"
 // the order is the reverse.
-func (q *Query) locateFile(argument string) (File, error) {
+func (q *Query) locateFile(argument string) (blame.Place, error) {
 	const longest = 4096
 	if strings.TrimSpace(argument) == "" || len(argument) > longest || strings.ContainsRune(argument, 0) {
-		return File{}, api.Unknown("path", "give a file's path, from the project's root or absolute")
+		return blame.Place{}, api.Unknown("path", "give a file's path, from the project's root or absolute")
 	}
 	if filepath.IsAbs(argument) || strings.HasPrefix(argument, "~/") {
 		return q.fileAt(q.folder(argument)), nil
@@ -51,20 +45,20 @@ func (q *Query) locateFile(argument string) (File, error) {
 	if q.Caller.AllProjects {
 		roots := q.rootsWith(filepath.ToSlash(filepath.Clean(argument)))
 		if len(roots) > 1 {
-			return File{}, api.Unknown("path", "several projects have that file; give an absolute path in one of %q", roots)
+			return blame.Place{}, api.Unknown("path", "several projects have that file; give an absolute path in one of %q", roots)
 		}
 		starts = append(roots, starts...)
 	}
 	return q.fileAt(filepath.Join(starts[0], argument)), nil
 }
 
-func (q *Query) fileAt(absolute string) File {
+func (q *Query) fileAt(absolute string) blame.Place {
 	checkout := blame.Checkout{Scope: q.Catalog.ScopeOfFile(absolute), View: q.View}
 	resolved := worktree.Locate(absolute).Path
 	if path, ok := checkout.Rel(resolved); ok {
-		return File{checkout, path}
+		return blame.Place{Checkout: checkout, Path: path}
 	}
-	return File{checkout, resolved}
+	return blame.Place{Checkout: checkout, Path: resolved}
 }
 
 // rootsWith lists the projects in which a path has been edited.
@@ -81,32 +75,36 @@ func (q *Query) rootsWith(path string) (roots []string) {
 // viewedFile is locateFile for a path that comes from a URL. It admits only a file
 // inside the project, with a recorded edit, that no link leads away from and that the
 // settings do not exclude.
-func (q *Query) viewedFile(arguments api.FileArgs) (File, error) {
+func (q *Query) viewedFile(arguments api.FileArgs) (blame.Place, error) {
 	refuse := func(why string) error { return api.Errorf(api.NotFound, "%.200q %s", arguments.Path, why) }
 	checkout := q.checkout(q.folder(arguments.Root))
 	if !filepath.IsLocal(arguments.Path) || !checkout.Edited(arguments.Path) {
-		return File{}, refuse("has no recorded edit in this project, and the viewer shows no other files")
+		return blame.Place{}, refuse("has no recorded edit in this project, and the viewer shows no other files")
 	}
 
 	absolute := filepath.Join(worktree.Locate(checkout.Root).Path, arguments.Path)
 	if worktree.Locate(absolute).Path != absolute {
-		return File{}, refuse("now leads through a symbolic link, which the viewer does not follow")
+		return blame.Place{}, refuse("now leads through a symbolic link, which the viewer does not follow")
 	}
 	f := q.fileAt(absolute)
 	if q.excludes(f) {
-		return File{}, refuse("is excluded by the settings")
+		return blame.Place{}, refuse("is excluded by the settings")
 	}
 	return f, nil
 }
 
-func (q *Query) excludes(f File) bool {
+func (q *Query) excludes(f blame.Place) bool {
 	probe := event.Event{Kind: event.Edited, Edit: &event.Edit{Path: f.Path, RealPath: f.Absolute(f.Path)}}
 	return q.Settings.Excludes(&probe, f.Root)
 }
 
-// withTrace gives the answer that a function makes of a file's trace.
-func withTrace[R any](ctx context.Context, q *Query, f File, answer func(*blame.File) (R, error)) (result R, err error) {
-	err = q.traces.With(ctx, f.Checkout, q.Redactor, f.Path, func(trace *blame.File) (err error) {
+// withTrace gives the answer that a function makes of the trace of the question's file.
+func withTrace[R any](ctx context.Context, q *Query, answer func(*blame.File) (R, error)) (result R, err error) {
+	place, err := q.File()
+	if err != nil {
+		return result, err
+	}
+	err = q.traces.With(ctx, place, q.Redactor, func(trace *blame.File) (err error) {
 		result, err = answer(trace)
 		return err
 	})
@@ -114,40 +112,40 @@ func withTrace[R any](ctx context.Context, q *Query, f File, answer func(*blame.
 }
 
 // linesNotice says what limits an answer about a file's lines.
-func (q *Query) linesNotice(f File, trace *blame.File) string {
+func (q *Query) linesNotice(trace *blame.File) string {
 	last := trace.LastEdit()
 	switch {
 	case trace.Omitted != "":
-		return fmt.Sprintf("The content of %s is not recorded (%s), so its lines cannot be traced; its history lists the edits.", f.Path, trace.Omitted)
-	case q.excludes(f) || last == nil && !trace.Exists():
-		return q.historyNotice(f, trace)
+		return fmt.Sprintf("The content of %s is not recorded (%s), so its lines cannot be traced; its history lists the edits.", trace.Path, trace.Omitted)
+	case q.excludes(trace.Place) || last == nil && !trace.Exists():
+		return q.historyNotice(trace)
 	case trace.Exists():
 		return ""
-	case last.Edit.From == f.Path:
-		return fmt.Sprintf("%s was renamed to %s; line numbers are those that it had then.", f.Path, last.Edit.Path)
+	case last.Edit.From == trace.Path:
+		return fmt.Sprintf("%s was renamed to %s; line numbers are those that it had then.", trace.Path, last.Edit.Path)
 	case len(trace.Lines()) > 0:
-		return fmt.Sprintf("%s is not on disk; line numbers are those of its last recorded version.", f.Path)
+		return fmt.Sprintf("%s is not on disk; line numbers are those of its last recorded version.", trace.Path)
 	}
 
 	instead := "Use mindlog why with --text, or mindlog history."
 	if q.Caller.Budget > 0 { // only tools have one
 		instead = "Call why_line with text, or file_history."
 	}
-	return fmt.Sprintf("%s is not on disk, and is known only from patches, so it has no line numbers. %s", f.Path, instead)
+	return fmt.Sprintf("%s is not on disk, and is known only from patches, so it has no line numbers. %s", trace.Path, instead)
 }
 
-func (q *Query) historyNotice(f File, trace *blame.File) string {
+func (q *Query) historyNotice(trace *blame.File) string {
 	switch {
-	case q.excludes(f):
-		return fmt.Sprintf("The settings exclude %s from recording.", f.Path)
+	case q.excludes(trace.Place):
+		return fmt.Sprintf("The settings exclude %s from recording.", trace.Path)
 	case trace.LastEdit() != nil:
 		return ""
 	case trace.Exists():
-		return fmt.Sprintf("No agent edit of %s is recorded.", f.Path)
+		return fmt.Sprintf("No agent edit of %s is recorded.", trace.Path)
 	}
 
-	notice := fmt.Sprintf("Nothing recorded: there is no file %s in %s, and no edit of one.", f.Path, f.Root)
-	like := f.PathsLike(f.Path)
+	notice := fmt.Sprintf("Nothing recorded: there is no file %s in %s, and no edit of one.", trace.Path, trace.Root)
+	like := trace.PathsLike(trace.Path)
 	if len(like) > 0 {
 		notice += " Did you mean " + strings.Join(like, " or ") + "?"
 	}

@@ -17,17 +17,13 @@ func (q *Query) FileHistory(ctx context.Context, arguments api.HistoryArgs) (api
 	if arguments.Limit < 0 {
 		return api.History{}, api.WrongArgument("limit", "cannot be negative")
 	}
-	f, err := q.File()
-	if err != nil {
-		return api.History{}, err
-	}
 
-	return withTrace(ctx, q, f, func(trace *blame.File) (api.History, error) {
+	return withTrace(ctx, q, func(trace *blame.File) (api.History, error) {
 		edits, err := trace.Edits()
 		if err != nil {
 			return api.History{}, err
 		}
-		calls := byCall(edits)
+		calls := groupBy(edits, func(e *event.Event) [2]string { return [2]string{e.Session, cmp.Or(e.Call, e.ID)} })
 		if arguments.Cursor != "" {
 			at := slices.IndexFunc(calls, func(call []*event.Event) bool { return call[0].ID == arguments.Cursor })
 			if at < 0 {
@@ -38,9 +34,9 @@ func (q *Query) FileHistory(ctx context.Context, arguments api.HistoryArgs) (api
 
 		count := min(len(calls), cmp.Or(arguments.Limit, math.MaxInt), cmp.Or(q.Caller.Budget/smallestEdit, math.MaxInt))
 		describer := q.newDescriber(q.Caller.Budget / max(count, 1))
-		notice := q.historyNotice(f, trace)
+		notice := q.historyNotice(trace)
 		return render.Fit(q.Caller.Budget, count, briefText, func(n, limit int) api.History {
-			page := api.History{Path: f.Path, Notice: notice}
+			page := api.History{Path: trace.Path, Notice: notice}
 			for _, call := range calls[:n] {
 				page.Edits = append(page.Edits, describer.call(call))
 			}
@@ -50,20 +46,6 @@ func (q *Query) FileHistory(ctx context.Context, arguments api.HistoryArgs) (api
 			return page.Abridged(limit, min(limit, longestDiff))
 		}), nil
 	})
-}
-
-// byCall groups the edits that one tool call of one session made.
-func byCall(edits []*event.Event) (calls [][]*event.Event) {
-	index := map[[2]string]int{}
-	for _, e := range edits {
-		key := [2]string{e.Session, cmp.Or(e.Call, e.ID)}
-		if _, ok := index[key]; !ok {
-			index[key] = len(calls)
-			calls = append(calls, nil)
-		}
-		calls[index[key]] = append(calls[index[key]], e)
-	}
-	return calls
 }
 
 // call describes, as one, the edits that a tool call made to a file, given newest first.

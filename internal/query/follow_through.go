@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/mindlog/mindlog/compaction"
 	"github.com/mindlog/mindlog/followthrough"
@@ -75,4 +76,69 @@ func (q *Query) deniedClaim(session string, claims []followthrough.Claim) (follo
 		}
 	}
 	return followthrough.Claim{}, followthrough.Check{}, false
+}
+
+// FollowThroughStatus gives the settings, and where a session stands.
+func (q *Query) FollowThroughStatus(_ context.Context, arguments api.FollowThroughStatusArgs) (status api.FollowThroughStatus, err error) {
+	rule := q.Settings.FollowThrough
+	status = api.FollowThroughStatus{Enabled: rule.Enabled, MaxNudges: rule.MaxNudges, HoldUnbackedClaims: rule.HoldUnbackedClaims}
+	if status.SessionID, _, err = q.session(cmp.Or(arguments.SessionID, currentSession)); err != nil {
+		return status, err
+	}
+	if arguments.SessionID != "" {
+		_, known := q.View.Session(status.SessionID)
+		if !known && arguments.SessionID != currentSession {
+			return status, api.WrongArgument("session", `nothing is recorded of %.80q; "mindlog sessions" lists the sessions`, arguments.SessionID)
+		}
+		status.OpenPromises = q.openPromises(status.SessionID)
+	} else {
+		if status.SessionID == "" && arguments.Project == "" {
+			// The switch is the user's, so it is asked about from anywhere.
+			q.Enter(api.ProjectName(allProjects))
+			status.SessionID, _, _ = q.inferSession() // only a named folder can be wrong
+		}
+		if status.OpenPromises, err = q.projectOpenPromises(); err != nil {
+			return status, err
+		}
+	}
+	ledger := q.ledger(status.SessionID)
+	status.Nudges = ledger.Nudges()
+	status.Running = ledger.Running()
+	for woke := range q.turns().Own(status.SessionID, store.Range{Kinds: []event.Kind{event.Woke}}) {
+		if woke.Cause == event.Nudged {
+			status.Held = append(status.Held, q.entry(&woke.Event, 0))
+		}
+	}
+	return status, nil
+}
+
+func (q *Query) ledger(session string) *followthrough.Ledger {
+	var ledger followthrough.Ledger
+	for record := range q.turns().Own(session, store.Range{Kinds: []event.Kind{event.Heard, event.Did, event.Woke, event.Marked}}) {
+		ledger.Add(&record.Event)
+	}
+	return &ledger
+}
+
+// openPromises lists a session's open promises, newest first.
+func (q *Query) openPromises(session string) (open []api.OpenPromise) {
+	for _, promise := range slices.Backward(q.ledger(session).Open()) {
+		open = append(open, api.OpenPromise{At: promise.At, Sentence: promise.Sentence, Reason: promise.Reason, SessionID: session})
+	}
+	return open
+}
+
+// projectOpenPromises lists those of a project's latest turns, newest first.
+func (q *Query) projectOpenPromises() (open []api.OpenPromise, err error) {
+	projects, err := q.Project()
+	const searched = 2000
+	sessions := map[string]bool{}
+	for mark := range q.newest(searched, projectLines(projects.IDs), event.Marked) {
+		if mark.Cause == event.Promised && !sessions[mark.Session] {
+			sessions[mark.Session] = true
+			open = append(open, q.openPromises(mark.Session)...)
+		}
+	}
+	slices.SortStableFunc(open, func(a, b api.OpenPromise) int { return b.At.Compare(a.At) })
+	return open, err
 }

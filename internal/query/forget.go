@@ -74,9 +74,7 @@ func (q *Query) DescribePlan(plan forget.Plan, arguments api.ForgetArgs) api.For
 		if result.First.IsZero() || loss.First.Before(result.First) {
 			result.First = loss.First
 		}
-		if loss.Last.After(result.Last) {
-			result.Last = loss.Last
-		}
+		result.Last = later(result.Last, loss.Last)
 		if loss.Entries+loss.Edits == 0 || id == "" {
 			continue
 		}

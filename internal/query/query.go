@@ -1,8 +1,11 @@
 // Package query answers each question from the store and the analysers, in a file
-// that is named after it. [Query.Enter] resolves a question's project and file.
+// that is named after it or, for the viewer, after its page.
+//
+// [Query.Enter] resolves a question's project and file.
 package query
 
 import (
+	"sync"
 	"time"
 
 	"github.com/mindlog/mindlog/capture"
@@ -41,7 +44,7 @@ type Query struct {
 	Now      time.Time
 	// Project and File are set by Enter.
 	Project func() (Projects, error)
-	File    func() (File, error)
+	File    func() (blame.Place, error)
 	// Written is what the daemon records once the view is closed.
 	Written []capture.Observation
 
@@ -54,4 +57,23 @@ func (q *Query) turns() *turns.Reader {
 		q.reader = turns.NewReader(q.View)
 	}
 	return q.reader
+}
+
+// Enter binds a query to the project and the file that its arguments name. Each is
+// resolved once, and a wrong one fails only an answer that depends on it.
+func (q *Query) Enter(arguments any) api.Answerer {
+	q.Project = sync.OnceValues(func() (Projects, error) {
+		name := ""
+		if about, ok := arguments.(api.AboutProject); ok {
+			name = about.ProjectArgument()
+		}
+		return q.projects(name)
+	})
+	switch about := arguments.(type) {
+	case api.AboutFile:
+		q.File = sync.OnceValues(func() (blame.Place, error) { return q.locateFile(about.FileArgument()) })
+	case api.FileArgs:
+		q.File = sync.OnceValues(func() (blame.Place, error) { return q.viewedFile(about) })
+	}
+	return q
 }

@@ -35,12 +35,10 @@ func (q *Query) JudgeStop(stop api.StopArgs) *event.Event {
 		}
 	}
 
-	e := &event.Event{ID: event.NewID(stop.Delivery, "follow-through"), At: q.Now, Host: q.Caller.Host, Session: session}
+	e := &event.Event{ID: event.NewID(stop.Delivery, "follow-through"), Host: q.Caller.Host, Session: session}
 	// A nudge that sorted before its prompt would never be counted, so a host's
 	// clock that runs ahead must not put it there.
-	if summary.Last.After(e.At) {
-		e.At = summary.Last
-	}
+	e.At = later(q.Now, summary.Last)
 	switch {
 	case len(nudges) > 0 && ledger.Nudges() < rule.MaxNudges:
 		e.Kind, e.Cause, e.Text = event.Woke, event.Nudged, capture.Marker+" "+strings.Join(nudges, "\n")

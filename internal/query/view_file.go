@@ -10,6 +10,7 @@ import (
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/internal/turns"
 	"github.com/mindlog/mindlog/provenance"
+	"github.com/mindlog/mindlog/store/event"
 )
 
 const (
@@ -20,22 +21,18 @@ const (
 
 // ViewFile gives a page of a file's blame, by turn, and a page of its history.
 func (q *Query) ViewFile(ctx context.Context, arguments api.FileArgs) (api.FileView, error) {
-	f, err := q.viewedFile(arguments)
-	if err != nil {
-		return api.FileView{}, err
-	}
 	if arguments.Line > 0 {
 		arguments.Page = api.PageOfLine(arguments.Line)
 	}
 
-	return withTrace(ctx, q, f, func(trace *blame.File) (api.FileView, error) {
+	return withTrace(ctx, q, func(trace *blame.File) (api.FileView, error) {
 		spans, err := trace.AllSpans()
 		if err != nil {
 			return api.FileView{}, err
 		}
 		describer := q.newDescriber(1)
 		fileTurns, turnOf := q.turnsOf(spans)
-		view := api.FileView{Share: shareOf(trace, spans), Notice: q.linesNotice(f, trace), Turns: fileTurns}
+		view := api.FileView{Share: shareOf(trace, spans), Notice: q.linesNotice(trace), Turns: fileTurns}
 
 		view.Paging = api.NewPaging(arguments.Page, api.LinesPerPage, view.Share.Lines)
 		for _, span := range spans {
@@ -81,4 +78,25 @@ func (q *Query) turnsOf(spans []provenance.Span) (fileTurns []api.FileTurn, turn
 		turn.FirstLine = min(turn.FirstLine, span.Start)
 	}
 	return fileTurns, turnOf
+}
+
+// shownReason is the most characters of each of an edit's texts on a page.
+const shownReason = 20_000
+
+// ViewReason answers as why_line does for a line, or tells of one of the file's edits.
+func (q *Query) ViewReason(ctx context.Context, arguments api.FileArgs) (api.Why, error) {
+	if arguments.Line > 0 {
+		why, err := q.WhyLine(ctx, api.WhyArgs{Line: arguments.Line})
+		return why.Abridged(shownReason, longestDiff), err
+	}
+
+	return withTrace(ctx, q, func(trace *blame.File) (api.Why, error) {
+		edits, err := trace.Edits()
+		at := slices.IndexFunc(edits, func(e *event.Event) bool { return e.ID == arguments.Edit })
+		if at < 0 {
+			return api.Why{}, cmp.Or(err, api.Errorf(api.NotFound, "this file has no edit with the id %.60q", arguments.Edit))
+		}
+		edit := q.newDescriber(shownReason).edit(edits[at])
+		return api.Why{Edits: []api.Edit{edit.Abridged(shownReason, shownReason, "")}}, err
+	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/blame"
+	"github.com/mindlog/mindlog/provenance"
 )
 
 const (
@@ -50,7 +51,8 @@ func (q *Query) ViewFiles(ctx context.Context, arguments api.FilesArgs) (page ap
 	for _, edited := range files[page.Paging.Start():page.Paging.End()] {
 		item := api.ListedFile{EditedFile: edited}
 		if time.Since(began) < shareTime {
-			share, _ := q.ViewShare(ctx, api.FileArgs{Root: edited.Root, Path: edited.Path}) // it never fails
+			file := api.FileArgs{Root: edited.Root, Path: edited.Path}
+			share, _ := q.Enter(file).ViewShare(ctx, file) // it never fails
 			item.Share = &share
 		}
 		page.Files = append(page.Files, item)
@@ -71,4 +73,40 @@ func editedFiles(checkout blame.Checkout) (files []api.EditedFile) {
 		}
 	}
 	return files
+}
+
+// ViewShare counts a file's lines. A file that cannot be read is no failure of a list.
+func (q *Query) ViewShare(ctx context.Context, _ api.FileArgs) (api.Share, error) {
+	share, err := withTrace(ctx, q, func(trace *blame.File) (api.Share, error) {
+		spans, err := trace.AllSpans()
+		return shareOf(trace, spans), err
+	})
+	if err != nil {
+		share = api.Share{Unread: "not shown"}
+	}
+	return share, nil
+}
+
+func shareOf(trace *blame.File, spans []provenance.Span) (share api.Share) {
+	for _, span := range spans {
+		count := span.End - span.Start + 1
+		share.Lines += count
+		switch span.Kind {
+		case provenance.Agent:
+			share.Agent += count
+		case provenance.Uncertain:
+			share.Uncertain += count
+		}
+	}
+
+	switch {
+	case share.Lines > 0:
+	case trace.Omitted != "":
+		share.Unread = string(trace.Omitted)
+	case trace.Exists():
+		share.Unread = "empty"
+	default:
+		share.Unread = "lines unknown"
+	}
+	return share
 }

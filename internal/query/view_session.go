@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/mindlog/mindlog/compaction"
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/internal/turns"
@@ -23,7 +24,7 @@ func (q *Query) ViewSession(_ context.Context, arguments api.SessionArgs) (view 
 	}
 	view.Session = q.describeSession(session)
 
-	lines := []store.Line{store.SessionLine(id)}
+	lines := sessionLines(id)
 	promised := false
 	for record := range q.View.Events(store.Range{Lines: lines, Kinds: []event.Kind{event.Woke, event.Marked}}) {
 		promised = promised || record.Cause == event.Promised
@@ -75,14 +76,29 @@ func (q *Query) filesTouched(session []store.Line) (files []api.EditedFile, more
 		}
 	}
 	edits, more := q.take(store.Range{Lines: session, Kinds: []event.Kind{event.Edited}, Backward: true}, mostEdits)
-	index := map[[2]string]int{}
-	for _, e := range edits {
-		key := [2]string{cmp.Or(roots[e.Project], q.root(e.Project)), e.Edit.Path}
-		if _, listed := index[key]; !listed {
-			index[key], files = len(files), append(files, api.EditedFile{Root: key[0], Path: key[1], Last: e.At})
-		}
-		files[index[key]].Edits++
+	place := func(e store.Record) api.EditedFile {
+		return api.EditedFile{Root: cmp.Or(roots[e.Project], q.root(e.Project)), Path: e.Edit.Path}
+	}
+	for _, group := range groupBy(edits, place) {
+		file := place(group[0])
+		file.Last = group[0].At
+		file.Edits = len(group)
+		files = append(files, file)
 	}
 	slices.SortStableFunc(files, func(a, b api.EditedFile) int { return b.Edits - a.Edits })
 	return files[:min(len(files), mostFiles)], more || len(files) > mostFiles
+}
+
+// ViewGrowth follows a session's context, untrimmed and under each strategy. It thins
+// the entries, and keeps both sides of each compaction.
+func (q *Query) ViewGrowth(_ context.Context, session string) (growth api.Growth, _ error) {
+	const mostPoints = 300
+	points := q.recordOfSession(session).Growth(compaction.Options{KeepRecent: compaction.DefaultKeepRecent})
+	step := len(points)/mostPoints + 1
+	for i, point := range points {
+		if i%step == 0 || i == len(points)-1 || point.Compacted || points[i+1].Compacted {
+			growth.Points = append(growth.Points, api.GrowthPoint{Point: point, Entry: i + 1})
+		}
+	}
+	return growth, nil
 }

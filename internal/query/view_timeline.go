@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -94,4 +95,64 @@ func (q *Query) walkTimeline(r store.Range, onlyFailed bool, limit int) (records
 		slices.Reverse(records)
 	}
 	return records, cursor
+}
+
+// ViewHead is the log's last position, which tells a page that it has changed.
+func (q *Query) ViewHead(context.Context, api.None) (uint64, error) { return q.View.Head(), nil }
+
+// ViewProjects lists the projects, and finds the root of the one that an argument names.
+func (q *Query) ViewProjects(context.Context, api.ProjectName) (api.Projects, error) {
+	named, err := q.Project()
+	if err != nil {
+		return api.Projects{}, err
+	}
+
+	projects := api.Projects{Root: allProjects, Roots: q.rootsOf(q.View.Projects())}
+	if !named.All {
+		projects.Root = cmp.Or(q.Catalog.Scope(named.Dir).Root, named.Dir)
+	}
+	return projects, nil
+}
+
+// ViewEntry gives an entry whole.
+func (q *Query) ViewEntry(_ context.Context, id string) (open api.OpenEntry, err error) {
+	record, err := q.viewedEntry(id)
+	if err != nil {
+		return open, err
+	}
+	whole, err := q.readWhole(record.ID, "")
+	if err != nil {
+		return open, err
+	}
+	open.Entry = whole.Entries[0]
+	for _, field := range []*string{&open.Text, &open.Input, &open.Output} {
+		shown := text.Shorten(*field, shownText)
+		open.Truncated = open.Truncated || shown != *field
+		*field = shown
+	}
+	if record.Run != nil && record.Run.Class != event.Reading {
+		open.Changes = q.changesBy(record)
+	}
+	return open, nil
+}
+
+// viewedEntry finds an entry, or the run that made an edit.
+func (q *Query) viewedEntry(id string) (store.Record, error) {
+	record, err := q.find("id", id)
+	if err != nil {
+		return record, api.Errorf(api.NotFound, "no entry has the id %.60q; it may have been forgotten", id)
+	}
+	return q.runOf(record), nil
+}
+
+func (q *Query) changesBy(did store.Record) (changes []api.Change) {
+	const mostChanges, mostLater = 20, 200
+	later, _ := q.take(store.Range{Lines: sessionLines(did.Session), Kinds: []event.Kind{event.Edited}, Since: did.At}, mostLater)
+	for _, e := range later {
+		if e.Edit != nil && e.Edit.Did != "" && (e.Edit.Did == did.ID || e.Edit.Did == did.Alias) && len(changes) < mostChanges {
+			diff, _, _ := unified(q.hunksOf(e.Edit))
+			changes = append(changes, api.Change{ID: e.ID, Root: q.root(e.Project), Path: e.Edit.Path, Diff: text.Shorten(diff, shownText/mostChanges)})
+		}
+	}
+	return changes
 }

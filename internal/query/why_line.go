@@ -23,29 +23,21 @@ func (q *Query) WhyLine(ctx context.Context, arguments api.WhyArgs) (api.Why, er
 	if err != nil {
 		return api.Why{}, err
 	}
-	f, err := q.File()
-	if err != nil {
-		return api.Why{}, err
-	}
-	return q.whyLine(ctx, f, arguments, skip)
-}
 
-// whyLine leaves out the first spans, which earlier pages held.
-func (q *Query) whyLine(ctx context.Context, f File, arguments api.WhyArgs, skip int) (api.Why, error) {
-	return withTrace(ctx, q, f, func(trace *blame.File) (api.Why, error) {
+	return withTrace(ctx, q, func(trace *blame.File) (api.Why, error) {
 		spans, err := q.askedSpans(trace, arguments)
 		if err != nil {
 			return api.Why{}, err
 		}
-		notice := q.linesNotice(f, trace)
+		notice := q.linesNotice(trace)
 		if len(spans) == 0 && arguments.Text != "" && trace.Omitted == "" && (trace.Exists() || trace.LastEdit() != nil) {
-			notice = fmt.Sprintf("That text is not in %s, nor in any of its recorded edits.", f.Path)
+			notice = fmt.Sprintf("That text is not in %s, nor in any of its recorded edits.", trace.Path)
 		}
 
 		spans = spans[min(skip, len(spans)):]
 		describer := q.newDescriber(q.Caller.Budget)
 		return render.Fit(q.Caller.Budget, affordable(spans, q.Caller.Budget), briefText, func(n, limit int) api.Why {
-			page := api.Why{Path: f.Path, Notice: notice}
+			page := api.Why{Path: trace.Path, Notice: notice}
 			page.Spans, page.Edits = describer.spans(spans[:n], true)
 			if n < len(spans) {
 				page.NextCursor = offsetCursor + strconv.Itoa(skip+n)
