@@ -35,14 +35,14 @@
 //     alignment (unpatch.go).
 //  2. Refine. A diff is minimal, not true. So lines are paired across changes of white
 //     space, line breaks and order, and unpaired where they match by accident
-//     (refine.go, reorder.go, rewrap.go, brackets.go). The new lines left unpaired were
+//     (refine.go, reorder.go, rewrap.go). The new lines left unpaired were
 //     added at this step, and the old ones removed.
 //  3. Follow renames. A recorded rename continues with the former path's edits. When
 //     the edits run out, a vanished path with similar content continues them
 //     (rename.go).
 //  4. Link. An added run is compared with the runs that this file lost, and those that a
-//     few similar files lost (candidates.go, link.go). A move candidate is accepted if
-//     its evidence suffices for whoever added it (evidence.go, accept.go), and its
+//     few similar files lost (link.go). A move candidate is accepted if
+//     its evidence suffices for whoever added it (evidence.go), and its
 //     removed lines become the sources of its added ones.
 //  5. Resolve. A line with sources has their origin, or is uncertain if they disagree.
 //     Any other line is its edit's, or outside if a gap added it (origin.go).

@@ -1,9 +1,12 @@
 package provenance
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/mindlog/mindlog/store/event"
 )
 
 // moveCandidate is part of a run that was added, and the part of a removed run that
@@ -140,4 +143,175 @@ func (m moveCandidate) isWeak() bool {
 // took their place.
 func (m moveCandidate) isChangeBack() bool {
 	return m.sameFile() && m.target().replacing && m.source().replacing && m.sameNeighbours() > 0 && m.significant < 3
+}
+
+// accepted reports whether the added lines are the removed ones.
+func (m moveCandidate) accepted() bool {
+	switch {
+	case m.target().edit() != nil:
+		return m.movedByAgent() && !m.sourceMayBeBackup()
+	case m.sameFile():
+		return m.restored()
+	default:
+		return m.movedUnrecorded()
+	}
+}
+
+// movedByAgent judges lines that an edit added. An agent that writes again what
+// went some other way is its author; only a recorded removal makes a move.
+func (m moveCandidate) movedByAgent() bool {
+	paste := m.target().edit()
+	cut := m.source().edit()
+	if cut == nil || !m.sourceIsOlder() || !m.targetOutlived(cut) {
+		return false
+	}
+	if cut.Session != paste.Session {
+		return m.movedAcrossSessions()
+	}
+
+	oneTurn := m.target().history.sameTurn(cut, paste)
+	if m.isChangeBack() {
+		// Within a turn that is a trial undone, and later a decision of its own.
+		return oneTurn && m.target().step != m.source().step && m.sameNeighbours() == 2
+	}
+
+	entire := m.weight == m.target().weight() && m.weight == m.source().weight()
+	least := longLineWeight
+	switch {
+	case !oneTurn:
+		return m.isLarge() || m.isBlock() && m.isMostOfARun()
+	case m.isLarge() || m.isBlock():
+		return true
+	case entire && m.significant >= 2 && m.weight >= blockWeight+lineWeight:
+		return true // twins do not matter where just this was removed and just this added
+	case entire && m.sameFile():
+		least = wordWeight
+	case entire || m.sameFile():
+		least = lineWeight
+	}
+	return m.weight >= least && m.hasRareLine()
+}
+
+// movedAcrossSessions judges lines that one session removed and another added. Nothing
+// but the content connects the two, and a block that is back in its place was written
+// again, perhaps on another branch.
+func (m moveCandidate) movedAcrossSessions() bool {
+	if !m.isBlock() || !m.isMostOfARun() {
+		return false
+	}
+	if m.sameFile() {
+		return m.sameNeighbours() == 0 && !m.target().unplaced && !m.source().unplaced && !m.source().wholeFile
+	}
+	return m.leftSourceForGood()
+}
+
+// sourceIsOlder tells the original from the copy while both were there.
+func (m moveCandidate) sourceIsOlder() bool {
+	return !slices.ContainsFunc(m.removed, func(l *line) bool {
+		if m.sameFile() {
+			return l.addedAt() >= m.target().step
+		}
+		return !m.source().history.earliest(l.addedAt()).Before(m.target().history.latest(m.target().step))
+	})
+}
+
+// targetOutlived reports whether any of the added lines were still there at an edit.
+func (m moveCandidate) targetOutlived(cut *event.Event) bool {
+	return slices.ContainsFunc(m.added, func(l *line) bool {
+		return l.weight > 0 && !m.target().history.latest(l.removedAt()).Before(cut.At)
+	})
+}
+
+// sourceMayBeBackup reports lines that were first seen, in another file, only after
+// an edit added them here. Deleting a backup must not make that edit a move.
+func (m moveCandidate) sourceMayBeBackup() bool {
+	there := m.source().history
+	paste := m.target().edit()
+	cut := m.source().edit()
+	heaviest := slices.MaxFunc(m.removed, func(a, b *line) int { return a.weight - b.weight })
+	if m.sameFile() || there.latest(heaviest.firstSeen).Before(paste.At) || there.sameTurn(paste, cut) {
+		return false
+	}
+
+	amidSameLines := m.sameAbove() && m.above() != fileEdge || m.sameBelow() && m.below() != fileEdge
+	if cut.Session == paste.Session && !amidSameLines && m.sameNeighbours() < 2 {
+		return false
+	}
+	return !there.heldBefore(heaviest.key, paste)
+}
+
+// restored judges lines that were added, unrecorded, to a file which once had them.
+func (m moveCandidate) restored() bool {
+	coexisted := false
+	for i, l := range m.added {
+		if m.removed[i].addedAt() >= l.firstSeen {
+			return false
+		}
+		coexisted = coexisted || l.firstSeen < m.removed[i].removedAt()
+	}
+
+	switch {
+	case coexisted:
+		return m.sourceIsOlder() && (m.isLarge() || m.isBlock())
+	case m.isLarge() || m.isBlock():
+		return true
+	case m.source().wholeFile && !m.target().unplaced:
+		return false // a new file of the same name begins as any other does
+	case m.sameNeighbours() == 2:
+		return true
+	case m.sameNeighbours() == 1 && m.weight > 0 && m.besideUniqueLine():
+		return true
+	case m.target().unplaced || m.sameNeighbours() == 1:
+		return m.hasRareLine()
+	default:
+		return m.weight >= lineWeight && m.hasRareLine()
+	}
+}
+
+// movedUnrecorded judges lines that were added unrecorded, and removed from another file.
+func (m moveCandidate) movedUnrecorded() bool {
+	here := m.target().history
+	inPlace := m.sameNeighbours() == 2 || m.sameNeighbours() == 1 && m.weight >= lineWeight
+	enough := m.isLarge() || m.isBlock() && m.isMostOfARun() || inPlace && m.hasRareLine() && here.isRenamed(m.source().history)
+	if !enough || !m.leftSourceForGood() {
+		return false
+	}
+
+	seen := slices.MinFunc(m.added, func(a, b *line) int { return cmp.Compare(a.firstSeen, b.firstSeen) }).firstSeen
+	seenBy := here.latest(seen)
+	if m.target().step == beginning {
+		cut := m.source().edit()
+		witness := here.editAfter(seen)
+		if !m.removedTime().Before(seenBy) || cut != nil && witness != nil && here.sameTurn(cut, witness) {
+			return false // both were there from the first, for all that is known
+		}
+	}
+
+	for i, l := range m.removed {
+		author := l.resolve().Edit
+		if author != nil && l.weight > 0 {
+			return !author.At.After(seenBy) && !here.heldBefore(m.added[i].key, author)
+		}
+	}
+	return false
+}
+
+// leftSourceForGood reports whether most of the removed lines were the other file's
+// own, and have stayed away from it. A visit to another branch removes lines only
+// for a while.
+func (m moveCandidate) leftSourceForGood() bool {
+	own := 0
+	for i, l := range m.removed {
+		if m.source().history.withKey(l.key)[0].removedAt() != never && !m.target().history.isCommon(m.added[i]) {
+			own += l.weight
+		}
+	}
+	return own >= phraseWeight && 2*own > m.weight
+}
+
+// isRenamed reports whether two files are one under two names, as they are when a
+// branch edits a file that another renames.
+func (h *history) isRenamed(other *history) bool {
+	return other != h && !other.exists &&
+		(slices.Contains(h.formerPaths, other.path) || h.similarityTo(h.last, h.editsOf(other.path)) > 0)
 }

@@ -18,38 +18,37 @@ func (f *File) Find(text string) ([]Span, error) {
 		return nil, nil
 	}
 
-	whole := passage{Text: h.keyed(wanted)}
-	part := passage{Text: whole.Text, inPart: true}
-	searches := []func() []Span{
-		func() []Span { return h.findInLast(whole) },
-		func() []Span { return h.findInLast(part) },
-		func() []Span { return h.findInPast(whole) },
-		func() []Span { return h.findInPast(part) },
-	}
+	whole := h.keyed(wanted)
+	searches := []passage{{Text: whole}, {Text: whole, inPart: true}, {Text: whole, past: true}, {Text: whole, inPart: true, past: true}}
 	if !h.exists {
 		// The last version is history too.
 		slices.Reverse(searches[1:3])
 	}
-	for _, search := range searches {
-		spans := search()
-		if len(spans) > 0 {
-			return spans, h.err
-		}
+	spans := h.findFirst(searches...)
+	if len(spans) > 0 || len(wanted) == 1 {
+		return spans, h.err
 	}
 
 	// The lines of a passage may have gone at different times.
-	var spans []Span
-	for _, text := range wanted {
-		if len(wanted) > 1 && weigh(text) >= phraseWeight {
-			one := passage{Text: h.keyed([]string{text})}
-			found := h.findInLast(one)
-			if len(found) == 0 {
-				found = h.findInPast(one)
-			}
-			spans = append(spans, found...)
+	for i, text := range wanted {
+		if weigh(text) >= phraseWeight {
+			one := whole.Slice(i, i+1)
+			spans = append(spans, h.findFirst(passage{Text: one}, passage{Text: one, past: true})...)
 		}
 	}
 	return spans, h.err
+}
+
+// findFirst returns what the first search that succeeds finds.
+func (h *history) findFirst(searches ...passage) (spans []Span) {
+	for _, p := range searches {
+		if len(spans) == 0 && p.past {
+			spans = h.findInPast(p)
+		} else if len(spans) == 0 {
+			spans = h.findInLast(p)
+		}
+	}
+	return spans
 }
 
 // passage is the lines that are looked for, without the blank ones.
@@ -57,53 +56,44 @@ type passage struct {
 	linediff.Text
 	// inPart lets the first and last lines be parts of lines.
 	inPart bool
+	// past searches the lines that were removed.
+	past bool
 }
 
-// in lists the half-open ranges of a version that hold the passage.
-func (p passage) in(version []*line) (ranges [][2]int) {
-	for lo := 0; lo < len(version); lo++ {
-		hi := lo
+// in lists the indexes of a version's lines that hold the passage.
+func (p passage) in(version linediff.Text) (found []int) {
+	for lo := 0; lo < version.Len(); lo++ {
+		before := len(found)
 		matched := 0
-		for ; hi < len(version) && matched < p.Len(); hi++ {
-			if matched > 0 && linediff.IsBlank(version[hi].text) {
-				continue
+		for i := lo; i < version.Len() && matched < p.Len(); i++ {
+			if matched == 0 || !linediff.IsBlank(version.Lines[i]) {
+				if !p.matches(matched, version.Lines[i], version.Keys[i]) {
+					break
+				}
+				matched++
 			}
-			if !p.matches(matched, version[hi]) {
-				break
-			}
-			matched++
+			found = append(found, i)
 		}
 		if matched == p.Len() {
-			ranges = append(ranges, [2]int{lo, hi})
-			lo = hi - 1
+			lo = found[len(found)-1]
+		} else {
+			found = found[:before]
 		}
 	}
-	return ranges
+	return found
 }
 
-func (p passage) matches(i int, l *line) bool {
-	if p.Keys[i] == l.key {
-		return true
-	}
-	return p.inPart && (i == 0 || i == p.Len()-1) && strings.Contains(collapseSpace(l.text), collapseSpace(p.Lines[i]))
+func (p passage) matches(i int, text string, key uint64) bool {
+	mayBePart := p.inPart && (i == 0 || i == p.Len()-1)
+	return p.Keys[i] == key || mayBePart && strings.Contains(collapseSpace(text), collapseSpace(p.Lines[i]))
 }
 
 func collapseSpace(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-func (h *history) findInLast(p passage) []Span {
+func (h *history) findInLast(p passage) (spans []Span) {
 	// A line remembers its oldest spacing, and a part must match the present one.
-	present := make([]*line, len(h.last))
-	for i, l := range h.last {
-		present[i] = l
-		if l.text != h.lastText[i] {
-			present[i] = &line{text: h.lastText[i], key: l.key}
-		}
-	}
-	var spans []Span
-	for _, r := range p.in(present) {
-		for i := r[0]; i < r[1]; i++ {
-			spans = appendLine(spans, i+1, h.lastText[i], originOf(h.last[i]))
-		}
+	for _, i := range p.in(linediff.Text{Lines: h.lastText, Keys: textOf(h.last).Keys}) {
+		spans = appendLine(spans, i+1, h.lastText[i], originOf(h.last[i]))
 	}
 	return spans
 }
@@ -126,14 +116,12 @@ func (h *history) findInPast(p passage) []Span {
 	var spans []Span
 	named := map[claim]bool{}
 	search := func(lines []*line) {
-		for _, r := range p.in(lines) {
-			for _, l := range lines[r[0]:r[1]] {
-				origin := originOf(l)
-				c := claim{l.key, Origin{Kind: origin.Kind, Edit: origin.Edit}}
-				if !named[c] {
-					named[c] = true
-					spans = appendLine(spans, 0, l.text, origin)
-				}
+		for _, i := range p.in(textOf(lines)) {
+			origin := originOf(lines[i])
+			c := claim{lines[i].key, Origin{Kind: origin.Kind, Edit: origin.Edit}}
+			if !named[c] {
+				named[c] = true
+				spans = appendLine(spans, 0, lines[i].text, origin)
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 
@@ -64,7 +65,7 @@ func (f *placer) ignoreReindented(p *patch) {
 // anchorsByContext lists the hunk's lines that occur once, in order. Its context
 // decides where it belongs, so an added line counts only on the right side of that.
 func (c *comparison) anchorsByContext(isContext func(o int) bool) []linediff.Pair {
-	counts := c.Count(c.All())
+	counts := maps.Clone(c.counts())
 	context := maps.Clone(counts)
 	maps.DeleteFunc(context, func(_ uint64, count linediff.Count) bool { return !isContext(count.LastOld) })
 	frame := c.heaviestCluster(c.Anchors(context, c.All()))
@@ -105,30 +106,29 @@ func (c *comparison) heaviestCluster(anchors []linediff.Pair) []linediff.Pair {
 // matchAround pairs a hunk's anchors and the lines between and beside them. Beyond
 // the outer anchors, the lines next to an anchor are paired first.
 func (c *comparison) matchAround(anchors []linediff.Pair) {
-	first := anchors[0]
-	start := linediff.Pair{Old: -1, New: max(0, first.New-first.Old-slack) - 1}
-	c.Rematch(c.PairSuffix(linediff.Between(start, first)))
-	c.Pair(first.Old, first.New)
-
-	for i, a := range anchors[1:] {
-		c.Rematch(c.PairSuffix(c.PairPrefix(linediff.Between(anchors[i], a))))
-		c.Pair(a.Old, a.New)
-	}
-
 	last := anchors[len(anchors)-1]
-	end := linediff.Pair{Old: c.Old.Len(), New: min(c.New.Len(), last.New+c.Old.Len()-last.Old+slack)}
-	c.Rematch(c.PairPrefix(linediff.Between(last, end)))
+	window := c.All()
+	window.NewLo = max(0, anchors[0].New-anchors[0].Old-slack)
+	window.NewHi = min(window.NewHi, last.New+window.OldHi-last.Old+slack)
+	for i, r := range c.PairAnchors(anchors, window) {
+		if i > 0 {
+			r = c.PairPrefix(r)
+		}
+		if i < len(anchors) {
+			r = c.PairSuffix(r)
+		}
+		c.Rematch(r)
+	}
 }
 
 // unpairUnsupported unpairs the light matches that no firm match nearby supports.
 // One that holds significant context is firm by itself.
 func (c *comparison) unpairUnsupported(isContext func(o int) bool) {
 	matches := c.Matches()
-	counts := c.Count(c.All())
 	firm := make([]bool, len(matches))
 	for i, m := range matches {
 		weight := weigh(c.Old.Lines[m.OldLo:m.OldHi]...)
-		firm[i] = weight >= lineWeight || weight >= phraseWeight && len(matches) > 1 && c.hasAnchor(m, counts)
+		firm[i] = weight >= lineWeight || weight >= phraseWeight && len(matches) > 1 && c.hasAnchor(m)
 		for o := m.OldLo; o < m.OldHi; o++ {
 			firm[i] = firm[i] || isContext(o) && weigh(c.Old.Lines[o]) >= wordWeight
 		}
@@ -156,10 +156,7 @@ func (c *comparison) unpairUnsupported(isContext func(o int) bool) {
 func (f *placer) placeWithLessContext(p *patch) {
 	result, index := p.without('-')
 	leading := max(0, slices.IndexFunc(p.signs, func(sign byte) bool { return sign != ' ' }))
-	trailing := 0
-	for trailing < p.Len()-leading && p.signs[p.Len()-1-trailing] == ' ' {
-		trailing++
-	}
+	trailing := p.Len() - len(bytes.TrimRight(p.signs, " "))
 
 	for cut := 1; cut < max(leading, trailing); cut++ {
 		lo := min(cut, max(leading-1, 0))
@@ -199,15 +196,7 @@ func (p *patch) placeRewraps(rewraps []derivation, index []int) {
 // ignoreUnappliedRemovals forgets that the hunk removed lines which are still in
 // their place, as they are if it was reverted or made on another branch.
 func (p *patch) ignoreUnappliedRemovals(version linediff.Text) {
-	for lo := 0; lo < p.Len(); lo++ {
-		hi := lo
-		for hi < p.Len() && p.at[hi] == none {
-			hi++
-		}
-		if hi == lo {
-			continue
-		}
-
+	for lo, hi := range stretches(p.Len(), func(i int) bool { return p.at[i] == none }) {
 		present := p.keysBetween(version, lo, hi)
 		balance := 0
 		for i := lo; i < hi; i++ {
@@ -217,10 +206,8 @@ func (p *patch) ignoreUnappliedRemovals(version linediff.Text) {
 				balance -= weigh(p.Lines[i])
 			}
 		}
-		for ; lo < hi; lo++ {
-			if p.signs[lo] == '-' && balance > 0 {
-				p.signs[lo] = ' '
-			}
+		if balance > 0 {
+			copy(p.signs[lo:hi], bytes.ReplaceAll(p.signs[lo:hi], []byte("-"), []byte(" ")))
 		}
 	}
 }

@@ -99,6 +99,75 @@ func (h *history) heldBefore(key uint64, edit *event.Event) bool {
 	return known && slices.Contains(h.keyed(Lines(text)).Keys, key)
 }
 
-func (h *history) hasEdit(e *event.Event) bool {
-	return slices.ContainsFunc(h.edits, func(own *event.Event) bool { return own.ID == e.ID })
+// tracer reads the record for all the histories of one question, and remembers
+// what it read. The first error of the record sticks, and fails every answer.
+type tracer struct {
+	record     Record
+	histories  map[string]*history
+	editsAt    map[string][]event.Event
+	turnStarts map[string]time.Time
+	// removedKeys holds, by path, the keys of the lines that its edits removed.
+	removedKeys map[string]map[uint64]bool
+	err         error
+}
+
+// memo returns the value that a cache holds for a key, computing it the first time.
+func memo[K comparable, V any](cache map[K]V, key K, compute func() V) V {
+	if _, ok := cache[key]; !ok {
+		cache[key] = compute()
+	}
+	return cache[key]
+}
+
+// read calls a method of the record, and keeps its error.
+func read[A, V any](t *tracer, method func(A) (V, error), argument A) V {
+	value, err := method(argument)
+	t.err = cmp.Or(t.err, err)
+	return value
+}
+
+func (t *tracer) editsOf(path string) []event.Event {
+	return memo(t.editsAt, path, func() []event.Event { return read(t, t.record.Edits, path) })
+}
+
+func (t *tracer) turnStart(e *event.Event) time.Time {
+	return memo(t.turnStarts, e.ID, func() time.Time { return read(t, t.record.TurnStart, e) })
+}
+
+func (t *tracer) text(blob event.Blob) string {
+	if blob.Text != "" || blob.Empty() {
+		return blob.Text
+	}
+	return read(t, t.record.Text, blob)
+}
+
+func (t *tracer) sameTurn(a, b *event.Event) bool {
+	return a.Session == b.Session && (sameCall(a, b) || t.turnStart(a).Equal(t.turnStart(b)))
+}
+
+func sameCall(a, b *event.Event) bool {
+	return a.Call != "" && a.Call == b.Call && a.Session == b.Session
+}
+
+// sameEdit compares by ID, since a rename is read once for each of its paths.
+func sameEdit(a, b *event.Event) bool { return a == b || a != nil && b != nil && a.ID == b.ID }
+
+func precedes(a, b *event.Event) bool { return compareTimes(a, b) < 0 }
+
+func compareTimes(a, b *event.Event) int {
+	return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Order, b.Order))
+}
+
+// editsBefore returns the edits before e, leaving out those of e's own tool call.
+func editsBefore(edits []event.Event, e *event.Event) []event.Event {
+	end := len(edits)
+	for end > 0 && (!precedes(&edits[end-1], e) || sameCall(&edits[end-1], e)) {
+		end--
+	}
+	return edits[:end]
+}
+
+// removesFile reports whether an edit leaves no file at path.
+func removesFile(edit *event.Edit, path string) bool {
+	return edit.Op == event.Delete || edit.Op == event.Rename && edit.Path != path
 }

@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -99,25 +100,23 @@ func (r *run) weight() int {
 // markRuns groups the chosen lines of a version into runs like the template, and
 // sets the position of each. A run goes on across skipped lines, which came later.
 func markRuns(version []*line, chosen func(int) bool, skipped map[*line]bool, positionOf func(*line) *position, template run) {
-	for lo := 0; lo < len(version); lo++ {
-		if !chosen(lo) {
-			continue
-		}
+	for lo, hi := range stretches(len(version), func(i int) bool { return chosen(i) || skipped[version[i]] }) {
 		r := template
-		hi := lo
-		for ; hi < len(version) && (chosen(hi) || skipped[version[hi]]); hi++ {
-			if chosen(hi) {
-				r.lines = append(r.lines, version[hi])
-			}
+		for lo < hi && !chosen(lo) {
+			lo++
 		}
-
 		above := nearestSignificant(version, lo-1, -1)
-		for i, l := range r.lines {
-			*positionOf(l) = position{run: &r, index: i, above: above}
+		for i, l := range version[lo:hi] {
+			if !chosen(lo + i) {
+				continue
+			}
+			*positionOf(l) = position{run: &r, index: len(r.lines), above: above}
+			r.lines = append(r.lines, l)
 			if l.weight > 0 {
 				above = l.key
 			}
 		}
+
 		below := nearestSignificant(version, hi, 1)
 		for _, l := range slices.Backward(r.lines) {
 			positionOf(l).below = below
@@ -125,7 +124,6 @@ func markRuns(version []*line, chosen func(int) bool, skipped map[*line]bool, po
 				below = l.key
 			}
 		}
-		lo = hi
 	}
 }
 
@@ -149,4 +147,18 @@ func textOf(version []*line) linediff.Text {
 		t.Keys[i] = l.key
 	}
 	return t
+}
+
+// stretches yields each longest range [lo, hi) of indexes below n that all match.
+func stretches(n int, matches func(int) bool) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for lo, hi := 0, 0; lo < n; lo = hi + 1 {
+			for hi = lo; hi < n && matches(hi); {
+				hi++
+			}
+			if hi > lo && !yield(lo, hi) {
+				return
+			}
+		}
+	}
 }

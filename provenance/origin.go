@@ -1,6 +1,10 @@
 package provenance
 
-import "github.com/mindlog/mindlog/store/event"
+import (
+	"slices"
+
+	"github.com/mindlog/mindlog/store/event"
+)
 
 // Kind says who wrote some lines.
 type Kind string
@@ -98,4 +102,74 @@ func (l *line) inherited() Origin {
 		return Origin{Kind: Uncertain, Candidate: candidate}
 	}
 	return origin
+}
+
+// mayBePasted reports whether a line that an edit added is of a block that the
+// turn's next edit removed from another place. Such a move is normally linked, but
+// hunks whose surroundings have changed since may not show which copy is which.
+func (r *run) mayBePasted(l *line) bool {
+	at := r.step.editIndex()
+	if at == 0 || r.edit().Edit.After != nil || r.weight() < phraseWeight {
+		return false
+	}
+
+	moved := memo(r.history.movedKeys, at, func() map[uint64]bool { return r.history.movedBetween(r.edit(), r.history.edits[at-1]) })
+	return moved[l.key]
+}
+
+// movedBetween is the keys of the blocks that one edit added in one place and
+// another of its turn removed from another.
+func (h *history) movedBetween(paste, cut *event.Event) map[uint64]bool {
+	if paste.Session != cut.Session {
+		return nil
+	}
+
+	moved := map[uint64]bool{}
+	removed := h.blocksOf(cut, '-', '+')
+	for _, added := range h.blocksOf(paste, '+', '-') {
+		if slices.ContainsFunc(removed, added.isElsewhere) && h.sameTurn(paste, cut) {
+			for _, key := range added.keys {
+				moved[key] = true
+			}
+		}
+	}
+	return moved
+}
+
+// hunkBlock is adjacent lines that a hunk adds or removes.
+type hunkBlock struct {
+	// start is the number of the first line in the version that has it.
+	start int
+	// significant is the sorted keys of the lines that have any weight.
+	keys, significant []uint64
+}
+
+func (b hunkBlock) isElsewhere(other hunkBlock) bool {
+	return slices.Equal(b.significant, other.significant) && distance(b.start, other.start) >= len(b.keys)
+}
+
+// blocksOf lists the blocks of an edit's numbered hunks that have a sign.
+func (k *keyer) blocksOf(e *event.Event, sign, opposite byte) (blocks []hunkBlock) {
+	for _, hunk := range e.Edit.Hunks {
+		start := hunk.NewStart
+		if sign == '-' {
+			start = hunk.OldStart
+		}
+
+		p := k.patchOf(hunk.Lines)
+		side, index := p.without(opposite)
+		for lo, hi := range stretches(len(index), func(i int) bool { return start > 0 && p.signs[index[i]] == sign }) {
+			var significant []uint64
+			for i := lo; i < hi; i++ {
+				if weigh(side.Lines[i]) > 0 {
+					significant = append(significant, side.Keys[i])
+				}
+			}
+			if len(significant) >= 2 && weigh(side.Lines[lo:hi]...) >= blockWeight {
+				slices.Sort(significant)
+				blocks = append(blocks, hunkBlock{start + lo, side.Keys[lo:hi], significant})
+			}
+		}
+	}
+	return blocks
 }

@@ -1,6 +1,7 @@
 package provenance
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ type placer struct {
 // nowhere. If it or one of its lines fits in several places that nothing decides
 // between, ambiguous lists the lines that it may have added.
 func (f *placer) place(hunk event.Hunk) (p *patch, ambiguous []int) {
-	p = f.patchOf(hunk)
+	p = f.patchOf(hunk.Lines)
 	result, index := p.without('-')
 	if len(index) == 0 {
 		return p, nil
@@ -173,12 +174,9 @@ func (p *patch) withoutNeighbours(version linediff.Text) (places []int) {
 	revised := func(i, n int) bool {
 		return n >= 0 && n < version.Len() && isSignificantRevision(result.Lines[i], version.Lines[n])
 	}
-	for lo := 1; lo < len(index); lo++ {
-		hi := lo
-		for hi < len(index) && at(hi) != none && weigh(result.Lines[hi]) < phraseWeight {
-			hi++
-		}
-		alone := lo < hi && hi < len(index) && at(lo-1) == none && at(hi) == none
+	short := func(i int) bool { return i > 0 && at(i) != none && weigh(result.Lines[i]) < phraseWeight }
+	for lo, hi := range stretches(len(index), short) {
+		alone := hi < len(index) && at(lo-1) == none && at(hi) == none
 		if alone && weigh(result.Lines[lo:hi]...) < lineWeight && (!revised(lo-1, at(lo)-1) || !revised(hi, at(hi-1)+1)) {
 			for i := lo; i < hi; i++ {
 				if p.signs[index[i]] == '+' && weigh(result.Lines[i]) > 0 {
@@ -186,7 +184,74 @@ func (p *patch) withoutNeighbours(version linediff.Text) (places []int) {
 				}
 			}
 		}
-		lo = hi
 	}
 	return places
+}
+
+// patch is a hunk, and where its lines are in a version of its file.
+type patch struct {
+	linediff.Text
+	signs []byte
+	// at gives each line of the hunk's result its index in the version, or none.
+	at []int
+	// pieces counts the further lines of the version that a line was broken into.
+	// It is -1 for a line that was joined to the one before.
+	pieces map[int]int
+}
+
+func (k *keyer) patchOf(signed []string) *patch {
+	p := &patch{}
+	for _, text := range signed {
+		text = cmp.Or(text, " ")
+		if text[0] == ' ' || text[0] == '+' || text[0] == '-' {
+			p.Append(strings.TrimSuffix(text[1:], "\r"), k.key(text[1:]))
+			p.signs = append(p.signs, text[0])
+			p.at = append(p.at, none)
+		}
+	}
+	return p
+}
+
+// patchFrom writes out an alignment as a patch that has no place yet.
+func (k *keyer) patchFrom(a linediff.Alignment) *patch {
+	return k.patchOf(a.Unified(a.Changes(), 0, a.New.Len()))
+}
+
+// without returns one side of the hunk, and the index in the patch of each of its lines.
+func (p *patch) without(sign byte) (side linediff.Text, index []int) {
+	for i := range p.signs {
+		if p.signs[i] != sign {
+			side.Append(p.Lines[i], p.Keys[i])
+			index = append(index, i)
+		}
+	}
+	return side, index
+}
+
+// placeAt puts the listed lines at consecutive places.
+func (p *patch) placeAt(index []int, at int) {
+	for j, i := range index {
+		p.at[i] = at + j
+	}
+}
+
+// extent is the range of the version that the patch was placed in. Its lo is none
+// if the patch has no place.
+func (p *patch) extent() (lo, hi int) {
+	lo = none
+	for i, at := range p.at {
+		if at == none {
+			continue
+		}
+		if lo == none {
+			lo = at
+		}
+		hi = at + 1 + max(p.pieces[i], 0)
+	}
+	return lo, hi
+}
+
+func (p *patch) start() int {
+	lo, _ := p.extent()
+	return lo
 }

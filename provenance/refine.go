@@ -1,6 +1,10 @@
 package provenance
 
-import "github.com/mindlog/mindlog/provenance/internal/linediff"
+import (
+	"strings"
+
+	"github.com/mindlog/mindlog/provenance/internal/linediff"
+)
 
 const none = linediff.None
 
@@ -13,6 +17,14 @@ type comparison struct {
 	// moved marks the lines of the new text that changed places.
 	moved       map[int]bool
 	derivations []derivation
+	counted     linediff.Counts
+}
+
+func (c *comparison) counts() linediff.Counts {
+	if c.counted == nil {
+		c.counted = c.Count(c.All())
+	}
+	return c.counted
 }
 
 // derivation says that some new lines stem from some old ones, other than one to one.
@@ -60,28 +72,21 @@ func (c *comparison) refine(recorded, maybeFormatter bool) []linediff.Range {
 // pairRespaced pairs the lines that a diff left unpaired only because their white
 // space changed.
 func (c *comparison) pairRespaced(respaced bool) {
-	for _, change := range c.Changes() {
-		c.Rematch(change)
-	}
+	c.Rematch(c.Changes()...)
 	if !respaced || !c.hasUnpairedTwins() {
 		return
 	}
 
 	// Re-indented brackets mislead an exact diff far beyond their own change. Lines
 	// that are identical, heavy and paired stay so.
-	previous := linediff.Pair{Old: -1, New: -1}
+	var firm []linediff.Pair
 	for n, o := range c.ToOld {
 		if o != none && c.Old.Lines[o] == c.New.Lines[n] && weigh(c.New.Lines[n]) >= lineWeight {
-			next := linediff.Pair{Old: o, New: n}
-			c.Rematch(linediff.Between(previous, next))
-			previous = next
+			firm = append(firm, linediff.Pair{Old: o, New: n})
 		}
 	}
-	c.Rematch(linediff.Between(previous, c.end()))
+	c.Rematch(c.PairAnchors(firm, c.All())...)
 }
-
-// end is the pair just past both texts.
-func (c *comparison) end() linediff.Pair { return linediff.Pair{Old: c.Old.Len(), New: c.New.Len()} }
 
 func (c *comparison) newWeight(r linediff.Range) int { return weigh(c.New.Lines[r.NewLo:r.NewHi]...) }
 
@@ -89,34 +94,22 @@ func (c *comparison) newWeight(r linediff.Range) int { return weigh(c.New.Lines[
 // passages happen to share.
 func (c *comparison) unpairCoincidences() {
 	rewritten := func(r linediff.Range) bool { return r.TwoSided() && r.OldLen() != r.NewLen() }
-	between := func(a, b linediff.Range) linediff.Range {
-		return linediff.Range{OldLo: a.OldHi, OldHi: b.OldLo, NewLo: a.NewHi, NewHi: b.NewLo}
-	}
-	matches := append(c.Matches(), linediff.Range{OldLo: c.Old.Len(), NewLo: c.New.Len()})
-
-	var counts linediff.Counts
-	var previous linediff.Range
-	for i, m := range matches[:len(matches)-1] {
-		above := between(previous, m)
-		below := between(m, matches[i+1])
-		previous = m
+	changes := c.Changes()
+	for i := 1; i < len(changes); i++ {
+		above := changes[i-1]
+		below := changes[i]
+		m := linediff.Range{OldLo: above.OldHi, OldHi: below.OldLo, NewLo: above.NewHi, NewHi: below.NewLo}
 		amidNew := above.NewLen() > 0 && below.NewLen() > 0 && (rewritten(above) || rewritten(below))
-		if !amidNew || c.newWeight(m) >= lineWeight {
-			continue
-		}
-		if counts == nil {
-			counts = c.Count(c.All())
-		}
-		if !c.hasAnchor(m, counts) {
+		if amidNew && c.newWeight(m) < lineWeight && !c.hasAnchor(m) {
 			c.Unpair(m.NewLo, m.NewHi)
 		}
 	}
 }
 
 // hasAnchor reports whether a match holds a line that can be no other.
-func (c *comparison) hasAnchor(m linediff.Range, counts linediff.Counts) bool {
+func (c *comparison) hasAnchor(m linediff.Range) bool {
 	for n := m.NewLo; n < m.NewHi; n++ {
-		if counts[c.New.Keys[n]].Unique() && weigh(c.New.Lines[n]) > 0 {
+		if c.counts()[c.New.Keys[n]].Unique() && weigh(c.New.Lines[n]) > 0 {
 			return true
 		}
 	}
@@ -157,22 +150,101 @@ func repetition(text linediff.Text, partners []int, lo, hi int) (up, down int) {
 
 // deriveByKey lets each new line of a range stem from all the equal old ones.
 func (c *comparison) deriveByKey(r linediff.Range) {
-	byKey := map[uint64]*derivation{}
+	olds := map[uint64][]int{}
 	for o := r.OldLo; o < r.OldHi; o++ {
-		key := c.Old.Keys[o]
-		if byKey[key] == nil {
-			byKey[key] = &derivation{maybeNew: r.NewLen() > r.OldLen()}
-		}
-		byKey[key].olds = append(byKey[key].olds, o)
+		olds[c.Old.Keys[o]] = append(olds[c.Old.Keys[o]], o)
 	}
+	news := map[uint64][]int{}
 	for n := r.NewLo; n < r.NewHi; n++ {
-		if d, ok := byKey[c.New.Keys[n]]; ok {
-			d.news = append(d.news, n)
-			c.Unpair(n, n+1)
+		news[c.New.Keys[n]] = append(news[c.New.Keys[n]], n)
+	}
+
+	c.Unpair(r.NewLo, r.NewHi)
+	for key := range olds {
+		c.derivations = append(c.derivations, derivation{olds[key], news[key], r.NewLen() > r.OldLen()})
+	}
+}
+
+// A closing bracket says nothing by itself, so a diff pairs it with any other.
+// These rules tie it to the line that opened it.
+
+func isCloser(text string) bool {
+	return strings.IndexAny(strings.TrimSpace(text), ")]}") == 0 && weigh(text) == 0
+}
+
+// openers gives, for each line, the line whose bracket it first closes, or none,
+// and lists the lines whose brackets stay open.
+func openers(lines []string) (opener, open []int) {
+	opener = make([]int, len(lines))
+	for i, text := range lines {
+		opener[i] = none
+		for _, b := range []byte(text) {
+			last := len(open) - 1
+			switch {
+			case b == '(' || b == '[' || b == '{':
+				open = append(open, i)
+			case (b == ')' || b == ']' || b == '}') && last >= 0:
+				if opener[i] == none && open[last] != i {
+					opener[i] = open[last]
+				}
+				open = open[:last]
+			}
+		}
+	}
+	return opener, open
+}
+
+// pairClosers pairs closing brackets as their opening lines are paired. Pairs may
+// cross afterwards.
+func (c *comparison) pairClosers() {
+	oldOpener, _ := openers(c.Old.Lines)
+	closer := map[int]int{}
+	for o, opener := range oldOpener {
+		if opener != none && isCloser(c.Old.Lines[o]) {
+			closer[opener] = o
 		}
 	}
 
-	for _, d := range byKey {
-		c.derivations = append(c.derivations, *d)
+	newOpener, _ := openers(c.New.Lines)
+	for n, opener := range newOpener {
+		if opener == none || c.ToOld[opener] == none {
+			continue
+		}
+		if o, ok := closer[c.ToOld[opener]]; ok && c.Equal(o, n) && c.followPairedLines(o, n) {
+			c.Pair(o, n)
+		}
+	}
+}
+
+// followPairedLines reports whether the last significant lines before two brackets
+// are a pair. Brackets in strings and comments would otherwise mislead from afar.
+func (c *comparison) followPairedLines(o, n int) bool {
+	for o > 0 && weigh(c.Old.Lines[o]) == 0 {
+		o--
+	}
+	for n > 0 && weigh(c.New.Lines[n]) == 0 {
+		n--
+	}
+	return c.ToNew[o] == n
+}
+
+// unpairUnrelatedClosers unpairs the brackets that close two unrelated blocks, one
+// of which stands where the other stood.
+func (c *comparison) unpairUnrelatedClosers() {
+	for _, r := range c.Changes() {
+		if r.OldLen() < 2 || r.NewLen() < 2 || r.NewHi == c.New.Len() || !isCloser(c.New.Lines[r.NewHi]) {
+			continue
+		}
+		_, oldOpen := openers(c.Old.Lines[r.OldLo:r.OldHi])
+		_, newOpen := openers(c.New.Lines[r.NewLo:r.NewHi])
+		for depth := 1; depth <= min(len(oldOpen), len(newOpen)); depth++ {
+			n := r.NewHi + depth - 1
+			was := c.Old.Lines[r.OldLo+oldOpen[len(oldOpen)-depth]]
+			is := c.New.Lines[r.NewLo+newOpen[len(newOpen)-depth]]
+			if n == c.New.Len() || !isCloser(c.New.Lines[n]) || r.OldLen() == r.NewLen() && isRevision(was, is) {
+				break
+			}
+			c.Unpair(n, n+1)
+		}
 	}
 }

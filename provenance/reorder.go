@@ -1,6 +1,10 @@
 package provenance
 
-import "github.com/mindlog/mindlog/provenance/internal/linediff"
+import (
+	"slices"
+
+	"github.com/mindlog/mindlog/provenance/internal/linediff"
+)
 
 // nearLines is how far a short line may travel and still be the same line.
 const nearLines = 20
@@ -12,15 +16,8 @@ func (c *comparison) preferAnchors() {
 		return
 	}
 
-	counts := c.Count(c.All())
 	anchored := linediff.Unmatched(c.Old, c.New)
-	previous := linediff.Pair{Old: -1, New: -1}
-	for _, a := range c.Anchors(counts, c.All()) {
-		anchored.Rematch(linediff.Between(previous, a))
-		anchored.Pair(a.Old, a.New)
-		previous = a
-	}
-	anchored.Rematch(linediff.Between(previous, c.end()))
+	anchored.Rematch(anchored.PairAnchors(c.Anchors(c.counts(), c.All()), c.All())...)
 
 	gainsAnchor := false
 	gain := 0
@@ -30,7 +27,7 @@ func (c *comparison) preferAnchors() {
 			continue
 		}
 		weight := weigh(text)
-		if counts[c.New.Keys[n]].Unique() {
+		if c.counts()[c.New.Keys[n]].Unique() {
 			weight *= 2
 			gainsAnchor = gainsAnchor || paired
 		}
@@ -45,55 +42,42 @@ func (c *comparison) preferAnchors() {
 }
 
 // hasUnpairedTwins reports whether a significant line is unpaired on both sides.
-func (c *comparison) hasUnpairedTwins() bool {
-	removed := c.unpairedOldKeys()
-	for n, o := range c.ToOld {
-		if o == none && removed[c.New.Keys[n]] && weigh(c.New.Lines[n]) > 0 {
-			return true
-		}
-	}
-	return false
-}
+func (c *comparison) hasUnpairedTwins() bool { return len(c.unpairedTwins()) > 0 }
 
-func (c *comparison) unpairedOldKeys() map[uint64]bool {
-	keys := map[uint64]bool{}
+// unpairedTwins lists the significant new lines that are unpaired, as an equal old one is.
+func (c *comparison) unpairedTwins() (twins []int) {
+	removed := map[uint64]bool{}
 	for o, n := range c.ToNew {
 		if n == none {
-			keys[c.Old.Keys[o]] = true
+			removed[c.Old.Keys[o]] = true
 		}
 	}
-	return keys
+	for n, o := range c.ToOld {
+		if o == none && removed[c.New.Keys[n]] && weigh(c.New.Lines[n]) > 0 {
+			twins = append(twins, n)
+		}
+	}
+	return twins
 }
 
 // pairMoves pairs the blocks that changed places. Pairs may cross afterwards.
 func (c *comparison) pairMoves() {
-	removed := c.unpairedOldKeys()
-	var counts linediff.Counts
-	var weak []bool
-	for n, key := range c.New.Keys {
-		if c.ToOld[n] != none || !removed[key] || weigh(c.New.Lines[n]) == 0 {
-			continue
-		}
-		if counts == nil {
-			counts = c.Count(c.All())
-			weak = c.weaklyPaired(counts)
-		}
-		if counts[key].Unique() {
-			c.pairBlock(counts[key].LastOld, n, weak)
-		}
+	twins := c.unpairedTwins()
+	if len(twins) == 0 {
+		return
 	}
-}
+	c.moved = map[int]bool{}
 
-// weaklyPaired marks the new lines whose partner may be an accident.
-func (c *comparison) weaklyPaired(counts linediff.Counts) []bool {
-	weak := make([]bool, c.New.Len())
+	weak := make([]bool, c.New.Len()) // the new lines whose partner may be an accident
 	for _, m := range c.Matches() {
-		anchored := c.hasAnchor(m, counts)
-		for n := m.NewLo; n < m.NewHi; n++ {
-			weak[n] = !anchored
+		copy(weak[m.NewLo:], slices.Repeat([]bool{!c.hasAnchor(m)}, m.NewLen()))
+	}
+	for _, n := range twins {
+		count := c.counts()[c.New.Keys[n]]
+		if c.ToOld[n] == none && count.Unique() {
+			c.pairBlock(count.LastOld, n, weak)
 		}
 	}
-	return weak
 }
 
 // pairBlock pairs a line with its only possible partner, and with it the equal
@@ -117,9 +101,6 @@ func (c *comparison) pairBlock(o, n int, weak []bool) {
 		return
 	}
 
-	if c.moved == nil {
-		c.moved = map[int]bool{}
-	}
 	for i := -up; i < down; i++ {
 		c.Pair(o+i, n+i)
 		c.moved[n+i] = true
@@ -149,12 +130,11 @@ func (c *comparison) pairNeighbours() {
 // unpairDisplaced unpairs the short lines that a diff paired although the anchors
 // around them say that they stand in different places.
 func (c *comparison) unpairDisplaced() {
-	counts := c.Count(c.All())
-	olds := nearestAnchors(c.Old, counts)
-	news := nearestAnchors(c.New, counts)
+	olds := nearestAnchors(c.Old, c.counts())
+	news := nearestAnchors(c.New, c.counts())
 	for _, m := range c.Matches() {
 		displaced := olds[m.OldLo][0] != news[m.NewLo][0] && olds[m.OldLo][1] != news[m.NewLo][1]
-		if displaced && !c.hasAnchor(m, counts) && c.newWeight(m) < blockWeight {
+		if displaced && !c.hasAnchor(m) && c.newWeight(m) < blockWeight {
 			c.Unpair(m.NewLo, m.NewHi)
 		}
 	}

@@ -85,14 +85,13 @@ func replay(lines []string, hunks []event.Hunk) ([]string, bool) {
 }
 
 func reversed(hunk event.Hunk) event.Hunk {
-	lines := make([]string, len(hunk.Lines))
-	for i, text := range hunk.Lines {
-		if rest, ok := strings.CutPrefix(text, "+"); ok {
-			text = "-" + rest
-		} else if rest, ok := strings.CutPrefix(text, "-"); ok {
-			text = "+" + rest
+	lines := slices.Clone(hunk.Lines)
+	for i, text := range lines {
+		if strings.HasPrefix(text, "+") {
+			lines[i] = "-" + text[1:]
+		} else if strings.HasPrefix(text, "-") {
+			lines[i] = "+" + text[1:]
 		}
-		lines[i] = text
 	}
 	return event.Hunk{OldStart: hunk.NewStart, NewStart: hunk.OldStart, Lines: lines, Partial: hunk.Partial}
 }

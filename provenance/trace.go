@@ -45,7 +45,13 @@ type Span struct {
 
 // Trace follows the file at path back through its edits.
 func Trace(record Record, path string) (*File, error) {
-	t := newTracer(record)
+	t := &tracer{
+		record:      record,
+		histories:   map[string]*history{},
+		editsAt:     map[string][]event.Event{},
+		turnStarts:  map[string]time.Time{},
+		removedKeys: map[string]map[uint64]bool{},
+	}
 	file := &File{t.historyOf(path)}
 	return file, t.err
 }

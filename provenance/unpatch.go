@@ -47,7 +47,7 @@ func (w *walker) affectedRange(hunks []event.Hunk) (lo, hi int) {
 		}
 		lo = min(lo, at)
 
-		p := w.patchOf(hunk)
+		p := w.patchOf(hunk.Lines)
 		for i, sign := range p.signs {
 			if sign != ' ' && weigh(p.Lines[i]) > 0 {
 				if other, ok := signs[p.Keys[i]]; ok && other != sign {
@@ -99,43 +99,48 @@ func (w *walker) undoUnplaced(p *patch, e *event.Event) {
 func (w *walker) unpatch(version []*line, patches []*patch, unplaced bool) []*line {
 	s := w.gap() + 1
 	edit := w.lastUndone()
-	b := newEditBuilder(version)
+	size := len(version)
+	b := editBuilder{version, make([]*line, 0, size), make([]*line, 0, size), make([]linediff.Pair, 0, size), 0}
+	interleaved := map[*line]bool{}
 	missing := map[int]bool{} // what the edit added and the version lacks
 	for _, p := range patches {
 		b.keepUntil(p.start())
 		for i, sign := range p.signs {
 			at := p.at[i]
 			for b.cursor < at {
-				b.interleaved[version[b.cursor]] = true
+				interleaved[version[b.cursor]] = true
 				b.keepUntil(b.cursor + 1)
 			}
 			switch {
 			case sign == '-':
-				b.appendOld(p.Lines[i], p.Keys[i], none)
+				b.older = append(b.older, &line{text: p.Lines[i], key: p.Keys[i]})
 			case at >= b.cursor && sign == ' ':
 				b.keepUntil(at + 1)
 				markSeen(s-1, edit, version[at])
 			case at >= b.cursor:
 				for ; b.cursor <= at+p.pieces[i]; b.cursor++ {
-					b.appendNew(version[b.cursor], none)
+					b.result = append(b.result, version[b.cursor])
 					markSeen(s, edit, version[b.cursor])
 				}
 			case sign == '+' && p.pieces[i] == 0:
 				l := w.addLine(p.Lines[i], p.Keys[i])
 				missing[len(b.result)] = true
-				b.appendNew(l, none)
+				b.result = append(b.result, l)
 				markSeen(s, edit, l)
 			}
 		}
 	}
 	b.keepUntil(len(version))
-	b.New = textOf(b.result)
+	c := comparison{Alignment: linediff.Unmatched(textOf(b.older), textOf(b.result)), interleaved: interleaved}
+	for _, pair := range b.kept {
+		c.Pair(pair.Old, pair.New)
+	}
 
 	if len(missing) > 0 {
 		removal := w.removal(run{history: w.history, step: s + 1, unplaced: unplaced})
-		markRuns(b.result, func(n int) bool { return missing[n] }, b.interleaved, whereRemoved, removal)
+		markRuns(b.result, func(n int) bool { return missing[n] }, interleaved, whereRemoved, removal)
 	}
-	older := w.undoChange(b.result, &b.comparison, run{history: w.history, step: s, unplaced: unplaced})
+	older := w.undoChange(b.result, &c, run{history: w.history, step: s, unplaced: unplaced})
 	for _, l := range older {
 		if l.removedAt() == s {
 			markSeen(s-1, nil, l)
@@ -144,39 +149,19 @@ func (w *walker) unpatch(version []*line, patches []*patch, unplaced bool) []*li
 	return older
 }
 
-// editBuilder writes out the two sides of an edit from its patches and from a later
+// editBuilder collects the two sides of an edit from its patches and from a later
 // version, which it reads up to the cursor.
 type editBuilder struct {
-	comparison
-	version, result []*line
-	cursor          int
+	version, older, result []*line
+	// kept holds the lines that are on both sides.
+	kept   []linediff.Pair
+	cursor int
 }
 
-func newEditBuilder(version []*line) *editBuilder {
-	size := len(version)
-	b := &editBuilder{version: version, result: make([]*line, 0, size)}
-	b.interleaved = map[*line]bool{}
-	b.Old = linediff.Text{Lines: make([]string, 0, size), Keys: make([]uint64, 0, size)}
-	b.ToNew = make([]int, 0, size)
-	b.ToOld = make([]int, 0, size)
-	return b
-}
-
-func (b *editBuilder) appendOld(text string, key uint64, partner int) {
-	b.Old.Append(text, key)
-	b.ToNew = append(b.ToNew, partner)
-}
-
-func (b *editBuilder) appendNew(l *line, partner int) {
-	b.result = append(b.result, l)
-	b.ToOld = append(b.ToOld, partner)
-}
-
-// keepUntil copies lines of the version to both sides.
 func (b *editBuilder) keepUntil(end int) {
 	for ; b.cursor < end; b.cursor++ {
-		l := b.version[b.cursor]
-		b.appendOld(l.text, l.key, len(b.result))
-		b.appendNew(l, len(b.ToNew)-1)
+		b.kept = append(b.kept, linediff.Pair{Old: len(b.older), New: len(b.result)})
+		b.older = append(b.older, b.version[b.cursor])
+		b.result = append(b.result, b.version[b.cursor])
 	}
 }

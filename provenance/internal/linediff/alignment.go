@@ -2,6 +2,11 @@
 // bounded amount of work. Start at [Match], or at [Hunks] for a unified diff.
 package linediff
 
+import (
+	"slices"
+	"sort"
+)
+
 // None is the partner of a line that has no partner.
 const None = -1
 
@@ -40,9 +45,6 @@ func (r Range) TwoSided() bool { return r.OldLen() > 0 && r.NewLen() > 0 }
 // Pair is the index of a line in each text.
 type Pair struct{ Old, New int }
 
-// Between is the range that lies strictly between two pairs.
-func Between(a, b Pair) Range { return Range{a.Old + 1, b.Old, a.New + 1, b.New} }
-
 // Alignment pairs lines of an old and a new text, by index.
 type Alignment struct {
 	Old, New     Text
@@ -51,11 +53,7 @@ type Alignment struct {
 
 // Unmatched returns an alignment without pairs.
 func Unmatched(older, newer Text) Alignment {
-	partners := make([]int, older.Len()+newer.Len())
-	for i := range partners {
-		partners[i] = None
-	}
-	return Alignment{older, newer, partners[:older.Len():older.Len()], partners[older.Len():]}
+	return Alignment{older, newer, slices.Repeat([]int{None}, older.Len()), slices.Repeat([]int{None}, newer.Len())}
 }
 
 // All is the range of both whole texts.
@@ -148,4 +146,75 @@ func (a *Alignment) Matches() []Range {
 		}
 	}
 	return matches
+}
+
+// Counts says how often each key of the old text occurs on both sides.
+type Counts map[uint64]Count
+
+// Count is the occurrences of one key. LastOld is the index of its last old line.
+type Count struct {
+	Old, New, LastOld int
+}
+
+// Unique reports whether the key occurs exactly once on each side.
+func (c Count) Unique() bool { return c.Old == 1 && c.New == 1 }
+
+// Count counts the keys of a range.
+func (a *Alignment) Count(r Range) Counts {
+	counts := make(Counts, r.OldLen())
+	for o := r.OldLo; o < r.OldHi; o++ {
+		key := a.Old.Keys[o]
+		counts[key] = Count{Old: counts[key].Old + 1, LastOld: o}
+	}
+	for _, key := range a.New.Keys[r.NewLo:r.NewHi] {
+		if count, ok := counts[key]; ok {
+			count.New++
+			counts[key] = count
+		}
+	}
+	return counts
+}
+
+// shared lists the lines that occur on both sides. No other can have a partner.
+func (c Counts) shared(keys []uint64, lo, hi int) []int {
+	var lines []int
+	for i := lo; i < hi; i++ {
+		if c[keys[i]].New > 0 {
+			lines = append(lines, i)
+		}
+	}
+	return lines
+}
+
+// Anchors returns the longest series of unique lines that are in the same order on
+// both sides, as a patience diff finds it.
+func (a *Alignment) Anchors(counts Counts, r Range) []Pair {
+	var ends []Pair // ends[k] is the best end of a series of k+1
+	previous := make([]Pair, r.NewLen())
+	for n := r.NewLo; n < r.NewHi; n++ {
+		count := counts[a.New.Keys[n]]
+		if !count.Unique() {
+			continue
+		}
+		pair := Pair{count.LastOld, n}
+		k := sort.Search(len(ends), func(k int) bool { return ends[k].Old > pair.Old })
+		ends = slices.Replace(ends, k, min(k+1, len(ends)), pair)
+		previous[n-r.NewLo] = ends[max(k-1, 0)]
+	}
+
+	for k := len(ends) - 1; k > 0; k-- {
+		ends[k-1] = previous[ends[k].New-r.NewLo]
+	}
+	return ends
+}
+
+// PairAnchors pairs lines of a range, and returns the ranges before, between and after them.
+func (a *Alignment) PairAnchors(anchors []Pair, r Range) (rest []Range) {
+	for _, anchor := range anchors {
+		a.Pair(anchor.Old, anchor.New)
+		rest = append(rest, Range{r.OldLo, anchor.Old, r.NewLo, anchor.New})
+		r.OldLo = anchor.Old + 1
+		r.NewLo = anchor.New + 1
+	}
+	return append(rest, r)
 }

@@ -20,28 +20,36 @@ func Hunks(before, after string) []event.Hunk {
 	a := Match(Exact(Split(before)), Exact(Split(after)))
 
 	var hunks []event.Hunk
-	write := func(sign string, lines []string) {
-		last := &hunks[len(hunks)-1]
-		for _, line := range lines {
-			last.Lines = append(last.Lines, sign+line)
-		}
-	}
 	changes := a.Changes()
+	first := 0
 	for i, c := range changes {
-		if i == 0 || c.NewLo-changes[i-1].NewHi > 2*contextLines {
-			lead := min(contextLines, c.NewLo)
-			hunks = append(hunks, event.Hunk{OldStart: skipped + c.OldLo - lead + 1, NewStart: skipped + c.NewLo - lead + 1})
-			write(" ", a.New.Lines[c.NewLo-lead:c.NewLo])
-		}
-		write("-", a.Old.Lines[c.OldLo:c.OldHi])
-		write("+", a.New.Lines[c.NewLo:c.NewHi])
-		end := min(c.NewHi+contextLines, a.New.Len())
 		if i+1 < len(changes) && changes[i+1].NewLo-c.NewHi <= 2*contextLines {
-			end = changes[i+1].NewLo
+			continue
 		}
-		write(" ", a.New.Lines[c.NewHi:end])
+		start := changes[first]
+		lead := min(contextLines, start.NewLo)
+		lines := a.Unified(changes[first:i+1], start.NewLo-lead, min(c.NewHi+contextLines, a.New.Len()))
+		hunks = append(hunks, event.Hunk{OldStart: skipped + start.OldLo - lead + 1, NewStart: skipped + start.NewLo - lead + 1, Lines: lines})
+		first = i + 1
 	}
 	return hunks
+}
+
+// Unified writes out the new lines [lo, hi) and the changes among them, each line after its sign.
+func (a *Alignment) Unified(changes []Range, lo, hi int) (signed []string) {
+	write := func(sign string, lines []string) {
+		for _, line := range lines {
+			signed = append(signed, sign+line)
+		}
+	}
+	for _, c := range changes {
+		write(" ", a.New.Lines[lo:c.NewLo])
+		write("-", a.Old.Lines[c.OldLo:c.OldHi])
+		write("+", a.New.Lines[c.NewLo:c.NewHi])
+		lo = c.NewHi
+	}
+	write(" ", a.New.Lines[lo:hi])
+	return signed
 }
 
 // Split returns a text's lines, without their line endings.

@@ -36,20 +36,22 @@ func Match(older, newer Text) Alignment {
 	return s.Alignment
 }
 
-// Rematch pairs a range afresh, if that pairs more of it.
-func (a *Alignment) Rematch(r Range) {
-	if !r.TwoSided() {
-		return
-	}
-	fresh := Match(a.Old.Slice(r.OldLo, r.OldHi), a.New.Slice(r.NewLo, r.NewHi))
-	if fresh.Paired(fresh.All()) <= a.Paired(r) {
-		return
-	}
+// Rematch pairs each range afresh, if that pairs more of it.
+func (a *Alignment) Rematch(ranges ...Range) {
+	for _, r := range ranges {
+		if !r.TwoSided() {
+			continue
+		}
+		fresh := Match(a.Old.Slice(r.OldLo, r.OldHi), a.New.Slice(r.NewLo, r.NewHi))
+		if fresh.Paired(fresh.All()) <= a.Paired(r) {
+			continue
+		}
 
-	a.Unpair(r.NewLo, r.NewHi)
-	for n, o := range fresh.ToOld {
-		if o != None {
-			a.Pair(r.OldLo+o, r.NewLo+n)
+		a.Unpair(r.NewLo, r.NewHi)
+		for n, o := range fresh.ToOld {
+			if o != None {
+				a.Pair(r.OldLo+o, r.NewLo+n)
+			}
 		}
 	}
 }
@@ -77,13 +79,9 @@ func (s *solver) solve(r Range) {
 
 	anchors := s.Anchors(counts, r)
 	if len(anchors) > 0 {
-		previous := Pair{r.OldLo - 1, r.NewLo - 1}
-		for _, anchor := range anchors {
-			s.solve(Between(previous, anchor))
-			s.Pair(anchor.Old, anchor.New)
-			previous = anchor
+		for _, rest := range s.PairAnchors(anchors, r) {
+			s.solve(rest)
 		}
-		s.solve(Between(previous, Pair{r.OldHi, r.NewHi}))
 		return
 	}
 
@@ -161,9 +159,9 @@ func (s *solver) pairInPlace(r Range, limit int) bool {
 		if !s.Equal(r.OldLo+i, r.NewLo+i) {
 			limit--
 		}
-		if limit < 0 {
-			return false
-		}
+	}
+	if limit < 0 {
+		return false
 	}
 
 	s.Unpair(r.NewLo, r.NewHi)

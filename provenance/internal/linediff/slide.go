@@ -29,10 +29,10 @@ func (g *group) settle() {
 	for size := None; size != g.hi-g.lo; {
 		g.extend()
 		size = g.hi - g.lo
-		for g.up() {
+		for g.shift(-1) {
 			g.extend()
 		}
-		for g.down() {
+		for g.shift(1) {
 			g.extend()
 		}
 	}
@@ -42,10 +42,7 @@ func (g *group) settle() {
 	best := g.lo
 	bestCost := g.cost()
 	inexact := 0
-	for range slideRoom {
-		if !g.up() {
-			break
-		}
+	for i := 0; i < slideRoom && g.shift(-1); i++ {
 		partner := g.other.Lines[g.partners[g.hi]]
 		if g.this.Lines[g.hi] != partner {
 			inexact++
@@ -60,7 +57,7 @@ func (g *group) settle() {
 		}
 	}
 	for g.lo < best {
-		g.down()
+		g.shift(1)
 	}
 }
 
@@ -73,31 +70,25 @@ func (g *group) extend() {
 	}
 }
 
-func (g *group) up() bool {
-	if g.lo == 0 || g.this.Keys[g.lo-1] != g.this.Keys[g.hi-1] {
+// shift moves the group one line up (-1) or down (1), if the line that it passes
+// equals the line that it gives up.
+func (g *group) shift(direction int) bool {
+	passed := g.hi
+	released := g.lo
+	if direction < 0 {
+		passed = g.lo - 1
+		released = g.hi - 1
+	}
+	if passed < 0 || passed == len(g.partners) || g.this.Keys[passed] != g.this.Keys[released] {
 		return false
 	}
-	g.lo--
-	g.hi--
-	g.movePartner(g.lo, g.hi)
-	return true
-}
 
-func (g *group) down() bool {
-	if g.hi == len(g.partners) || g.this.Keys[g.lo] != g.this.Keys[g.hi] {
-		return false
-	}
-	g.movePartner(g.hi, g.lo)
-	g.lo++
-	g.hi++
+	g.partners[released] = g.partners[passed]
+	g.partners[passed] = None
+	g.back[g.partners[released]] = released
+	g.lo += direction
+	g.hi += direction
 	return true
-}
-
-func (g *group) movePartner(from, to int) {
-	partner := g.partners[from]
-	g.partners[from] = None
-	g.partners[to] = partner
-	g.back[partner] = to
 }
 
 func (g *group) cost() int {
