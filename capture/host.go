@@ -8,7 +8,10 @@
 // lists the hosts.
 package capture
 
-import "github.com/mindlog/mindlog/store/event"
+import (
+	"github.com/mindlog/mindlog/capture/wiring"
+	"github.com/mindlog/mindlog/store/event"
+)
 
 // Marker begins every text that mindlog gives to an agent, so that the text is
 // recognised, and skipped, when a host reports it back.
@@ -140,4 +143,13 @@ type Origin struct {
 	Session, Call string
 	// Likely is a session id that may be stale.
 	Likely string
+}
+
+// Installer is a host that "mindlog init" can wire. It need not be a [Host]: a
+// program without hooks only gets the MCP server.
+type Installer interface {
+	// Name is the HOST of "mindlog init --host HOST".
+	Name() string
+	// Wiring describes the host's settings on a machine. It changes nothing.
+	Wiring(wiring.Machine) wiring.Setup
 }

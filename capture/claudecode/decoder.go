@@ -45,14 +45,11 @@ func (d *decoder) Decode(delivery *capture.Delivery) ([]capture.Observation, err
 	d.Batch = adapt.Batch{Session: p.Session, Agent: p.Agent, Turn: p.Turn, Dir: cmp.Or(p.Dir, delivery.Signal.Dir), At: delivery.At}
 	d.transcript = p.Transcript
 	key := d.repeats.Key(delivery)
+	d.Lifecycle(&p.Header, key)
 	switch p.Event {
 	case "SessionStart":
-		switch p.Source {
-		case "resume", "fork":
-			d.Resumed(event.NewID(key, "resume"), p.Source == "fork")
-		case "compact":
-			d.compaction = event.NewID(key, "compaction")
-			d.Compacted(d.compaction, "")
+		if p.Source == "compact" {
+			d.compaction = d.Observations[0].ID
 		}
 	case "PreCompact":
 		d.compaction = ""
@@ -64,13 +61,8 @@ func (d *decoder) Decode(delivery *capture.Delivery) ([]capture.Observation, err
 		d.input(event.NewID(p.Session, cmp.Or(p.Turn, key), "prompt", p.Prompt), p.Prompt, p.Source == "" || p.Source == "user" || p.Source == "sdk")
 	case "PreToolUse", "PostToolUse", "PostToolUseFailure":
 		d.tool(&p, delivery)
-	case "Stop", "SubagentStop":
-		d.Words(event.Said, event.NewID(p.Session, p.Agent, cmp.Or(p.Turn, key), strconv.FormatBool(p.Held != nil && *p.Held), p.Answer), p.Answer)
-		if p.Event == "Stop" {
-			d.Mark(event.TurnEnded, event.NewID(key, "stop")).Work = d.work(&p)
-		}
-	case "SessionEnd":
-		d.Mark(event.SessionEnded, event.NewID(key, "end"))
+	case "Stop":
+		d.Mark(event.TurnEnded, event.NewID(key, "stop")).Work = d.work(&p)
 	}
 	return d.Take(), nil
 }
@@ -102,7 +94,7 @@ func (d *decoder) work(p *payload) *event.Work {
 	work := &event.Work{Complete: true}
 	for _, item := range p.Tasks.List() {
 		task := item.Object()
-		if _, ended := taskStatus(task.Text("status")); !ended {
+		if taskEnds[task.Text("status")] == "" {
 			work.Started = append(work.Started, event.Task{ID: task.Text("id"), Type: task.Text("type"), Description: task.Text("description", "command")})
 		}
 	}

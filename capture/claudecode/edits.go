@@ -109,12 +109,7 @@ func rebuild(before string, steps []replacement, patch []event.Hunk) *string {
 	return after
 }
 
-func lineCount(text string) int {
-	if text == "" {
-		return 0
-	}
-	return strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
-}
+func lineCount(text string) int { return len(adapt.Lines(text)) }
 
 func replace(text string, steps []replacement, takeLineEnd bool) *string {
 	for _, step := range steps {

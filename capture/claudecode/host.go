@@ -59,7 +59,7 @@ func (Host) Inspect(payload []byte) (capture.Signal, error) {
 		return capture.Signal{}, errors.New("the Claude Code hook payload has no session_id")
 	}
 	signal.Transcripts = h.transcripts()
-	switch class := classOf(h.Tool); {
+	switch class := classes[h.Tool]; {
 	case h.Event == "SessionStart" && h.Agent != "":
 		signal.Brief = ""
 	case class == event.Shell:
@@ -127,3 +127,13 @@ func (Host) Recognize(record []byte) bool {
 
 // NewReader implements [capture.Archive].
 func (Host) NewReader(path string) capture.Reader { return newReader(path) }
+
+// Identify implements [capture.Client]. The server outlives a cleared or forked
+// session, so the id in its environment is only likely.
+func (Host) Identify(client string, meta map[string]any, getenv func(string) string) (capture.Origin, bool) {
+	call, _ := meta["claudecode/toolUseId"].(string)
+	origin := capture.Origin{Call: call, Likely: getenv("CLAUDE_CODE_SESSION_ID")}
+	// Another agent that was started from this one's shell inherits the variable.
+	inherited := strings.HasSuffix(client, "-mcp-client") || strings.Contains(strings.ToLower(client), "cursor") || getenv("CODEX_SESSION_ID") != "" || meta["threadId"] != nil
+	return origin, client == "claude-code" || call != "" || origin.Likely != "" && !inherited
+}

@@ -31,7 +31,7 @@ func (s *session) input(id, text string, human bool) {
 	case commandIn(text) != "":
 		s.heard(id, commandIn(text))
 	case strings.HasPrefix(tag, "command-"):
-	case !human || isMessenger(tag):
+	case !human || slices.Contains(messengers, tag):
 		s.Woke("", id, text)
 	default:
 		s.heard(id, text)
@@ -81,15 +81,8 @@ func isWrapper(tag string) bool {
 		strings.HasSuffix(tag, "-hook")
 }
 
-// isMessenger recognises the elements in which other agents and timers speak.
-func isMessenger(tag string) bool {
-	switch tag {
-	case "teammate-message", "agent-message", "cross-session-message", "agent-notification", "bash-notification", "channel", "tick", "scheduled-task":
-		return true
-	default:
-		return false
-	}
-}
+// messengers are the elements in which other agents and timers speak.
+var messengers = []string{"teammate-message", "agent-message", "cross-session-message", "agent-notification", "bash-notification", "channel", "tick", "scheduled-task"}
 
 func isHostText(text string) bool {
 	return adapt.HasAnyPrefix(text, "[Request interrupted", "Operation stopped by hook", "Caveat: The messages below",

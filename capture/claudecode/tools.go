@@ -38,23 +38,15 @@ type result struct {
 	failed, interrupted bool
 }
 
-func classOf(tool string) event.Class {
-	switch tool {
-	case "Bash", "PowerShell":
-		return event.Shell
-	case "Read", "NotebookRead":
-		return event.Reading
-	case "Write", "Edit", "MultiEdit", "NotebookEdit":
-		return event.Editing
-	default:
-		return ""
-	}
+var classes = map[string]event.Class{
+	"Bash": event.Shell, "PowerShell": event.Shell, "Read": event.Reading, "NotebookRead": event.Reading,
+	"Write": event.Editing, "Edit": event.Editing, "MultiEdit": event.Editing, "NotebookEdit": event.Editing,
 }
 
 // newCall describes a call. One whose id may not be unique gets an Echo, and is
 // left for its view to give it an ID.
 func (s *session) newCall(id, tool string, args adapt.Object) call {
-	c := call{Call: adapt.Call{HostID: id, Tool: adapt.Describe(tool, classOf(tool), args, s.Dir)}, args: args}
+	c := call{Call: adapt.Call{HostID: id, Tool: adapt.Describe(tool, classes[tool], args, s.Dir)}, args: args}
 	if tool == askTool {
 		c.Target = questionsIn(args)
 	}
@@ -142,4 +134,36 @@ func (s *session) wholeOutput(r result) string {
 		return event.ValidText(string(adapt.ReadPart(name, limit/2)) + "\n…\n" + string(adapt.ReadPart(name, -limit/2)))
 	}
 	return cmp.Or(event.ValidText(string(adapt.ReadPart(name, limit))), r.output)
+}
+
+// askTool puts questions with a choice of answers to the person.
+const askTool = "AskUserQuestion"
+
+func questionsIn(args adapt.Object) string {
+	var questions []string
+	for _, item := range args.Get("questions").List() {
+		questions = append(questions, item.Object().Text("question"))
+	}
+	return adapt.Short(adapt.Join(" ", questions...))
+}
+
+// answersIn gives a line to each question and its answer, which means little alone.
+func answersIn(r result) string {
+	var lines []string
+	notes := r.detail.Get("annotations").Object()
+	for _, answer := range r.detail.Get("answers").Object() {
+		if words := adapt.Join("; ", answer.Value.Text(), notes.Get(answer.Name).Object().Text("notes")); words != "" {
+			lines = append(lines, answer.Name+" → "+words)
+		}
+	}
+	if lines != nil {
+		return strings.Join(lines, "\n")
+	}
+	// Without the structured result, they stand as "question"="answer" in the host's sentence.
+	_, pairs, _ := strings.Cut(r.output, `: "`)
+	pairs, _, found := strings.Cut(pairs, `". You can now continue`)
+	if !found {
+		return ""
+	}
+	return strings.NewReplacer(`"="`, " → ", `", "`, "\n").Replace(pairs)
 }

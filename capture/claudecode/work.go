@@ -37,7 +37,7 @@ func (s *session) workOf(c call, r result) *event.Work {
 	case "CronDelete", "TaskStop", "KillShell", "KillBash":
 		return s.end(c.args.Text("id", "task_id", "shell_id"), event.Interrupted)
 	case "TaskOutput", "BashOutput", "AgentOutputTool":
-		if status, ended := taskStatus(adapt.Element(r.output, "status")); ended {
+		if status, ended := taskEnds[adapt.Element(r.output, "status")]; ended {
 			return s.end(c.args.Text("task_id", "bash_id", "agentId"), status)
 		}
 	}
@@ -75,17 +75,9 @@ func (s *session) end(task string, status event.Status) *event.Work {
 	return &event.Work{Ended: []string{task}}
 }
 
-func taskStatus(status string) (_ event.Status, ended bool) {
-	switch status {
-	case "completed":
-		return event.Completed, true
-	case "failed":
-		return event.Failed, true
-	case "killed", "stopped", "cancelled":
-		return event.Interrupted, true
-	default:
-		return event.Running, false
-	}
+// taskEnds are the statuses of a task that has ended.
+var taskEnds = map[string]event.Status{
+	"completed": event.Completed, "failed": event.Failed, "killed": event.Interrupted, "stopped": event.Interrupted, "cancelled": event.Interrupted,
 }
 
 // notified reports each <task-notification> of a message. One without a final
@@ -97,7 +89,7 @@ func (s *session) notified(id, message string) {
 		}
 		task := adapt.Element(notice, "task-id")
 		var work *event.Work
-		if status, ended := taskStatus(adapt.Element(notice, "status")); ended {
+		if status, ended := taskEnds[adapt.Element(notice, "status")]; ended {
 			work = s.end(task, status)
 		}
 		text := adapt.Join("\n", adapt.Element(notice, "summary"), adapt.Element(notice, "event"))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mindlog/mindlog/capture"
@@ -46,14 +45,8 @@ func (d *decoder) Decode(delivery *capture.Delivery) ([]capture.Observation, err
 	}
 	d.Batch = adapt.Batch{Session: p.Session, Agent: p.Agent, Turn: p.Turn, Model: p.Model, Dir: cmp.Or(p.Dir, delivery.Signal.Dir), At: delivery.At}
 	key := d.repeats.Key(delivery)
+	d.Lifecycle(&p.Header, key)
 	switch p.Event {
-	case "SessionStart":
-		switch p.Source {
-		case "resume", "fork":
-			d.Resumed(event.NewID(key, "resume"), p.Source == "fork")
-		case "compact":
-			d.Compacted(event.NewID(key, "compaction"), "")
-		}
 	case "UserPromptSubmit":
 		input(&d.Batch, event.NewID(p.Session, cmp.Or(p.Turn, key), "prompt", p.Prompt), typed(p.Prompt))
 	case "PreToolUse", "PostToolUse":
@@ -62,9 +55,9 @@ func (d *decoder) Decode(delivery *capture.Delivery) ([]capture.Observation, err
 		d.Agent = ""
 		d.Work(event.NewID(key, "work"), adapt.Started(p.Agent, "subagent", p.AgentType))
 	case "Stop", "SubagentStop":
-		d.Words(event.Said, event.NewID(p.Session, p.Agent, cmp.Or(p.Turn, key), strconv.FormatBool(p.Held != nil && *p.Held), p.Answer), p.Answer)
 		d.abandon(p.Agent)
-		if d.Agent = ""; p.Event == "Stop" {
+		d.Agent = ""
+		if p.Event == "Stop" {
 			d.Mark(event.TurnEnded, event.NewID(key, "stop"))
 		} else {
 			d.Work(event.NewID(key, "work"), adapt.Ended(p.Agent))
@@ -77,7 +70,6 @@ func (d *decoder) Decode(delivery *capture.Delivery) ([]capture.Observation, err
 		}
 	case "SessionEnd":
 		d.open = nil
-		d.Mark(event.SessionEnded, event.NewID(key, "end"))
 	}
 	return d.Take(), nil
 }

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mindlog/mindlog/capture"
@@ -34,15 +35,13 @@ func input(b *adapt.Batch, id, text string) {
 	}
 }
 
-// isWrapper recognises the elements in which the host gives the model context.
+// wrappers are the elements in which the host gives the model context.
+var wrappers = []string{
+	"hook_prompt", "user_shell_command", "user_action", "turn_aborted", "subagent_notification", "recommended_plugins",
+	"skill", "image", "uploaded_files", "permissions", "collaboration_mode", "system_instruction",
+	"environment_context", "goal_context", "codex_internal_context", "app-context", "in-app-browser-context", "user_instructions",
+}
+
 func isWrapper(tag string) bool {
-	switch tag {
-	case "hook_prompt", "user_shell_command", "user_action", "turn_aborted", "subagent_notification", "recommended_plugins",
-		"skill", "image", "uploaded_files", "permissions", "collaboration_mode", "system_instruction":
-		return true
-	case "environment_context", "goal_context", "codex_internal_context", "app-context", "in-app-browser-context", "user_instructions":
-		return true
-	default:
-		return strings.HasPrefix(tag, "external_codex_")
-	}
+	return slices.Contains(wrappers, tag) || strings.HasPrefix(tag, "external_codex_")
 }

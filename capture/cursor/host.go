@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/internal/adapt"
@@ -57,6 +58,11 @@ func native(path string) string {
 // args may be an object, or JSON in a string.
 func (p payload) args() adapt.Object { return adapt.Value(p.Text("tool_input")).Object() }
 
+var classes = map[string]event.Class{
+	"Shell": event.Shell, "Read": event.Reading,
+	"Write": event.Editing, "Edit": event.Editing, "StrReplace": event.Editing, "Delete": event.Editing,
+}
+
 // tool describes the call that a payload is about.
 func (p payload) tool() adapt.Tool {
 	switch name := p.Text("tool_name"); {
@@ -64,14 +70,8 @@ func (p payload) tool() adapt.Tool {
 		return adapt.Command("Shell", p.Text("command"), p.dir())
 	case p.event() == "afterFileEdit":
 		return adapt.Describe("Write", event.Editing, adapt.Object{{Name: "file_path", Value: p.Get("file_path")}, {Name: "edits", Value: p.Get("edits")}}, p.dir())
-	case name == "Shell":
-		return adapt.Describe(name, event.Shell, p.args(), p.dir())
-	case name == "Read":
-		return adapt.Describe(name, event.Reading, p.args(), p.dir())
-	case name == "Write" || name == "Edit" || name == "StrReplace" || name == "Delete":
-		return adapt.Describe(name, event.Editing, p.args(), p.dir())
 	default:
-		return adapt.Describe(name, "", p.args(), p.dir())
+		return adapt.Describe(name, classes[name], p.args(), p.dir())
 	}
 }
 
@@ -137,3 +137,9 @@ func (Host) Respond(signal capture.Signal, reply capture.Reply) []byte {
 
 // NewDecoder implements [capture.Host].
 func (Host) NewDecoder() capture.Decoder { return &decoder{} }
+
+// Identify implements [capture.Client]. The host tells a server its name, and
+// nothing of the session.
+func (Host) Identify(client string, _ map[string]any, getenv func(string) string) (capture.Origin, bool) {
+	return capture.Origin{}, strings.HasPrefix(strings.ToLower(client), "cursor") || client == "" && getenv("CURSOR_AGENT") != ""
+}

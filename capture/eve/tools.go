@@ -13,6 +13,8 @@ import (
 // workspace is the sandbox's working folder, which stands for the project's.
 const workspace = "/workspace"
 
+var classes = map[string]event.Class{"bash": event.Shell, "read_file": event.Reading, "write_file": event.Editing}
+
 type call struct {
 	adapt.Call
 	agent           string
@@ -35,18 +37,9 @@ func (d *decoder) local(path string) string {
 func nameOf(action adapt.Object) string { return action.Text("toolName", "name", "subagentName") }
 
 func (d *decoder) describe(name string, args adapt.Object) adapt.Tool {
-	var tool adapt.Tool
-	switch {
-	case name == "bash":
-		tool = adapt.Describe(name, event.Shell, args, workspace)
-	case name == "read_file":
-		tool = adapt.Describe(name, event.Reading, args, workspace)
-	case name == "write_file":
-		tool = adapt.Describe(name, event.Editing, args, workspace)
-	case strings.HasSuffix(name, "apply_patch"):
+	tool := adapt.Describe(name, classes[name], args, workspace)
+	if strings.HasSuffix(name, "apply_patch") {
 		tool = adapt.PatchTool(name, args.Text("patchText"), workspace)
-	default:
-		tool = adapt.Describe(name, "", args, workspace)
 	}
 	for i, path := range tool.Paths {
 		tool.Paths[i] = d.local(path)

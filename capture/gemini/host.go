@@ -37,7 +37,7 @@ func (Host) Inspect(payload []byte) (capture.Signal, error) {
 		return capture.Signal{}, fmt.Errorf("not a Gemini CLI hook payload: %w", err)
 	}
 	signal := capture.Signal{Event: h.Event, Session: h.Session, Dir: h.Dir}
-	switch class := classOf(h.Tool); {
+	switch class := classes[h.Tool]; {
 	case h.Event == "SessionStart" || h.Event == "SessionEnd":
 		// No brief: context given at the start joins the first prompt, and the
 		// host drops such a prompt from the history when it resumes.
@@ -61,7 +61,7 @@ func (Host) Inspect(payload []byte) (capture.Signal, error) {
 	if h.Session == "" {
 		return capture.Signal{}, errors.New("the Gemini CLI hook payload has no session_id")
 	}
-	if classOf(h.Tool) == event.Shell {
+	if classes[h.Tool] == event.Shell {
 		signal.Command = h.Input.Text("command")
 		signal.Call = event.NewID(h.Session, signal.Command) // the host gives hooks no call id
 	}
@@ -118,3 +118,9 @@ func (Host) Recognize(record []byte) bool {
 
 // NewReader implements [capture.Archive].
 func (Host) NewReader(path string) capture.Reader { return newReader(path) }
+
+// Identify implements [capture.Client]. The host tells a server its name, and
+// nothing of the session.
+func (Host) Identify(client string, _ map[string]any, getenv func(string) string) (capture.Origin, bool) {
+	return capture.Origin{Likely: getenv("GEMINI_SESSION_ID")}, client == "gemini-cli-mcp-client" || client == "" && getenv("GEMINI_CLI") != ""
+}

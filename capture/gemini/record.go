@@ -69,16 +69,10 @@ type toolCall struct {
 	Display   adapt.Value  `json:"resultDisplay"`
 }
 
+var statuses = map[string]event.Status{"success": event.Completed, "error": event.Failed, "cancelled": event.Interrupted}
+
 func (c *toolCall) result() result {
-	r := result{display: c.Display, status: event.Running}
-	switch c.Status {
-	case "success":
-		r.status = event.Completed
-	case "error":
-		r.status = event.Failed
-	case "cancelled":
-		r.status = event.Interrupted
-	}
+	r := result{display: c.Display, status: cmp.Or(statuses[c.Status], event.Running)}
 	parts := c.Result.List()
 	if parts == nil {
 		parts = []adapt.Value{c.Result}

@@ -8,25 +8,14 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-func classOf(tool string) event.Class {
-	switch tool {
-	case "run_shell_command":
-		return event.Shell
-	case "read_file":
-		return event.Reading
-	case "write_file", "replace":
-		return event.Editing
-	default:
-		return ""
-	}
-}
+var classes = map[string]event.Class{"run_shell_command": event.Shell, "read_file": event.Reading, "write_file": event.Editing, "replace": event.Editing}
 
 // newCall describes a call. Its Echo is made of what both views spell alike: the
 // host may resolve a path, or mend a string, between one and the other.
 func newCall(id, hostID, name string, args adapt.Object, dir string) adapt.Call {
 	file := adapt.FileOf(args)
 	echo := event.NewID("call", name, file[strings.LastIndexAny(file, `/\`)+1:], args.Text("command", "pattern", "query", "instruction", "start_line"))
-	return adapt.Call{ID: id, HostID: hostID, Echo: echo, Tool: adapt.Describe(name, classOf(name), args, dir)}
+	return adapt.Call{ID: id, HostID: hostID, Echo: echo, Tool: adapt.Describe(name, classes[name], args, dir)}
 }
 
 type result struct {

@@ -5,6 +5,10 @@
 // Start at [Setup], which a host's Wiring method returns for a [Machine].
 package wiring
 
+import (
+	"github.com/mindlog/mindlog/internal/conf"
+)
+
 // Name is what mindlog's entries are called in a host's settings.
 const Name = "mindlog"
 
@@ -59,11 +63,8 @@ const (
 	UTF16         Extra = "UTF-16 text"
 )
 
-// Field is one member of an entry. Its value is a string, bool, int or []any.
-type Field struct {
-	Name  string
-	Value any
-}
+// Field is the Name and Value of one member of an entry. Its value is a string, bool, int or []any.
+type Field = conf.Member
 
 // Hooks is the "hooks" object of a host's settings: for each event, a list of
 // groups of handlers, or if Flat a list of handlers.
@@ -110,3 +111,43 @@ type Module struct {
 	// Serves means that PROGRAM is the MCP server, not the hook.
 	Serves bool
 }
+
+// Hook is a handler that runs mindlog, as found in a host's settings.
+type Hook struct {
+	Event string
+	// Path leads to it: "hooks", the event, an index, and unless flat "hooks" and an index.
+	Path []string
+}
+
+// Checkup is what checks found.
+type Checkup struct {
+	Findings []Finding `json:"findings,omitempty"`
+	// Trusted is nil for a host that asks for no trust of its own.
+	Trusted *bool `json:"trusted,omitzero"`
+}
+
+// Add notes the outcome of one check.
+func (c *Checkup) Add(level Level, check, detail, remedy string) {
+	c.Findings = append(c.Findings, Finding{level, check, detail, remedy})
+}
+
+// Disabled notes a setting that keeps mindlog from running.
+func (c *Checkup) Disabled(detail string) { c.Add(Problem, "enabled", detail, "Remove that setting.") }
+
+// Finding is the outcome of one check.
+type Finding struct {
+	Level  Level  `json:"level"`
+	Check  string `json:"check"`
+	Detail string `json:"detail"`
+	Remedy string `json:"remedy,omitzero"`
+}
+
+// Level says how much a finding matters.
+type Level string
+
+// The levels. Only a Problem makes doctor fail.
+const (
+	OK      Level = "ok"
+	Warning Level = "warning"
+	Problem Level = "problem"
+)

@@ -67,7 +67,7 @@ func (a *app) runInit(ctx context.Context, flags setupFlags) error {
 	var archives []string
 	for _, planned := range plan.Hosts {
 		host, _ := hosts.Named(planned.Name)
-		if _, keepsTranscripts := host.(capture.Archive); keepsTranscripts && !flags.noImport {
+		if _, keepsTranscripts := host.(capture.Keeper); keepsTranscripts && !flags.noImport {
 			archives = append(archives, planned.Name)
 		}
 	}

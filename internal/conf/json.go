@@ -1,6 +1,7 @@
 package conf
 
 import (
+	"encoding/json"
 	"errors"
 	"slices"
 	"strconv"
@@ -137,36 +138,13 @@ func (d *JSON) descend(path []string) (value *hujson.Value, rest []string) {
 }
 
 // Get implements Document. Numbers are float64.
-func (d *JSON) Get(path ...string) any {
+func (d *JSON) Get(path ...string) (decoded any) {
 	if value, rest := d.descend(path); len(rest) == 0 {
-		return decodeJSON(value)
+		plain := value.Clone()
+		plain.Standardize()
+		_ = json.Unmarshal(plain.Pack(), &decoded) // only a number out of range can fail, and is left out
 	}
-	return nil
-}
-
-func decodeJSON(value *hujson.Value) any {
-	switch kind := value.Value.Kind(); kind {
-	case '{':
-		members := map[string]any{}
-		for _, item := range itemsOf(value) {
-			members[item.name] = decodeJSON(item.value)
-		}
-		return members
-	case '[':
-		elements := []any{}
-		for _, item := range itemsOf(value) {
-			elements = append(elements, decodeJSON(item.value))
-		}
-		return elements
-	case '"':
-		return value.Value.(hujson.Literal).String()
-	case '0':
-		return value.Value.(hujson.Literal).Float()
-	case 't', 'f':
-		return kind == 't'
-	default:
-		return nil
-	}
+	return decoded
 }
 
 // Raw implements Document.

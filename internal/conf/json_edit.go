@@ -22,7 +22,7 @@ func (d *JSON) Set(value any, path ...string) {
 	case len(rest) == 0 || kind == 'n':
 		d.splice(parent.StartOffset, parent.EndOffset, d.layout(d.indentAt(parent.StartOffset)).spell(nest(value, rest)))
 	case kind == '{' && rest[0] != End:
-		d.insert(parent, quote(rest[0])+": ", nest(value, rest[1:]))
+		d.insert(parent, Quote(rest[0])+": ", nest(value, rest[1:]))
 	case kind == '[' && rest[0] == End:
 		d.insert(parent, "", nest(value, rest[1:]))
 	default:
@@ -153,7 +153,7 @@ func (l layout) spell(value any) string {
 	switch value := value.(type) {
 	case Object:
 		for _, member := range value {
-			parts = append(parts, quote(member.Name)+": "+inner.spell(member.Value))
+			parts = append(parts, Quote(member.Name)+": "+inner.spell(member.Value))
 		}
 		return "{" + l.join(parts) + "}"
 	case []any:

@@ -133,7 +133,7 @@ func spellKey(key []string) string {
 	parts := slices.Clone(key)
 	for i, part := range parts {
 		if part == "" || strings.Trim(part, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-") != "" {
-			parts[i] = quote(part)
+			parts[i] = Quote(part)
 		}
 	}
 	return strings.Join(parts, ".")

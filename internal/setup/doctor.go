@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/mindlog/mindlog/capture/wiring"
 	"github.com/mindlog/mindlog/internal/api"
@@ -42,14 +43,14 @@ func (m *Machine) Doctor(ctx context.Context, activity api.Activity, daemonErr e
 func (m *Machine) checkDaemon(daemonErr error, r *Report) {
 	switch {
 	case !wiring.Exists(m.server()):
-		r.add(wiring.Problem, "daemon", "there is no "+m.server(), "Install both programs in one folder, as `make install` does.")
+		r.Add(wiring.Problem, "daemon", "there is no "+m.server(), "Install both programs in one folder, as `make install` does.")
 	case daemonErr != nil:
-		r.add(wiring.Problem, "daemon", daemonErr.Error(), "See "+m.Short(m.Data.Log())+". `mindlog verify` checks the store. Hooks go on recording to the spool.")
+		r.Add(wiring.Problem, "daemon", daemonErr.Error(), "See "+m.Short(m.Data.Log())+". `mindlog verify` checks the store. Hooks go on recording to the spool.")
 	default:
-		r.add(wiring.OK, "daemon", "answers for "+m.Short(string(m.Data)), "")
+		r.Add(wiring.OK, "daemon", "answers for "+m.Short(string(m.Data)), "")
 	}
 	if info, err := os.Stat(string(m.Data)); err == nil && info.Mode().Perm()&0o077 != 0 && m.OS != "windows" {
-		r.add(wiring.Problem, "data folder", "other users can read it", "chmod 700 "+shell{}.quote(string(m.Data)))
+		r.Add(wiring.Problem, "data folder", "other users can read it", "chmod 700 "+shell{}.quote(string(m.Data)))
 	}
 }
 
@@ -58,16 +59,16 @@ func (m *Machine) checkSpool(daemonErr error, r *Report) {
 	waiting, err := spool.List()
 	switch {
 	case err != nil:
-		r.add(wiring.Problem, "spool", err.Error(), "Make "+m.Short(string(spool))+" a folder that you can write to.")
+		r.Add(wiring.Problem, "spool", err.Error(), "Make "+m.Short(string(spool))+" a folder that you can write to.")
 	case len(waiting) > 0 && daemonErr != nil:
-		r.add(wiring.Warning, "spool", render.Count(len(waiting), "hook call", "hook calls")+" waiting", "They are recorded once the daemon runs.")
+		r.Add(wiring.Warning, "spool", render.Count(len(waiting), "hook call", "hook calls")+" waiting", "They are recorded once the daemon runs.")
 	case len(waiting) > 0:
-		r.add(wiring.OK, "spool", render.Count(len(waiting), "hook call", "hook calls")+" kept for tool runs that have not ended", "")
+		r.Add(wiring.OK, "spool", render.Count(len(waiting), "hook call", "hook calls")+" kept for tool runs that have not ended", "")
 	default:
-		r.add(wiring.OK, "spool", "empty", "")
+		r.Add(wiring.OK, "spool", "empty", "")
 	}
 	if damaged, _ := spool.Aside().List(); len(damaged) > 0 {
-		r.add(wiring.Warning, "damaged", render.Count(len(damaged), "hook call", "hook calls")+" could not be read",
+		r.Add(wiring.Warning, "damaged", render.Count(len(damaged), "hook call", "hook calls")+" could not be read",
 			"`mindlog import` recovers what the transcripts hold. Then delete "+m.Short(string(spool.Aside()))+", which is not redacted.")
 	}
 }
@@ -75,10 +76,10 @@ func (m *Machine) checkSpool(daemonErr error, r *Report) {
 func (m *Machine) checkSettings(r *Report) {
 	_, mistakes := config.Load(string(m.Data))
 	for _, mistake := range mistakes {
-		r.add(wiring.Problem, "settings", mistake.Error(), "Mend "+m.Short(config.Path(string(m.Data)))+". Its other lines apply meanwhile.")
+		r.Add(wiring.Problem, "settings", mistake.Error(), "Mend "+m.Short(config.Path(string(m.Data)))+". Its other lines apply meanwhile.")
 	}
 	if len(mistakes) == 0 {
-		r.add(wiring.OK, "settings", "no mistakes", "")
+		r.Add(wiring.OK, "settings", "no mistakes", "")
 	}
 }
 
@@ -93,7 +94,7 @@ func (m *Machine) checkOtherFailures(activity api.Activity, r *Report) {
 		var other HostReport
 		m.checkFailures(failure.Host, &other)
 		for _, finding := range other.Findings {
-			r.add(finding.Level, finding.Check, fmt.Sprintf("hook %q: %s", failure.Host, finding.Detail), finding.Remedy)
+			r.Add(finding.Level, finding.Check, fmt.Sprintf("hook %q: %s", failure.Host, finding.Detail), finding.Remedy)
 		}
 	}
 	recording := slices.ContainsFunc(r.Hosts, func(h HostReport) bool { return h.Wired })
@@ -101,6 +102,40 @@ func (m *Machine) checkOtherFailures(activity api.Activity, r *Report) {
 		recording = recording || !slices.Contains(HostNames(), name) && !other.LastHook.IsZero()
 	}
 	if !recording {
-		r.add(wiring.Problem, "hosts", "none is wired, so nothing is being recorded", "Run `mindlog init`.")
+		r.Add(wiring.Problem, "hosts", "none is wired, so nothing is being recorded", "Run `mindlog init`.")
 	}
+}
+
+// Report is what doctor found.
+type Report struct {
+	// OK means that no finding is a Problem.
+	OK   bool   `json:"ok"`
+	Home string `json:"home"`
+	// Checkup is about mindlog itself.
+	wiring.Checkup
+	Hosts []HostReport `json:"hosts"`
+}
+
+// HostReport is what doctor found about one host.
+type HostReport struct {
+	Host      string `json:"host"`
+	Title     string `json:"title"`
+	Installed bool   `json:"installed"`
+	Wired     bool   `json:"wired"`
+	// LastEvent is the newest that a hook delivered. Imported ones do not count.
+	LastEvent time.Time `json:"last_event,omitzero"`
+	// Reasoning says whether the host's recent work came with any.
+	Reasoning bool `json:"reasoning"`
+	// Failures counts the hook's failures of the last week.
+	Failures int `json:"failures"`
+	wiring.Checkup
+}
+
+// Problems counts the findings that make doctor fail.
+func (r *Report) Problems() int {
+	all := slices.Clone(r.Findings)
+	for _, h := range r.Hosts {
+		all = append(all, h.Findings...)
+	}
+	return len(slices.DeleteFunc(all, func(f wiring.Finding) bool { return f.Level != wiring.Problem }))
 }

@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -26,48 +25,29 @@ func (m *Machine) checkWiring(ctx context.Context, h host, r *HostReport) bool {
 	if h.Absent != nil {
 		return false
 	}
-	var hooks, servers []command
-	var handlers []wiring.Hook
-	var missing []string
-	for _, f := range h.files {
-		found, err := m.inspect(f)
-		if err != nil {
-			r.add(wiring.Problem, "settings", m.Short(f.path)+": "+err.Error(), "Mend the file. "+initRemedy(h))
-		} else if found.unreadable != "" {
-			r.add(wiring.Problem, "settings", m.Short(f.path)+": "+found.unreadable, "Save it as plain JSON in UTF-8.")
-		}
-		for _, description := range found.narrowed {
-			r.add(wiring.Problem, "matcher", m.Short(f.path)+": "+description, "Remove the matcher, or remove that hook and run `mindlog init --host "+h.name+"`.")
-		}
-		hooks = append(hooks, found.hooks...)
-		handlers = append(handlers, found.handlers...)
-		servers = append(servers, found.servers...)
-		missing = append(missing, found.missing...)
-	}
+	found := m.inspect(h)
+	r.Findings = found.Findings
 
-	r.Wired = len(missing)+len(r.Findings) == 0
+	r.Wired = len(found.missing)+len(r.Findings) == 0
 	switch {
-	case len(hooks)+len(servers) == 0:
+	case !found.wired():
 		if h.Installed {
-			r.add(wiring.Warning, "wired", "no", initRemedy(h))
+			r.Add(wiring.Warning, "wired", "no", initRemedy(h))
 		}
 		return false
-	case len(missing) > 0:
-		r.add(wiring.Problem, "wired", "in part: it lacks "+strings.Join(missing, " and "), initRemedy(h))
+	case len(found.missing) > 0:
+		r.Add(wiring.Problem, "wired", "in part: it lacks "+strings.Join(found.missing, " and "), initRemedy(h))
 	case r.Wired:
-		r.add(wiring.OK, "wired", "yes", "")
+		r.Add(wiring.OK, "wired", "yes", "")
 	}
-	for _, c := range hooks {
+	for _, c := range found.hooks {
 		m.checkHook(ctx, h, c, r)
 	}
-	for _, c := range servers {
+	for _, c := range found.servers {
 		m.checkServer(ctx, h, c, r)
 	}
 	if h.Check != nil {
-		var checkup wiring.Checkup
-		h.Check(handlers, &checkup)
-		r.Trusted = checkup.Trusted
-		r.Findings = append(r.Findings, checkup.Findings...)
+		h.Check(found.handlers, &r.Checkup)
 	}
 	return true
 }
@@ -75,27 +55,27 @@ func (m *Machine) checkWiring(ctx context.Context, h host, r *HostReport) bool {
 func (m *Machine) checkHook(ctx context.Context, h host, c command, r *HostReport) {
 	switch data, err := m.probeHook(ctx, c, h.Probe); {
 	case err != nil:
-		r.add(wiring.Problem, "hook", fmt.Sprintf("%s fails: %v", c.shown, err), "If mindlog has moved, `mindlog init --host "+h.name+"` points the hooks at it.")
+		r.Add(wiring.Problem, "hook", fmt.Sprintf("%s fails: %v", c.shown, err), "If mindlog has moved, `mindlog init --host "+h.name+"` points the hooks at it.")
 	case disk.Target(data) != disk.Target(string(m.Data)):
-		r.add(wiring.Problem, "hook", "records in "+m.Short(data)+", not in "+m.Short(string(m.Data)), homeRemedy(h))
+		r.Add(wiring.Problem, "hook", "records in "+m.Short(data)+", not in "+m.Short(string(m.Data)), homeRemedy(h))
 	default:
-		r.add(wiring.OK, "hook", "runs: "+c.shown, "")
+		r.Add(wiring.OK, "hook", "runs: "+c.shown, "")
 	}
 }
 
 func (m *Machine) checkServer(ctx context.Context, h host, c command, r *HostReport) {
 	tools, err := m.probeServer(ctx, c)
 	if err != nil {
-		r.add(wiring.Problem, "server", fmt.Sprintf("%s fails: %v", c.shown, err), "If mindlog has moved, `mindlog init --host "+h.name+"` points the host at it.")
+		r.Add(wiring.Problem, "server", fmt.Sprintf("%s fails: %v", c.shown, err), "If mindlog has moved, `mindlog init --host "+h.name+"` points the host at it.")
 		return
 	}
 	switch {
 	case c.home != "" && disk.Target(c.home) != disk.Target(string(m.Data)):
-		r.add(wiring.Problem, "server", "reads "+m.Short(c.home)+", not "+m.Short(string(m.Data)), homeRemedy(h))
+		r.Add(wiring.Problem, "server", "reads "+m.Short(c.home)+", not "+m.Short(string(m.Data)), homeRemedy(h))
 	case c.home == "" && m.carriedHome() != "":
-		r.add(wiring.Warning, "server", "starts, but is not told that the data is in "+m.Short(string(m.Data)), initRemedy(h))
+		r.Add(wiring.Warning, "server", "starts, but is not told that the data is in "+m.Short(string(m.Data)), initRemedy(h))
 	default:
-		r.add(wiring.OK, "server", "starts and lists "+render.Count(tools, "tool", "tools"), "")
+		r.Add(wiring.OK, "server", "starts and lists "+render.Count(tools, "tool", "tools"), "")
 	}
 }
 
@@ -105,10 +85,9 @@ func homeRemedy(h host) string {
 
 func (m *Machine) checkActivity(h host, activity api.HostActivity, r *HostReport) {
 	r.LastEvent, r.Reasoning = activity.LastHook, !activity.LastThought.IsZero()
-	heard, reasoningOff := activity.LastHook, ""
+	heard := activity.LastHook
+	reasoningOff := m.inspect(h).reasoningOff
 	for _, f := range h.files {
-		found, _ := m.inspect(f) // checkWiring has reported any error
-		reasoningOff = cmp.Or(reasoningOff, found.reasoningOff)
 		if wiredAt := m.receiptFor(f.path).At; wiredAt.After(heard) {
 			heard = wiredAt
 		}
@@ -120,29 +99,29 @@ func (m *Machine) checkActivity(h host, activity api.HostActivity, r *HostReport
 	// A host goes on writing for a little while after its last hook.
 	switch worked := m.lastWorked(h.name); {
 	case worked.After(heard.Add(10 * time.Minute)):
-		r.add(wiring.Warning, "last event", last+", but the host wrote a transcript at "+when(worked),
+		r.Add(wiring.Warning, "last event", last+", but the host wrote a transcript at "+when(worked),
 			"Unless that project is excluded or the session was idle, its hooks did not run. "+h.Next+" `mindlog import` fills the gap.")
 	case r.LastEvent.IsZero():
-		r.add(wiring.Warning, "last event", last, "Work with "+h.Title+" in a new session, then run doctor again.")
+		r.Add(wiring.Warning, "last event", last, "Work with "+h.Title+" in a new session, then run doctor again.")
 	default:
-		r.add(wiring.OK, "last event", last, "")
+		r.Add(wiring.OK, "last event", last, "")
 	}
 	switch {
 	case r.Reasoning:
-		r.add(wiring.OK, "reasoning", "arriving; the last at "+when(activity.LastThought), "")
+		r.Add(wiring.OK, "reasoning", "arriving; the last at "+when(activity.LastThought), "")
 	case reasoningOff != "":
-		r.add(wiring.Warning, "reasoning", "none arriving, and the host is not asking for any", "`mindlog init --host "+h.name+"` offers to set "+reasoningOff+".")
+		r.Add(wiring.Warning, "reasoning", "none arriving, and the host is not asking for any", "`mindlog init --host "+h.name+"` offers to set "+reasoningOff+".")
 	case r.LastEvent.IsZero():
-		r.add(wiring.OK, "reasoning", "none yet", "")
+		r.Add(wiring.OK, "reasoning", "none yet", "")
 	default:
-		r.add(wiring.Warning, "reasoning", "none in its recent work", h.NoReasoning)
+		r.Add(wiring.Warning, "reasoning", "none in its recent work", h.NoReasoning)
 	}
 }
 
 // lastWorked is when the host last wrote to a transcript, if it keeps any.
 func (m *Machine) lastWorked(name string) (latest time.Time) {
 	adapter, _ := hosts.Named(name)
-	archive, ok := adapter.(capture.Archive)
+	archive, ok := adapter.(capture.Keeper)
 	if !ok {
 		return latest
 	}
@@ -168,9 +147,9 @@ func (m *Machine) checkFailures(host string, r *HostReport) {
 		}
 	}
 	if r.Failures > 0 {
-		r.add(wiring.Warning, "failures", fmt.Sprintf("%d in the last week; the last at %s: %s", r.Failures, when(last.At), last.Message), failureRemedy(last.Message))
+		r.Add(wiring.Warning, "failures", fmt.Sprintf("%d in the last week; the last at %s: %s", r.Failures, when(last.At), last.Message), failureRemedy(last.Message))
 	} else if r.Wired {
-		r.add(wiring.OK, "failures", "none in the last week", "")
+		r.Add(wiring.OK, "failures", "none in the last week", "")
 	}
 }
 

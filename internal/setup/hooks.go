@@ -22,19 +22,11 @@ type hookTable struct {
 
 // handler is the host's form for running a command.
 func (t *hookTable) handler(event, command string) conf.Object {
-	timeout := conf.Member(t.Timeout)
+	timeout := t.Timeout
 	if special, ok := t.Timeouts[event]; ok {
 		timeout.Value = special
 	}
-	return append(objectOf(t.Fields), conf.M("command", command), timeout)
-}
-
-func objectOf(fields []wiring.Field) conf.Object {
-	var object conf.Object
-	for _, field := range fields {
-		object = append(object, conf.Member(field))
-	}
-	return object
+	return slices.Concat(t.Fields, conf.Object{conf.M("command", command), timeout})
 }
 
 // hook is a handler that runs mindlog.
@@ -209,7 +201,9 @@ func (t *hookTable) unwire(doc conf.Document, before earlier, e *edit) {
 
 func (t *hookTable) inspect(doc conf.Document, found *inspection) {
 	hooks := t.find(doc)
-	found.narrowed = t.narrowed(hooks)
+	for _, description := range t.narrowed(hooks) {
+		found.problem("matcher", description, "Remove the matcher, or remove that hook and run `mindlog init --host "+t.host+"`.")
+	}
 	for _, h := range hooks {
 		found.handlers = append(found.handlers, wiring.Hook{Event: h.event, Path: h.path})
 		if !slices.ContainsFunc(found.hooks, func(c command) bool { return c.shown == h.command }) {

@@ -28,7 +28,7 @@ type file struct {
 type editor interface {
 	wire(content []byte, reasoning bool, r *receipt) (edit, error)
 	unwire(content []byte, r *receipt) (edit, error)
-	inspect(content []byte, r *receipt) (inspection, error)
+	inspect(content []byte, found *inspection) error
 }
 
 // edit is a file's new content, and the steps that led to it.
@@ -47,17 +47,16 @@ func (e *edit) step(format string, args ...any) {
 	e.steps = append(e.steps, fmt.Sprintf(format, args...))
 }
 
-// inspection is what a file has of mindlog.
+// inspection is what a host's files have of mindlog.
 type inspection struct {
+	wiring.Checkup
+	file string
+
 	hooks, servers []command
 	// handlers are the places of the hooks.
 	handlers []wiring.Hook
 	// missing names what init would add.
 	missing []string
-	// narrowed describes the hooks that a matcher keeps from some of their work.
-	narrowed []string
-	// unreadable says why the host itself cannot read the file.
-	unreadable string
 	// reasoningOff is the setting that would ask for reasoning summaries, if it is not made.
 	reasoningOff string
 }
@@ -118,18 +117,25 @@ func (m *Machine) named(names []string) ([]host, error) {
 	return slices.DeleteFunc(m.hosts(), func(h host) bool { return len(names) > 0 && !slices.Contains(names, h.name) }), nil
 }
 
-// wired reports whether any of the host's files has something of mindlog.
-func (m *Machine) wired(h host) bool {
-	return h.Absent == nil && slices.ContainsFunc(h.files, func(f file) bool {
-		found, _ := m.inspect(f) // a file that cannot be read shows no wiring
-		return len(found.hooks)+len(found.servers) > 0
-	})
+// inspect reads all of a host's files. One that cannot be read shows no wiring.
+func (m *Machine) inspect(h host) *inspection {
+	found := new(inspection)
+	for _, f := range h.files {
+		found.file = m.Short(f.path)
+		content, err := readSettings(f.path)
+		if err == nil {
+			err = f.inspect(content, found)
+		}
+		if err != nil {
+			found.problem("settings", err.Error(), "Mend the file. "+initRemedy(h))
+		}
+	}
+	return found
 }
 
-func (m *Machine) inspect(f file) (inspection, error) {
-	content, err := readSettings(f.path)
-	if err != nil {
-		return inspection{}, err
-	}
-	return f.inspect(content, m.receiptFor(f.path))
+func (i *inspection) wired() bool { return len(i.hooks)+len(i.servers) > 0 }
+
+// problem notes one in the file that is being read.
+func (i *inspection) problem(check, detail, remedy string) {
+	i.Add(wiring.Problem, check, i.file+": "+detail, remedy)
 }

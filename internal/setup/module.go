@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/mindlog/mindlog/capture/wiring"
 	"github.com/mindlog/mindlog/internal/conf"
 )
@@ -32,16 +30,11 @@ const moduleMark = "// Written by `mindlog init`"
 func (t *module) content() []byte {
 	env := "{}"
 	if home := t.m.carriedHome(); home != "" {
-		env = "{ " + homeVariable + ": " + jsString(home) + " }"
+		env = "{ " + homeVariable + ": " + conf.Quote(home) + " }"
 	}
 	return []byte(strings.NewReplacer(
-		`"{{program}}"`, jsString(t.args()[0]), `"{{project}}"`, jsString(t.Project), "string> = {}", "string> = "+env,
+		`"{{program}}"`, conf.Quote(t.args()[0]), `"{{project}}"`, conf.Quote(t.Project), "string> = {}", "string> = "+env,
 	).Replace(t.Template))
-}
-
-func jsString(text string) string {
-	quoted, _ := jsontext.AppendQuote(nil, text) // invalid UTF-8 is replaced; doctor finds the path gone
-	return string(quoted)
 }
 
 // namesPath reports whether a line of a module is one that content fills in.
@@ -93,22 +86,25 @@ func (t *module) unwire(content []byte, r *receipt) (edit, error) {
 
 // inspect never returns a path that it read from the file: a project may be a
 // stranger's, and doctor runs what it is given.
-func (t *module) inspect(content []byte, _ *receipt) (found inspection, err error) {
+func (t *module) inspect(content []byte, found *inspection) error {
 	text := conf.Text(content)
 	if !strings.Contains(text, moduleMark) {
-		return inspection{missing: []string{t.What}}, nil
+		found.missing = append(found.missing, t.What)
+		return nil
 	}
 	for line := range strings.Lines(string(t.content())) {
 		if namesPath(line) && !strings.Contains(text, strings.TrimSpace(line)) {
-			found.missing = []string{"this machine's paths in " + t.What}
+			found.missing = append(found.missing, "this machine's paths in "+t.What)
+			break
 		}
 	}
-	c := command{args: t.args(), env: []string{homeVariable + "=" + string(t.m.Data)}, home: string(t.m.Data)}
-	c.shown = strings.Join(c.args, " ")
-	if !t.Serves {
-		found.hooks = []command{c}
+
+	home := string(t.m.Data)
+	c := command{args: t.args(), env: []string{homeVariable + "=" + home}, shown: strings.Join(t.args(), " "), home: home}
+	if t.Serves {
+		found.servers = append(found.servers, c)
 	} else {
-		found.servers = []command{c}
+		found.hooks = append(found.hooks, c)
 	}
-	return found, nil
+	return nil
 }

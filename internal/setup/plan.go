@@ -63,7 +63,7 @@ func (m *Machine) PlanInit(names []string, reasoning bool) (*Plan, error) {
 	for _, h := range hosts {
 		switch {
 		case len(names) == 0 && !h.Installed:
-		case len(names) == 0 && h.InProject && !m.wired(h):
+		case len(names) == 0 && h.InProject && !m.inspect(h).wired():
 			p.Hints = append(p.Hints, fmt.Sprintf("This is an %s project. `mindlog init --host %s` writes mindlog's files into it.", h.Title, h.name))
 		case h.Absent != nil:
 			p.Hosts = append(p.Hosts, HostPlan{Name: h.name, Title: h.Title, Files: []*Change{{Path: m.Dir, Err: h.Absent}}})

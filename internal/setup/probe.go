@@ -1,12 +1,11 @@
 package setup
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -20,9 +19,12 @@ import (
 
 const probeLimit = 15 * time.Second
 
-// start prepares a command as a host on the desktop would run it: without the
-// variables by which this shell finds the data folder.
-func (m *Machine) start(ctx context.Context, c command, stderr io.Writer) *exec.Cmd {
+// run runs a command as a host on the desktop would: without the variables by
+// which this shell finds the data folder.
+func (m *Machine) run(ctx context.Context, c command, input string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, probeLimit)
+	defer cancel()
+
 	args := slices.Clone(c.args)
 	if i := slices.Index(args, wiring.WorkspaceFolder); i > 0 {
 		args[i] = m.Dir
@@ -32,27 +34,34 @@ func (m *Machine) start(ctx context.Context, c command, stderr io.Writer) *exec.
 		return strings.HasPrefix(variable, homeVariable+"=") || strings.HasPrefix(variable, "XDG_DATA_HOME=")
 	})
 	cmd.Env = append(cmd.Env, c.env...)
-	cmd.Dir, cmd.Stderr, cmd.WaitDelay = m.Dir, stderr, time.Second
-	return cmd
+	cmd.Dir = m.Dir
+	cmd.Stdin = strings.NewReader(input)
+	cmd.WaitDelay = time.Second // a wrapper's child may keep the pipes open
+
+	out, err := cmd.Output()
+	if ctx.Err() != nil {
+		return string(out), fmt.Errorf("it did not answer within %v", probeLimit)
+	}
+	// A process's own last words say more than its exit status.
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(bytes.TrimSpace(exit.Stderr)) > 0 {
+		stderr := bytes.TrimSpace(exit.Stderr)
+		err = fmt.Errorf("%.300s", stderr[bytes.LastIndexByte(stderr, '\n')+1:])
+	}
+	return string(out), err
 }
 
 // probeHook runs a hook with a payload that it does not record, and returns the
 // data folder that it would have recorded in.
 func (m *Machine) probeHook(ctx context.Context, c command, payload string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, probeLimit)
-	defer cancel()
-	var stderr bytes.Buffer
-	cmd := m.start(ctx, c, &stderr)
-	cmd.Env, cmd.Stdin = append(cmd.Env, "MINDLOG_PROBE=1"), strings.NewReader(payload)
-	out, err := cmd.Output()
-	if err != nil {
-		return "", explain(ctx, err, stderr.String())
-	}
-	verdict, detail, _ := strings.Cut(strings.TrimSpace(string(out)), " ")
-	switch verdict {
-	case "ok":
+	c.env = append(c.env, "MINDLOG_PROBE=1")
+	out, err := m.run(ctx, c, payload)
+	verdict, detail, _ := strings.Cut(strings.TrimSpace(out), " ")
+	switch {
+	case err != nil:
+		return "", err
+	case verdict == "ok":
 		return detail, nil
-	case "failed":
+	case verdict == "failed":
 		return "", errors.New(detail)
 	default:
 		return "", errors.New("it did not answer as mindlog does")
@@ -66,55 +75,16 @@ const serverGreeting = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{
 
 // probeServer starts an MCP server and counts its tools.
 func (m *Machine) probeServer(ctx context.Context, c command) (int, error) {
-	ctx, cancel := context.WithTimeout(ctx, probeLimit)
-	defer cancel()
-	var stderr bytes.Buffer
-	cmd := m.start(ctx, c, &stderr)
-	stdin, err := cmd.StdinPipe()
-	if err != nil {
-		return 0, err
-	}
-	stdout, err := cmd.StdoutPipe()
-	if err != nil {
-		return 0, err
-	}
-	if err := cmd.Start(); err != nil {
-		return 0, err
-	}
-	// A wrapper's child may keep the pipe open after the wrapper is killed.
-	defer context.AfterFunc(ctx, func() { stdout.Close() })()
-	_, _ = io.WriteString(stdin, serverGreeting) // a server that has died says why below
-	tools := awaitTools(stdout)
-	stdin.Close()
-	if err := cmd.Wait(); tools == 0 {
-		return 0, explain(ctx, errors.Join(err, errors.New("it listed no tools")), stderr.String())
-	}
-	return tools, nil
-}
-
-func awaitTools(replies io.Reader) int {
-	lines := bufio.NewScanner(replies)
-	for lines.Buffer(nil, 1<<20); lines.Scan(); {
+	out, err := m.run(ctx, c, serverGreeting)
+	for line := range strings.Lines(out) {
 		var reply struct {
-			ID     int `json:"id"`
 			Result struct {
 				Tools []struct{} `json:"tools"`
 			} `json:"result"`
 		}
-		if json.Unmarshal(lines.Bytes(), &reply) == nil && reply.ID == 2 {
-			return len(reply.Result.Tools)
+		if json.Unmarshal([]byte(line), &reply) == nil && len(reply.Result.Tools) > 0 {
+			return len(reply.Result.Tools), nil
 		}
 	}
-	return 0
-}
-
-// explain prefers a process's own last words to its exit status.
-func explain(ctx context.Context, err error, stderr string) error {
-	if ctx.Err() != nil {
-		return fmt.Errorf("it did not answer within %v", probeLimit)
-	}
-	if stderr = strings.TrimSpace(stderr); stderr != "" {
-		return fmt.Errorf("%.300s", stderr[strings.LastIndexByte(stderr, '\n')+1:])
-	}
-	return errors.New(strings.ReplaceAll(err.Error(), "\n", "; "))
+	return 0, cmp.Or(err, errors.New("it listed no tools"))
 }

@@ -80,7 +80,7 @@ func (s *serverEntry) entry(program, home string) conf.Object {
 		args = append(args, arg)
 	}
 
-	entry := append(objectOf(s.Fields), conf.M("command", program), conf.M("args", args))
+	entry := append(conf.Object(slices.Clone(s.Fields)), conf.M("command", program), conf.M("args", args))
 	if home != "" {
 		entry = append(entry, conf.M("env", conf.Object{conf.M(homeVariable, home)}))
 	}

@@ -103,22 +103,24 @@ func prune(doc, before conf.Document, path ...string) {
 	}
 }
 
-func (s *settings) inspect(content []byte, _ *receipt) (found inspection, err error) {
+func (s *settings) inspect(content []byte, found *inspection) error {
 	doc, err := conf.Parse(s.Path, content)
 	if err != nil {
-		return found, fmt.Errorf("cannot parse it: %w", err)
+		return fmt.Errorf("cannot parse it: %w", err)
 	}
-	found.unreadable = s.unreadable(doc)
+	if problem := s.unreadable(doc); problem != "" {
+		found.problem("settings", problem, "Save it as plain JSON in UTF-8.")
+	}
 	if s.hooks != nil {
-		s.hooks.inspect(doc, &found)
+		s.hooks.inspect(doc, found)
 	}
 	if s.server != nil {
-		s.server.inspect(doc, &found)
+		s.server.inspect(doc, found)
 	}
 	if s.reasoningIsOff(doc) {
 		found.reasoningOff = s.reasoningOn()
 	}
-	return found, nil
+	return nil
 }
 
 func (s *settings) unreadable(doc conf.Document) string {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -139,13 +140,13 @@ func (r *rig) expectWired(names ...string) {
 	hosts, err := r.named(names)
 	r.must(err)
 	for _, h := range hosts {
-		for _, f := range h.files {
-			if found, err := r.inspect(f); err != nil || len(found.missing) > 0 || found.reasoningOff != "" {
-				r.Errorf("%s: %+v, %v", f.path, found, err)
-			}
+		if found := r.inspect(h); len(found.missing) > 0 || found.reasoningOff != "" || slices.ContainsFunc(found.Findings, isUnparsable) {
+			r.Errorf("%s: %+v", h.name, found)
 		}
 	}
 }
+
+func isUnparsable(f wiring.Finding) bool { return strings.HasPrefix(f.Remedy, "Mend the file") }
 
 const claudeSettings = ".claude/settings.json"
 

@@ -10,7 +10,6 @@ import (
 	"unicode/utf16"
 
 	"github.com/mindlog/mindlog/capture/wiring"
-	"github.com/mindlog/mindlog/internal/setup"
 )
 
 // A host that cannot read its settings runs no hook, and may not say so.

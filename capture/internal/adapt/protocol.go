@@ -1,6 +1,12 @@
 package adapt
 
-import "github.com/mindlog/mindlog/capture"
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/store/event"
+)
 
 // Header is what the hook process reads of a payload in Claude Code's protocol,
 // which most hosts follow.
@@ -45,5 +51,21 @@ func Respond(signal capture.Signal, reply capture.Reply) []byte {
 		return Marshal(map[string]map[string]string{"hookSpecificOutput": {"hookEventName": signal.Event, "additionalContext": reply.Context}})
 	default:
 		return nil
+	}
+}
+
+// Lifecycle adds what a hook tells of the session's beginning, of an agent's answer
+// and of the session's end. Key names the hook call.
+func (b *Batch) Lifecycle(h *Header, key string) {
+	switch {
+	case h.Event == "SessionStart" && (h.Source == "resume" || h.Source == "fork"):
+		b.Resumed(event.NewID(key, "resume"), h.Source == "fork")
+	case h.Event == "SessionStart" && h.Source == "compact":
+		b.Compacted(event.NewID(key, "compaction"), "")
+	case h.Event == "Stop" || h.Event == "SubagentStop":
+		held := strconv.FormatBool(h.Held != nil && *h.Held)
+		b.Words(event.Said, event.NewID(h.Session, h.Agent, cmp.Or(b.Turn, key), held, h.Answer), h.Answer)
+	case h.Event == "SessionEnd":
+		b.Mark(event.SessionEnded, event.NewID(key, "end"))
 	}
 }

@@ -1,6 +1,7 @@
 package adapt
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mindlog/mindlog/capture"
@@ -54,10 +55,5 @@ func Own(text string) bool { return strings.Contains(text, capture.Marker) }
 
 // HasAnyPrefix reports whether a text begins with one of the prefixes.
 func HasAnyPrefix(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
