@@ -80,8 +80,7 @@ type batch struct {
 	// before is the store as it was before this batch.
 	before   *View
 	counters counters
-	// written holds the batch's records, their blobs loaded.
-	written  []written
+	// fresh holds the batch's records, their blobs loaded.
 	fresh    freshBatch
 	sessions map[string]*Session
 	newBlobs map[string]bool
@@ -89,12 +88,6 @@ type batch struct {
 	recordPage, blobPage []byte
 	pages                []newPage
 	err                  error
-}
-
-type written struct {
-	Record
-	// replaced is the same event's earlier record, its blobs not loaded, or nil.
-	replaced *Record
 }
 
 type newPage struct{ key, content []byte }
@@ -148,8 +141,8 @@ func (b *batch) fill(before *View, records []Record) error {
 			b.pages[i].content = compress(b.pages[i].content)
 		}
 	})
-	for i := range b.written {
-		b.index(&b.written[i])
+	for _, r := range b.fresh.records {
+		b.index(&Record{r.Event, r.Position}, r.Replaces)
 	}
 	compressing.Wait()
 
@@ -185,11 +178,7 @@ func (b *batch) add(r Record) {
 	r.At = r.Key().At()
 	b.before.Load(&r.Event)
 
-	w, replaces := written{Record: r}, uint64(0)
-	if earlier, ok := b.before.Event(r.ID); ok {
-		w.replaced, replaces = &earlier, earlier.Position
-	}
-	b.written = append(b.written, w)
+	replaces := b.before.position(r.ID)
 	b.fresh.records = append(b.fresh.records, projection.Record{Event: r.Event, Position: r.Position, Replaces: replaces})
 
 	stored := r.Clone()

@@ -44,7 +44,7 @@ func (v *View) Projection(p projection.Projection) projection.Reader {
 	keys, err := v.Await(v.ctx, p)
 	if err != nil {
 		v.fail(err)
-		return &keyspace{prefix: newKeyspace("").prefix, view: v}
+		return &keyspace{prefix: keyspacePrefix(""), view: v}
 	}
 	return keys
 }

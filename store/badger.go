@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -89,9 +88,8 @@ func (s *Store) openDatabase(folder string) (*database, error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	db.stopFollowing = cancel
 	for _, p := range s.projections {
-		db.followers[p.Name()] = newFollower(db, p)
-	}
-	for _, f := range db.followers {
+		f := newFollower(db, p)
+		db.followers[p.Name()] = f
 		db.following.Go(func() { f.run(ctx) })
 	}
 	return db, nil
@@ -116,18 +114,18 @@ func (db *database) Close() error {
 
 // write sets keys, or deletes those whose value is nil, in order and in as few
 // transactions as hold them.
-func (db *database) write(pairs iter.Seq2[[]byte, []byte]) (err error) {
+func (db *database) write(fill func(set func(key, value []byte))) (err error) {
 	writes := db.NewWriteBatch()
 	defer writes.Cancel()
-	for key, value := range pairs {
-		if value == nil {
+	fill(func(key, value []byte) {
+		if err == nil && value == nil {
 			err = writes.Delete(key)
-		} else {
+		} else if err == nil {
 			err = writes.Set(key, value)
 		}
-		if err != nil {
-			return err
-		}
+	})
+	if err != nil {
+		return err
 	}
 	return writes.Flush()
 }

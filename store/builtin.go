@@ -65,8 +65,7 @@ func (v *View) Sessions() []Session {
 }
 
 func (v *View) entitle(s *Session) {
-	if s.Title != "" { // an earlier release stored it with the session
-		return
+	if s.Title == "" { // the first release stored it with the session
+		s.Title, s.Command = builtin.Title(v.Projection(builtin.Titles), s.ID)
 	}
-	s.Title, s.Command = builtin.Title(v.Projection(builtin.Titles), s.ID)
 }

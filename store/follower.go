@@ -53,13 +53,14 @@ type freshBatch struct {
 }
 
 func newFollower(db *database, p projection.Projection) *follower {
-	return &follower{Projection: p, db: db, wake: make(chan struct{}, 1), turn: semaphore.NewWeighted(1), keys: newKeyspace(p.Name())}
+	keys := keyspace{prefix: keyspacePrefix(p.Name())}
+	return &follower{Projection: p, db: db, wake: make(chan struct{}, 1), turn: semaphore.NewWeighted(1), keys: keys}
 }
 
 // run follows the log until ctx ends.
 func (f *follower) run(ctx context.Context) {
 	for {
-		_ = f.use(ctx, func(*View) error { return nil }) // the next question meets the same error, and reports it
+		_ = f.use(ctx, nil) // the next question meets the same error, and reports it
 		select {
 		case <-f.wake:
 		case <-ctx.Done():
@@ -98,17 +99,20 @@ func (f *follower) take(upTo uint64) (records []projection.Record) {
 	return records
 }
 
-// use waits for its turn, and calls do with a view that the index has caught up with.
+// use waits for its turn, and calls do, if any, with a view that the index has
+// caught up with. If ctx ends first, what has been indexed is kept.
 func (f *follower) use(ctx context.Context, do func(*View) error) error {
 	if err := f.turn.Acquire(ctx, 1); err != nil {
 		return err
 	}
 	defer f.turn.Release(1)
+	f.keys.view = f.db.newView(context.Background())
+	defer func() { f.keys.view.close() }()
 
 	err := f.attempt(ctx, do)
 	if errors.Is(err, projection.ErrDamaged) {
 		f.index = nil
-		if err = f.keys.erase(f.db); err == nil {
+		if err = f.keys.erase(); err == nil {
 			err = f.attempt(ctx, do)
 		}
 	}
@@ -116,19 +120,16 @@ func (f *follower) use(ctx context.Context, do func(*View) error) error {
 }
 
 func (f *follower) attempt(ctx context.Context, do func(*View) error) error {
-	f.keys.view = f.db.newView(context.Background())
-	defer func() { f.keys.view.close() }()
-
 	return f.db.read(context.WithoutCancel(ctx), func(v *View) error {
 		err := f.catchUp(ctx, v)
 		if err := errors.Join(err, f.keys.view.err); err != nil {
 			f.index = nil // it may have had half a record
 			return fmt.Errorf("update the index %q: %w", f.Name(), err)
 		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
 		v.err = nil // Verify reports damage; the rest of the log is still indexed
+		if do == nil || ctx.Err() != nil {
+			return ctx.Err()
+		}
 		return do(v)
 	})
 }
@@ -147,8 +148,8 @@ func (f *follower) catchUp(ctx context.Context, v *View) (err error) {
 
 	writable := true // with a full disk the index stays in memory, and still answers
 	for item := range v.scan([]byte{recordPagePrefix}, numberKey(recordPagePrefix, f.position+1)) {
-		if ctx.Err() != nil {
-			break
+		if ctx.Err() != nil { // a long build goes on from here after a restart
+			return f.save()
 		}
 		last := number(item.Key()[1:])
 		if last <= f.position {
@@ -220,19 +221,10 @@ func (f *follower) save() error {
 func (f *follower) rest() {
 	ctx, cancel := context.WithTimeout(context.Background(), restPatience)
 	defer cancel()
-	if f.turn.Acquire(ctx, 1) != nil {
-		return
-	}
-	defer f.turn.Release(1)
-
-	f.keys.view = f.db.newView(context.Background())
-	defer func() { f.keys.view.close() }()
-	_ = f.db.read(context.Background(), func(v *View) error {
-		if err := f.catchUp(ctx, v); err != nil {
-			return err
-		}
-		return f.save()
+	_ = f.use(ctx, func(*View) error {
+		err := f.save()
+		f.index = nil
+		f.keys.discard()
+		return err
 	})
-	f.index = nil
-	f.keys.discard()
 }

@@ -84,33 +84,37 @@ func (v *View) BareSessions() []Session {
 }
 
 // index brings the store's own indexes up to date with one record.
-func (b *batch) index(w *written) {
-	position := binary.AppendUvarint(nil, w.Position)
-	b.set(nameKey(idPrefix, w.ID), position)
-	if w.Alias != "" {
-		b.set(nameKey(idPrefix, w.Alias), position)
+func (b *batch) index(r *Record, replaces uint64) {
+	position := binary.AppendUvarint(nil, r.Position)
+	b.set(nameKey(idPrefix, r.ID), position)
+	if r.Alias != "" {
+		b.set(nameKey(idPrefix, r.Alias), position)
 	}
-	if old := w.replaced; old != nil {
+	if replaces != 0 {
+		old, ok := b.before.Record(replaces)
+		if ok && old.Edit != nil {
+			b.fail(b.txn.Delete(binary.BigEndian.AppendUint64(printsKey(old.Project), replaces)))
+		}
 		for _, line := range linesOf(&old.Event) {
 			b.fail(b.txn.Delete(lineKey(line, old.Key())))
 		}
 		b.count(&old.Event, -1)
 	}
-	code := byte(max(slices.Index(kindCodes[:], w.Kind), 0))
-	for _, line := range linesOf(&w.Event) {
-		b.fail(b.txn.SetEntry(badger.NewEntry(lineKey(line, w.Key()), nil).WithMeta(code)))
+	code := byte(max(slices.Index(kindCodes[:], r.Kind), 0))
+	for _, line := range linesOf(&r.Event) {
+		b.fail(b.txn.SetEntry(badger.NewEntry(lineKey(line, r.Key()), nil).WithMeta(code)))
 	}
-	if w.Kind == event.Located || w.Kind == event.Forgot {
+	if r.Kind == event.Located || r.Kind == event.Forgot {
 		return
 	}
-	b.count(&w.Event, 1)
-	b.setOnce(nameKey(projectPrefix, w.Project))
-	if w.Edit != nil {
-		b.setOnce(pathKey(w.Project, w.Edit.Path))
-		b.indexPrints(w)
+	b.count(&r.Event, 1)
+	b.setOnce(nameKey(projectPrefix, r.Project))
+	if r.Edit != nil {
+		b.setOnce(pathKey(r.Project, r.Edit.Path))
+		b.indexPrints(r)
 	}
-	if w.Session != "" {
-		b.session(w.Session).include(&w.Event)
+	if r.Session != "" {
+		b.session(r.Session).include(&r.Event)
 	}
 }
 

@@ -28,9 +28,7 @@ type keyspace struct {
 	size    int
 }
 
-func newKeyspace(name string) keyspace {
-	return keyspace{prefix: string(projectionPrefix) + name + "\x00"}
-}
+func keyspacePrefix(name string) string { return string(projectionPrefix) + name + "\x00" }
 
 // stored leaves room for the stamp beside an empty key.
 func (k *keyspace) stored(key []byte) []byte { return slices.Concat([]byte(k.prefix+"k"), key) }
@@ -110,8 +108,7 @@ func (k *keyspace) open(version int) (position uint64, err error) {
 	if stamp, ok := bytes.CutPrefix(k.view.get([]byte(k.prefix)), binary.AppendVarint(nil, int64(version))); ok {
 		return number(stamp), nil
 	}
-	defer k.renewView()
-	return 0, k.erase(k.view.db)
+	return 0, k.erase()
 }
 
 func (k *keyspace) renewView() {
@@ -128,16 +125,12 @@ func (k *keyspace) commit(version int, position uint64) error {
 	if err := checkSpace(k.view.db.dir, k.size); err != nil {
 		return err
 	}
-	err := k.view.db.write(func(yield func(key, value []byte) bool) {
-		if !yield([]byte(k.prefix), nil) {
-			return
-		}
+	err := k.view.db.write(func(set func(key, value []byte)) {
+		set([]byte(k.prefix), nil)
 		for key, value := range k.unsaved {
-			if !yield(k.stored([]byte(key)), value) {
-				return
-			}
+			set(k.stored([]byte(key)), value)
 		}
-		yield([]byte(k.prefix), binary.BigEndian.AppendUint64(binary.AppendVarint(nil, int64(version)), position))
+		set([]byte(k.prefix), binary.BigEndian.AppendUint64(binary.AppendVarint(nil, int64(version)), position))
 	})
 	if err == nil {
 		k.discard()
@@ -148,16 +141,13 @@ func (k *keyspace) commit(version int, position uint64) error {
 
 // erase deletes the stored keys, the stamp first, and any of the first release's
 // text index.
-func (k *keyspace) erase(db *database) error {
-	return db.read(context.Background(), func(v *View) error {
-		return db.write(func(yield func(key, value []byte) bool) {
-			for _, prefix := range []string{k.prefix, "c", "m"} {
-				for item := range v.scan([]byte(prefix), nil) {
-					if !yield(item.KeyCopy(nil), nil) {
-						return
-					}
-				}
+func (k *keyspace) erase() error {
+	defer k.renewView()
+	return k.view.db.write(func(set func(key, value []byte)) {
+		for _, prefix := range []string{k.prefix, "c", "m"} {
+			for item := range k.view.scan([]byte(prefix), nil) {
+				set(item.KeyCopy(nil), nil)
 			}
-		})
+		}
 	})
 }

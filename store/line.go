@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"container/heap"
 	"encoding/base64"
 	"errors"
 	"iter"
@@ -97,18 +96,29 @@ func (v *View) Events(r Range) iter.Seq[Record] {
 func (v *View) Keys(r Range) iter.Seq2[Key, event.Kind] {
 	return func(yield func(Key, event.Kind) bool) {
 		start, end := r.bounds()
-		heads := &lineHeads{backward: r.Backward}
+		direction := 1
+		if r.Backward {
+			direction = -1
+		}
+		// heads holds each line's iterator, in the order of their next keys.
+		var heads []*badger.Iterator
+		enqueue := func(it *badger.Iterator) {
+			if it.Valid() {
+				at, _ := slices.BinarySearchFunc(heads, it, func(a, b *badger.Iterator) int { return direction * keyAt(a).Compare(keyAt(b)) })
+				heads = slices.Insert(heads, at, it)
+			}
+		}
 		for _, line := range r.Lines {
 			it := v.txn.NewIterator(badger.IteratorOptions{Reverse: r.Backward, Prefix: lineKey(line, Key{})[:1+len(line)]})
 			defer it.Close()
-			if it.Seek(lineKey(line, start)); it.Valid() {
-				heads.iterators = append(heads.iterators, it)
-			}
+			it.Seek(lineKey(line, start))
+			enqueue(it)
 		}
-		heap.Init(heads)
-		for last := r.Past; heads.Len() > 0 && !v.cancelled(); heads.advance() {
-			key, kind := heads.key(0), heads.kind()
-			if heads.precedes(end, key) {
+
+		for last := r.Past; len(heads) > 0 && !v.cancelled(); {
+			it := heads[0]
+			key, kind := keyAt(it), kindAt(it)
+			if direction*key.Compare(end) > 0 {
 				return
 			}
 			// A rename stands in the lines of both its paths.
@@ -117,6 +127,9 @@ func (v *View) Keys(r Range) iter.Seq2[Key, event.Kind] {
 			if !repeated && (len(r.Kinds) == 0 || slices.Contains(r.Kinds, kind)) && !yield(key, kind) {
 				return
 			}
+			it.Next()
+			heads = slices.Delete(heads, 0, 1)
+			enqueue(it)
 		}
 	}
 }
@@ -139,42 +152,11 @@ func (r Range) bounds() (start, end Key) {
 	return low, high
 }
 
-// lineHeads is a heap of iterators, the one whose key comes next on top.
-type lineHeads struct {
-	iterators []*badger.Iterator
-	backward  bool
-}
+func keyAt(it *badger.Iterator) Key { return Key(it.Item().Key()[1+len(Line{}):]) }
 
-func (h *lineHeads) key(i int) Key { return Key(h.iterators[i].Item().Key()[1+len(Line{}):]) }
-
-func (h *lineHeads) kind() event.Kind {
-	if code := int(h.iterators[0].Item().UserMeta()); code < len(kindCodes) {
+func kindAt(it *badger.Iterator) event.Kind {
+	if code := int(it.Item().UserMeta()); code < len(kindCodes) {
 		return kindCodes[code]
 	}
 	return ""
-}
-
-func (h *lineHeads) precedes(a, b Key) bool {
-	if h.backward {
-		return a.Compare(b) > 0
-	}
-	return a.Compare(b) < 0
-}
-
-func (h *lineHeads) advance() {
-	if h.iterators[0].Next(); h.iterators[0].Valid() {
-		heap.Fix(h, 0)
-	} else {
-		heap.Pop(h)
-	}
-}
-
-func (h *lineHeads) Len() int           { return len(h.iterators) }
-func (h *lineHeads) Less(i, j int) bool { return h.precedes(h.key(i), h.key(j)) }
-func (h *lineHeads) Swap(i, j int)      { h.iterators[i], h.iterators[j] = h.iterators[j], h.iterators[i] }
-func (h *lineHeads) Push(it any)        { h.iterators = append(h.iterators, it.(*badger.Iterator)) }
-
-func (h *lineHeads) Pop() any {
-	h.iterators = h.iterators[:len(h.iterators)-1]
-	return nil
 }

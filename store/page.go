@@ -86,7 +86,7 @@ func decompress(stored []byte) ([]byte, error) {
 	decoder := decoders.Get().(*zstd.Decoder)
 	defer decoders.Put(decoder)
 	page, err := decoder.DecodeAll(stored, nil)
-	if err != nil {
+	if err != nil || len(stored) == 0 { // Badger gives nothing for a value that it has lost
 		return nil, errors.Join(errDamagedPage, err)
 	}
 	return page, nil

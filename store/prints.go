@@ -67,15 +67,12 @@ func printsOf(edit *event.Edit) []uint32 {
 	return prints[:min(len(prints), maxPrints)]
 }
 
-func (b *batch) indexPrints(w *written) {
-	if old := w.replaced; old != nil {
-		b.fail(b.txn.Delete(binary.BigEndian.AppendUint64(printsKey(old.Project), old.Position)))
-	}
-	value := append([]byte(strings.ReplaceAll(w.Edit.Path, "\x00", "")), 0)
-	for _, p := range printsOf(w.Edit) {
+func (b *batch) indexPrints(r *Record) {
+	value := append([]byte(strings.ReplaceAll(r.Edit.Path, "\x00", "")), 0)
+	for _, p := range printsOf(r.Edit) {
 		value = binary.BigEndian.AppendUint32(value, p)
 	}
-	b.set(binary.BigEndian.AppendUint64(printsKey(w.Project), w.Position), value)
+	b.set(binary.BigEndian.AppendUint64(printsKey(r.Project), r.Position), value)
 }
 
 // LastEdit is the position of the newest record of an edit in a project, or 0.

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/mindlog/mindlog/internal/crashpoint"
 	"github.com/mindlog/mindlog/internal/disk"
 	"github.com/mindlog/mindlog/store/event"
@@ -44,7 +46,7 @@ func (s *Store) Rewrite(keep func(*event.Event) bool) (damaged int, err error) {
 		return err
 	})
 	for _, f := range next.followers {
-		_ = f.use(context.Background(), func(*View) error { return nil }) // one that fails goes on after the swap
+		_ = f.use(context.Background(), nil) // one that fails goes on after the swap
 	}
 	if err := errors.Join(err, next.Close()); err != nil {
 		return 0, errors.Join(err, removeAll(s.dir, nextFolder))
@@ -130,29 +132,23 @@ func copyLog(v *View, next *database, keep func(*event.Event) bool) (damaged int
 }
 
 func copyState(from *View, next *database) error {
-	writes := next.NewWriteBatch()
-	defer writes.Cancel()
-	for _, name := range from.StateNames("") {
-		if err := writes.Set(nameKey(statePrefix, name), from.State(name)); err != nil {
-			return err
-		}
-	}
-	if err := writes.Flush(); err != nil {
+	var c counters
+	err := next.read(context.Background(), func(v *View) error {
+		c = v.counters()
+		return nil
+	})
+	if err != nil {
 		return err
 	}
 	// The head never goes back, even if the newest records are gone: sequence
 	// numbers that others have seen must not be given out again. It moves on by
 	// one so that answers cached from the old log are seen to be stale.
-	b := &batch{db: next, txn: next.NewTransaction(true)}
-	defer b.txn.Discard()
-	err := next.read(context.Background(), func(v *View) error {
-		c := v.counters()
-		c.Head = max(c.Head, from.Head()) + 1
-		b.setJSON([]byte{countersPrefix}, c)
-		return b.err
+	c.Head = max(c.Head, from.Head()) + 1
+	encoded, _ := json.Marshal(c) // numbers always encode
+	return next.write(func(set func(key, value []byte)) {
+		for _, name := range from.StateNames("") {
+			set(nameKey(statePrefix, name), from.State(name))
+		}
+		set([]byte{countersPrefix}, encoded)
 	})
-	if err != nil {
-		return err
-	}
-	return b.txn.Commit()
 }

@@ -155,9 +155,6 @@ func (v *View) names(prefix []byte) []string {
 
 func readPage(item *badger.Item) (page []byte, err error) {
 	err = item.Value(func(stored []byte) error {
-		if len(stored) == 0 { // what Badger gives for a value that it has lost
-			return errDamagedPage
-		}
 		page, err = decompress(stored)
 		return err
 	})

@@ -48,6 +48,15 @@ func (k Kind) IsEntry() bool {
 // Cause says why an agent woke, or what a mark stands for.
 type Cause string
 
+// Causes of a Heard event that did not begin a turn.
+const (
+	// Interjected words were typed while the agent worked, or given with the
+	// rejection of a tool call.
+	Interjected Cause = "mid-turn"
+	// Answered words are the agent's questions, each with the person's answer.
+	Answered Cause = "answer"
+)
+
 // Causes of a Woke event.
 const (
 	Resumed      Cause = "resume"
@@ -70,7 +79,15 @@ const (
 	WorkChanged Cause = "work"
 	// Promised is a promise that a stop let through. Its text is the sentence.
 	Promised Cause = "promise"
+	// Briefed records that a compaction has had its brief, on a host that announces none.
+	Briefed Cause = "brief"
+	// Forked stands in a session where another one, with a copy of it so far, went
+	// its own way.
+	Forked Cause = "fork"
 )
+
+// ForkID is the ID of the Forked mark from which a session goes on.
+func ForkID(session string) string { return NewID("fork", session) }
 
 // View is the set of sources that have reported an event.
 type View uint8
