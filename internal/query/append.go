@@ -32,7 +32,7 @@ func (q *Query) Append(_ context.Context, arguments api.NoteArgs) (answer api.Ap
 	// note is part of none.
 	if arguments.Project == "" && (q.Caller.Host != "" || q.Caller.Session != "") {
 		id, _, err := q.inferSession()
-		if session, _ := q.View.Session(id); err == nil && (id == q.Caller.Session || session.Host == q.Caller.Host) {
+		if session, _ := q.View.BareSession(id); err == nil && (id == q.Caller.Session || session.Host == q.Caller.Host) {
 			note.Session = id
 		}
 	}

@@ -23,7 +23,7 @@ func (q *Query) Messages(ctx context.Context, arguments api.MessagesArgs) (trans
 		if err != nil {
 			return nil, err
 		}
-		if _, ok := q.View.Session(id); !ok {
+		if _, ok := q.View.BareSession(id); !ok {
 			return nil, api.WrongArgument("session", `%.60q is not recorded; "mindlog sessions" lists those that are`, argument)
 		}
 		var transcript api.Transcript
