@@ -1,249 +1,166 @@
 package runner
 
-import (
-	"strings"
-
-	"github.com/mindlog/mindlog/internal/text"
+// What several patterns share.
+const (
+	duration = `[\d.]+ ?m?s`
+	// timed is a duration that follows a name: " (3 ms)", " [0.1ms]" or " 12ms".
+	timed = ` [(\[]?` + duration + `[)\]]?$`
+	// place is "a.c:3:7: ", "a.ts:3:7 - " or "a.ts(3,7): ". A search prints its match
+	// straight after the colon, where a compiler leaves one space.
+	place    = `([A-Z]:)?[^:]+(:\d+:\d+(:| -)?|\(\d[^:]*\):) `
+	file     = `([A-Z]:)?[^: ]+`
+	testFile = `\S*(test|spec)\S*\.[cm]?[jt]sx?`
+	// someFailed and somePassed find a count that is not zero anywhere in a total.
+	someFailed = `(\d.*[ (])?[1-9]\d* (tests? )?(failed|failures?|errors?)\b`
+	somePassed = `(\d.*[ (])?[1-9]\d* (tests? )?passed\b`
+	jsTotal    = `(Tests:?|Test Suites:|Test Files)\s+`
+	maven      = `\[(ERROR|INFO|WARN|WARNING)\]\s+`
 )
 
-// goResult reads "--- FAIL: TestX (0.01s)", and gotestsum's "=== FAIL: pkg TestX (0.01s)".
-func goResult(word, rest string) Reading {
-	if name, ok := strings.CutPrefix(rest, "FAIL: "); ok {
-		if word == "===" {
-			name = name[len(firstWord(name)):]
-		}
-		return failedTest(firstWord(strings.TrimSpace(name)))
-	}
-	if hasPrefix(rest, "PASS: ") {
-		return sure(Passed)
-	}
-	return Reading{}
-}
+// formats is every line that means something. A pattern matches from the start of
+// a trimmed line, and the first that does decides. One with a literal of its own
+// is skipped fastest. Its group "test" is a test's name.
+var formats = [...]format{
+	// Go, gotestsum and golangci-lint.
+	{FailedTest, `--- FAIL: \s*(?<test>\S+)`},
+	{FailedTest, `=== FAIL: \S+\s+(?<test>\S+)`},
+	{Passed, `--- PASS: `},
+	{Passed, `ok( *\t|\s.*(\(cached\)|coverage: |` + timed + `))`},
+	{Failed, `FAIL(\t|$|\s.* failed\]$)`},
+	{FailedTest, `\{"(Time|Action|ImportPath)":.*"fail",.*"Test":"(?<test>[^"]+)`},
+	{Failed, `\{("(Time|ImportPath)":".*)?"Action":"(build-)?fail"`},
+	{Passed, `\{("Time":".*)?"Action":"pass"`},
+	{Failed, `DONE ` + someFailed},
+	{Passed, `DONE \d+ test`},
+	{Failed, `panic: test timed out`},
+	{Passed, `0 issues\.$`},
+	{Failed, `\d+ issues:$`},
+	{Failed | loose, `\* \S+: \d+$`},
+	{Plain, file + `\.go:\d+:\d+: (can inline|cannot inline|inlining call|leaking param|moved to heap|Found Is|.*escapes to heap|.*does not escape)`},
+	{Error | indented, file + `_test\.go:\d+:($| [^\s+])`},
+	{Plain | indented, file + `\.go:\d`},
+	{Diagnostic | loose, `(vet: )?` + file + `\.go:\d+(:\d+:? \S|: \S.* \([a-z]{3,}\)$)`},
 
-// goJSON reads an event of `go test -json`.
-func goJSON(line string) Reading {
-	if !hasPrefix(line, `{"Time":"`, `{"Action":"`, `{"ImportPath":"`) {
-		return Reading{}
-	}
-	_, action, _ := strings.Cut(line, `"Action":"`)
-	_, test, named := strings.Cut(line, `"Test":"`)
-	switch action = before(action, `"`); {
-	case action == "fail" && named:
-		return failedTest(before(test, `"`))
-	case action == "fail", action == "build-fail":
-		return sure(Failed)
-	case action == "pass":
-		return sure(Passed)
-	default:
-		return Reading{}
-	}
-}
+	// pytest, unittest, and Python's linters.
+	{FailedTest, `(FAILED:?|ERROR) (?<test>\S*\.py::.*?)( - |$)`},
+	{FailedTest, `(?<test>\S*\.py::.*?)\s+(FAILED|ERROR)(\s+\[ *\d+%\])?$`},
+	{Passed, `.*\.py::.* PASSED(\s+\[ *\d+%\])?$`},
+	{Failed, `(FAILED|ERROR) (\S+\.py( - |$)|\((failures|errors)=)`},
+	{Failed, `\S+\.py [.FEsxX]*[FE][.FEsxX]*\s+\[ *\d+%\]$`},
+	{Failed, `=+ (FAILURES|ERRORS) =+$`},
+	{Error, `___+ (test|Test|ERROR ).*___$`},
+	{Error, `E\s+\S`},
+	{FailedTest, `(FAIL|ERROR): (?<test>test\S*) \(`},
+	{FailedTest, `(?<test>test\S*) .*\.\.\. (FAIL|ERROR)$`},
+	{Passed | loose, `OK( \(|$)`},
+	{Diagnostic | loose, file + `\.pyi?:\d+:\d+: [A-Z]+\d+:?( |$)`},
+	{Error, file + `\.py:\d+: .*Error$`},
+	{Passed | loose, `All checks passed|All done! ✨|Success: no issues found`},
+	{Passed, `Your code has been rated at 10\.00/10`},
+	{Failed, `Oh no! 💥`},
+	{Failed | loose, `Would reformat: `},
 
-// okLine reads Go's "ok  pkg 0.1s" and TAP's "ok 1 - name".
-func okLine(line, rest string) Reading {
-	switch {
-	case rest == "":
-		return Reading{}
-	case hasPrefix(line, "ok  \t", "ok\t"), text.ContainsAny(rest, "(cached)", "coverage: "), withoutDuration(rest) != rest:
-		return sure(Passed)
-	default:
-		return loose(Passed)
-	}
-}
+	// JavaScript's runners, compilers and linters.
+	{FailedTest, `FAIL\s+(?<test>.* > .*)`},
+	{Failed, `FAIL\s+` + testFile + `(\s|$)`},
+	{Passed, `(PASS|[✓✔])\s+` + testFile + `(\s|$)`},
+	{Plain, `● Console$`},
+	{Failed, `[●✖] (failing tests:|Test suite failed to run)$`},
+	{Passed, `✖ \d+ problems? \(0 errors`},
+	{Failed, `✖ \d+ problem`},
+	{FailedTest, `([●✕×✖✗✘]|\(fail\))\s+(?<test>.+?)` + timed},
+	{FailedTest, `([●✕×✖✗✘]\s+(?<test>.* › .*)|\(fail\) (?<test>.+))`},
+	{FailedTest | loose, `✕ (?<test>.+)`},
+	{Error, `● (.*:$|.*Warning|\(SSG\)|/|Cannot log)`},
+	{Error, `● (?<test>.+)`}, // Jest heads each failure so, and other tools their lists. Its total follows.
+	{Error, `[×✖✗✘]\s+\S`},
+	{Failed, jsTotal + someFailed},
+	{Passed, jsTotal + somePassed},
+	{Failed, `[#ℹ] fail\s+[1-9]\d*$`},
+	{Passed, `[#ℹ] pass\s+[1-9]\d*$`},
+	{Diagnostic, `error:? TS\d`},
+	{Diagnostic, `\d+:\d+  +error  `},
+	{Passed, `[✓✔] (built in |Compiled successfully|No ESLint warnings or errors)`},
+	{Failed, `Failed to compile|Error: Build failed`},
+	{Failed | loose, `error:? during build:|\[warn\] Code style issues`},
+	{Passed | loose, `All matched files use Prettier|Checked [1-9]\d* files? in `},
+	{Error, file + `:\d+(:\d+)?:? lint/`},
 
-// failLine reads what follows "FAIL": a Go package, a Jest suite, or a test of
-// Vitest or nextest.
-func failLine(line, rest string) Reading {
-	switch {
-	case strings.Contains(rest, " > "):
-		return failedTest(rest)
-	case hasPrefix(rest, "[") && strings.Contains(rest, "s] "):
-		return failedTest(rest[strings.LastIndexByte(rest, ' '):])
-	case rest == "", hasPrefix(line, "FAIL\t"), isTestFile(firstWord(rest)), hasSuffix(rest, " failed]"), withoutDuration(rest) != rest:
-		return sure(Failed)
-	default:
-		return loose(Failed)
-	}
-}
+	// Cargo and nextest.
+	{Failed, `test result: FAILED\.`},
+	{Passed, `test (result: ok\.|.* \.\.\. ok$)`},
+	{FailedTest, `test (?<test>.*?)( - should panic)? \.\.\. FAILED$`},
+	{FailedTest, `---- (?<test>.+) stdout ----$`},
+	{FailedTest, `FAIL \[.*s\] (.* )?(?<test>\S+)$`},
+	{Failed, `Summary .* run: ` + someFailed},
+	{Passed, `Summary .* run: ` + somePassed},
+	{Failed, `error: (could not compile |test failed, to rerun|aborting due to |test run failed|doctest failed)`},
+	{Diagnostic, `error\[\S+\]:`},
+	{Passed | loose, `Finished .* target\(s\) in `},
+	{Error, `thread .* panicked at |assertion .*failed|(left|right):( |$)`},
 
-// unittestFailure reads "FAIL: test_x (module.Class)".
-func unittestFailure(word, rest string) Reading {
-	name := firstWord(rest)
-	switch {
-	case hasPrefix(name, "test") && hasPrefix(rest[len(name):], " ("):
-		return failedTest(name)
-	case word == "FAIL:":
-		return loose(Failed)
-	default:
-		return sure(Error)
-	}
-}
+	// Maven, Gradle, JUnit and Kotlin.
+	{Passed, `(` + maven + `)?BUILD SUCCESS`},
+	{Failed, `(` + maven + `)?BUILD FAIL|FAILURE: Build |FAILURES!|> Task :.* FAILED$`},
+	{Failed, maven + `(COMPILATION ERROR|Failed to execute goal )`},
+	{Failed, `(` + maven + `)?Tests run: .*(Failures|Errors): [1-9]`},
+	{Passed, `(` + maven + `)?Tests run: `},
+	{FailedTest, `\[ERROR\]\s+(?<test>\S+) .*<<< (FAILURE|ERROR)!`},
+	{FailedTest, `(?<test>\S+) .*Time elapsed: .* (FAILURE|ERROR)!$`},
+	{Diagnostic, `\[ERROR\]\s+\S*\.(java|kt|scala):|e: .*\.kt`},
+	{FailedTest, `\[ERROR\]\s+(?<test>[^\s.:]*(Test|Tests|IT)\.[^\s:]*):\d`},
+	{FailedTest, `(?<test>.* > .*) FAILED$`},
 
-// pytestFailure reads "FAILED tests/a.py::test_x - why", and what else opens alike.
-func pytestFailure(word, rest string) Reading {
-	switch name := before(rest, " - "); {
-	case strings.Contains(firstWord(name), ".py::"):
-		return failedTest(name)
-	case hasSuffix(name, ".py") && name == firstWord(name), hasPrefix(rest, "(failures=", "(errors="):
-		return sure(Failed)
-	case word != "ERROR", hasPrefix(rest, "task failed", "run failed"):
-		return loose(Failed)
-	default:
-		return sure(Error)
-	}
-}
+	// C and C++.
+	{Failed, `\[  FAILED  \] \d`},
+	{FailedTest, `\[  FAILED  \] (?<test>[^\s,]+)`},
+	{Passed, `\[  PASSED  \] `},
+	{Passed, `\d+% tests passed, 0 tests failed`},
+	{Failed, `\d+% tests passed, `},
+	{Failed, `The following tests FAILED`},
+	{Failed, `(collect2|clang|clang\+\+|gcc|g\+\+|cc|cc1|cc1plus|ld|ld\.lld): ((fatal )?error: |symbol\(s\) not found|all warnings being treated)`},
+	{Passed | loose, `All tests passed`},
 
-// crossedOut reads the marks that JavaScript runners put before a failure.
-func crossedOut(mark, rest string) Reading {
-	name := withoutDuration(rest)
-	switch {
-	case rest == "", rest == "Console":
-		return Reading{}
-	case rest == "failing tests:", rest == "Test suite failed to run":
-		return sure(Failed)
-	case isDigit(rest[0]) && strings.Contains(rest, " problem"): // ESLint
-		if strings.Contains(rest, "(0 errors") {
-			return sure(Passed)
-		}
-		return sure(Failed)
-	case name != rest, mark == "(fail)", strings.Contains(rest, " › "):
-		return failedTest(name)
-	case mark == "✕":
-		return Reading{Kind: FailedTest, Loose: true, Test: name}
-	case mark == "●" && !hasSuffix(rest, ":") && !strings.Contains(rest, "Warning") && !hasPrefix(rest, "(SSG)", "/", "Cannot log"):
-		// Jest heads each failure so, and other tools their lists. Its total follows.
-		return Reading{Kind: Error, Test: name}
-	default:
-		return sure(Error)
-	}
-}
+	// .NET.
+	{Failed, `Build FAILED|Failed!  - `},
+	{Passed, `Build succeeded`},
+	{Passed | loose, `Passed!  - `},
 
-func nodeTotal(rest string) Reading {
-	word := firstWord(rest)
-	positive, after, ok := number(strings.TrimSpace(rest[len(word):]))
-	switch {
-	case !ok || !positive || after != "":
-		return Reading{}
-	case word == "fail":
-		return sure(Failed)
-	case word == "pass":
-		return sure(Passed)
-	default:
-		return Reading{}
-	}
-}
+	// Task runners.
+	{Failed | loose, `g?make(\[\d+\])?: \*\*\* \[.*\] Error \d+$`},
+	{Failed | loose, `npm (ERR! Test failed|ERR! code ELIFECYCLE|(error|ERR!) Lifecycle script)|ELIFECYCLE`},
+	{Failed | loose, `ninja: build stopped|task: Failed to run task|(mise |\[\S+ )?ERROR (task|run) failed`},
+	{Failed | loose, "error:? ([Rr]ecipe `|Command failed with exit code|script \")"},
+	{Failed, `.*\.\.\.\.Failed$`},
+	{Passed, `.*\.\.\.\.Passed$`},
 
-func cargoTest(rest string) Reading {
-	name, outcome, _ := strings.Cut(rest, " ... ")
-	switch {
-	case hasPrefix(rest, "result: FAILED."):
-		return sure(Failed)
-	case hasPrefix(rest, "result: ok."), outcome == "ok":
-		return sure(Passed)
-	case outcome == "FAILED":
-		return failedTest(strings.TrimSuffix(name, " - should panic"))
-	default:
-		return Reading{}
-	}
-}
+	// What many tools print alike.
+	{Plain, `not ok .*# (TODO|SKIP)`},
+	{FailedTest, `not ok [\d -]*(?<test>.*?)( # |$)`},
+	{Passed | loose, `ok\s+\S`},
+	{Passed, `PASS$`},
+	{Passed | loose, `PASS\s`},
+	{Failed, `FAIL\s.*` + timed},
+	{Failed | loose, `FAIL(ED)?:?(\s|$)`},
+	{Passed | loose, `Found \d.* errors? .* 0 remaining\)\.$`},
+	{Failed | loose, `Found ` + someFailed},
+	{Passed | loose, `Found \d.* errors?\b`},
+	{tallied, `=* ?\d+ [a-z]`},
+	{Diagnostic, place + `(fatal )?error(:| TS| CS)`},
+	{Diagnostic | loose, `([A-Z]:)?[^:]+\.\w+:\d+(:\d+)?:? error[:\[]`}, // javac and mypy give no column
+	{Diagnostic | loose, place + `Error - `},
+	// Go prints this straight after whatever a test left without a line end.
+	{FailedTest | loose, `.*--- FAIL: (?<test>\S+)`},
 
-// errorLine reads what follows "error" or "error:".
-func errorLine(rest string) Reading {
-	switch {
-	case hasPrefix(rest, "could not compile ", "test failed, to rerun", "aborting due to ", "test run failed", "doctest failed"):
-		return sure(Failed)
-	case hasPrefix(rest, "TS") && len(rest) > 2 && isDigit(rest[2]):
-		return sure(Diagnostic)
-	case hasPrefix(rest, "Recipe `", "recipe `", "Command failed with exit code", "during build:", `script "`):
-		return loose(Failed)
-	case rest == "", hasPrefix(rest, "=", ":=", "{", "("):
-		return Reading{}
-	default:
-		return sure(Error)
-	}
-}
-
-func maven(level, rest string) Reading {
-	switch {
-	case rest == "BUILD SUCCESS":
-		return sure(Passed)
-	case rest == "BUILD FAILURE", hasPrefix(rest, "COMPILATION ERROR", "Failed to execute goal "):
-		return sure(Failed)
-	case hasPrefix(rest, "Tests run: "):
-		return labelledTotal(rest)
-	case level != "[ERROR]" || rest == "":
-		return Reading{}
-	case text.ContainsAny(rest, "<<< FAILURE!", "<<< ERROR!"):
-		return failedTest(firstWord(rest))
-	case text.ContainsAny(firstWord(rest), ".java:", ".kt:", ".scala:"):
-		return sure(Diagnostic)
-	}
-	// Surefire's closing list has "CartTest.addsTax:31 expected...".
-	name, place, _ := strings.Cut(firstWord(rest), ":")
-	if class, _, ok := strings.Cut(name, "."); ok && place != "" && isDigit(place[0]) && hasSuffix(class, "Test", "Tests", "IT") {
-		return failedTest(name)
-	}
-	return sure(Error)
-}
-
-// googleTest reads "[  FAILED  ] Suite.name (0 ms)".
-func googleTest(rest string) Reading {
-	if name, ok := strings.CutPrefix(rest, "FAILED  ] "); ok && name != "" {
-		if isDigit(name[0]) {
-			return sure(Failed)
-		}
-		return failedTest(strings.TrimSuffix(firstWord(name), ","))
-	}
-	if hasPrefix(rest, "PASSED  ] ") {
-		return sure(Passed)
-	}
-	return Reading{}
-}
-
-// byEnding recognises the runners that put the outcome after the name.
-func byEnding(line string) Reading {
-	if hasSuffix(line, "%]") { // pytest's progress
-		line = strings.TrimSpace(line[:max(0, strings.LastIndexByte(line, '['))])
-		if file, marks, _ := strings.Cut(line, ".py "); file == firstWord(file) && strings.Trim(marks, ".FEsxX") == "" && strings.ContainsAny(marks, "FE") {
-			return sure(Failed)
-		}
-	}
-	switch i := strings.LastIndexAny(line, " ."); line[i+1:] {
-	case "FAILED", "ERROR", "FAIL":
-		return failedName(strings.TrimSpace(line[:max(0, i)]), line[i+1:])
-	case "PASSED":
-		if strings.Contains(line, ".py::") {
-			return sure(Passed)
-		}
-	case "Failed": // pre-commit
-		if hasSuffix(line, "....Failed") {
-			return sure(Failed)
-		}
-	case "Passed":
-		if hasSuffix(line, "....Passed") {
-			return sure(Passed)
-		}
-	case "FAILURE!", "ERROR!": // Surefire without Maven's log levels
-		if strings.Contains(line, "Time elapsed: ") {
-			return failedTest(firstWord(line))
-		}
-	}
-	return Reading{}
-}
-
-func failedName(name, outcome string) Reading {
-	switch {
-	case strings.Contains(firstWord(name), ".py::"):
-		return failedTest(name)
-	case hasPrefix(name, "test") && hasSuffix(name, " ..."): // unittest -v
-		return failedTest(firstWord(name))
-	case outcome != "FAILED":
-		return Reading{}
-	case hasPrefix(name, "> Task :"):
-		return sure(Failed)
-	case strings.Contains(name, " > "): // Gradle
-		return failedTest(name)
-	default:
-		return Reading{}
-	}
+	// Error messages.
+	{Plain, `error:?\s+(=|:=|\{|\()`},
+	{Error, `error:?\s|ERROR:?(\s|$)|\[ERROR\]\s|npm (ERR!|error) |fatal error:|WARNING: DATA RACE$`},
+	{Error, `(panic:|fatal:|FATAL:?|Expected:|Received:|expected:|actual\s+:|Messages:|AssertionError|Segmentation)(\s|$)`},
+	{Error, `Traceback \(most recent|Exception in thread |Caused by: `},
+	{Error, `\S*Error:(\s|$)`},
+	{Error, `\S*Exception:(\s|$)`},
+	{Error, `.*: command not found`},
+	{Error, `.*: No such file or directory`},
+	{Error, `.*: Permission denied`},
+	{Error, `.*: undefined reference to `},
 }

@@ -1,10 +1,10 @@
 // Package runner reads the output of test runners, compilers and linters, one
-// line at a time. It uses no regular expression: every shell run that is
-// recorded passes through it whole.
+// line at a time. To read another tool, add its lines to formats.go.
 package runner
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -91,56 +91,41 @@ func read(line string) Reading {
 	if line[0] >= utf8.RuneSelf {
 		line = text.Decode(line)
 	}
-	if rest, ok := withoutLabel(line); ok {
-		line = rest
-	}
-	reading := recognise(line)
-	if reading.Kind == Plain || reading.Kind == Error {
-		// Go prints this straight after whatever a test left without a line end.
-		if _, rest, ok := strings.Cut(line, goFailure); ok {
-			return Reading{Kind: FailedTest, Loose: true, Test: firstWord(rest)}
-		}
-	}
-	return reading
-}
-
-func recognise(text string) Reading {
-	line := strings.TrimSpace(text)
-	if line == "" {
-		return Reading{}
-	}
-	if reading := byOpening(line); reading.Kind != Plain {
-		return reading
-	}
-	if reading := byEnding(line); reading.Kind != Plain {
-		return reading
-	}
-	return byPlace(line, text[0] == ' ' || text[0] == '\t')
+	return recognise(withoutLabel(line))
 }
 
 // withoutLabel removes what task runners put before each line of a task:
 // "[test] ", "web:test: ", "packages/web test: ", "app-1  | ", "#8 1.25 ", and
 // the line number of `grep -n`.
-func withoutLabel(text string) (string, bool) {
-	if _, rest, ok := number(text); ok && len(rest) > 1 && rest[0] == ':' && !isDigit(rest[1]) {
-		return rest[1:], true
+func withoutLabel(line string) string {
+	if rest := strings.TrimLeft(line, "0123456789"); rest != line && len(rest) > 1 && rest[0] == ':' && !isDigit(rest[1]) {
+		return rest[1:]
 	}
-	label, rest, ok := strings.Cut(text, " ")
-	if !ok || len(label) < 2 {
-		return "", false
+	label, rest, found := strings.Cut(line, " ")
+	if !found || len(label) < 2 {
+		return line
 	}
+
+	var isLabel bool
 	switch last := len(label) - 1; {
 	case label[0] == '[' && label[last] == ']':
-		return rest, !isLogLevel(label[1:last])
+		isLabel = !isLogLevel(label[1:last])
 	case label[last] == ':' && strings.Count(label, ":") > 1:
-		return rest, !strings.Contains(label, ".") && !isDigit(label[last-1])
+		isLabel = !strings.Contains(label, ".") && !isDigit(label[last-1])
 	case label[0] == '#' && isDigit(label[1]):
-		_, rest, ok = strings.Cut(rest, " ")
-		return rest, ok
+		_, rest, isLabel = strings.Cut(rest, " ")
+	default:
+		label, rest, found = strings.Cut(strings.TrimLeft(rest, " "), " ")
+		isLabel = found && slices.Contains([]string{"|", "test:", "build:", "lint:", "typecheck:"}, label)
 	}
-	return cutPrefix(strings.TrimLeft(rest, " "), "| ", "test: ", "build: ", "lint: ", "typecheck: ")
+	if isLabel {
+		return rest
+	}
+	return line
 }
 
 func isLogLevel(label string) bool {
 	return label == "warn" || label == "error" || label == "info" || label == "debug" || label == strings.ToUpper(label) && len(label) > 1
 }
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }
