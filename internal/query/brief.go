@@ -7,6 +7,7 @@ import (
 	"github.com/mindlog/mindlog/compaction"
 	"github.com/mindlog/mindlog/followthrough"
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/checks/checklog"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -114,5 +115,10 @@ func (q *Query) recordOfSession(id string) compaction.Session {
 		}
 	}
 	session.Events = q.turns().Events(id)
+	for i := range session.Events {
+		if e := &session.Events[i]; e.Run != nil {
+			e.Run.Verdict = checklog.Verdict(q.View, e)
+		}
+	}
 	return session
 }

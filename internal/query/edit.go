@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/checks/checklog"
 	"github.com/mindlog/mindlog/internal/turns"
 	"github.com/mindlog/mindlog/provenance"
 	"github.com/mindlog/mindlog/store"
@@ -104,14 +105,15 @@ func lacks(edit *event.Edit, described api.Edit) string {
 
 // nextCheck is the session's first tool run after a key that has a verdict.
 func (q *Query) nextCheck(session string, after store.Key) *api.Entry {
-	for run := range q.View.Events(store.Range{Lines: []store.Line{store.CheckLine(session)}, Past: after}) {
-		check := q.entry(&run.Event, 0)
-		// The project and the host are the edit's own.
-		check.Project = ""
-		check.Host = ""
-		return &check
+	run, found := checklog.Next(q.View, session, after)
+	if !found {
+		return nil
 	}
-	return nil
+	check := q.entry(&run.Event, 0)
+	// The project and the host are the edit's own.
+	check.Project = ""
+	check.Host = ""
+	return &check
 }
 
 // The places in namedEdits from which edits did not write or remove the lines.

@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/checks/checklog"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
@@ -47,7 +48,7 @@ func (q *Query) entry(e *event.Event, textLimit int) api.Entry {
 	switch {
 	case e.Run != nil:
 		entry.Status = e.Run.Status
-		entry.Verdict = e.Run.Verdict
+		entry.Verdict = checklog.Verdict(q.View, e)
 		entry.Text = didText(e.Run.Tool, e.Run.Status, e.Text)
 	case e.Edit != nil:
 		entry.Kind = event.Did

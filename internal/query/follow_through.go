@@ -9,6 +9,7 @@ import (
 	"github.com/mindlog/mindlog/compaction"
 	"github.com/mindlog/mindlog/followthrough"
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/checks/checklog"
 	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
@@ -58,14 +59,11 @@ func clipPromise(sentence string) string { return text.Shorten(sentence, promise
 func (q *Query) deniedClaim(session string, claims []followthrough.Claim) (followthrough.Claim, followthrough.Check, bool) {
 	checks := func(yield func(followthrough.Check) bool) {
 		for did := range q.turns().Own(session, store.Range{Kinds: []event.Kind{event.Did}, Backward: true}) {
-			if did.Run == nil || did.Run.Verdict == "" {
-				continue
-			}
-			check := followthrough.Check{ID: did.ID, Command: did.Text, Verdict: did.Run.Verdict}
+			check := followthrough.Check{ID: did.ID, Command: did.Text, Verdict: checklog.Verdict(q.View, &did.Event)}
 			if check.Verdict == event.Fail {
 				check.Failing = compaction.FailingTests(q.View.Text(did.Run.Output))
 			}
-			if !yield(check) {
+			if check.Verdict != "" && !yield(check) {
 				return
 			}
 		}

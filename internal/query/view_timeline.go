@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/checks/checklog"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
@@ -82,7 +83,7 @@ func (q *Query) walkTimeline(r store.Range, onlyFailed bool, limit int) (records
 	var last store.Key
 	scanned := 0
 	for record := range q.View.Events(r) {
-		wanted := !onlyFailed || record.Run != nil && (record.Run.Status == event.Failed || record.Run.Verdict == event.Fail)
+		wanted := !onlyFailed || record.Run != nil && (record.Run.Status == event.Failed || checklog.Verdict(q.View, &record.Event) == event.Fail)
 		if scanned++; wanted && len(records) == limit || scanned > mostScanned {
 			cursor = last.String()
 			break
