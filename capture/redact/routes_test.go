@@ -10,7 +10,7 @@ import (
 // No rule would take this for a secret: only its file gives it away.
 const content = "COLOUR=magenta"
 
-func shell(command, output string) event.Event {
+func shellRun(command, output string) event.Event {
 	target, _, _ := strings.Cut(command, "\n")
 	return event.Event{Text: target, Run: &event.Run{Class: event.Shell, Input: event.Blob{Text: command}, Output: event.Blob{Text: output}}}
 }
@@ -37,14 +37,14 @@ func TestNoRouteStoresASecretFile(t *testing.T) {
 		"find . -name .env -exec cat {} +", "grep -rh COLOUR --include=.env .", "docker exec app cat /app/.env", "Get-Content (Resolve-Path .env)",
 		"cat > .env <<'EOF'\n" + content + "\nEOF\nnpm test; cat .env", "cat <<EOF | tee .env\n" + content + "\nEOF",
 	} {
-		events = append(events, shell(command, content))
+		events = append(events, shellRun(command, content))
 	}
 	for _, command := range []string{
 		"echo " + content + " >> .env", `printf '%s\n' "` + content + `" >"$HOME/.env"`, "{ echo A=1; echo " + content + "; } > .env",
 		"sed -i 's/^COLOUR.*/" + content + "/' .env", "tee .env <<< " + content, "cat > .env <<EOF\n" + content,
 		"python3 - <<EOF\nopen('.env', 'w').write('" + content + "')\nEOF", "sh -c 'echo " + content + " > .env'",
 	} {
-		events = append(events, shell(command, ""))
+		events = append(events, shellRun(command, ""))
 	}
 	for _, output := range []string{
 		".env:" + content, "./api/.env:12:" + content, ".env-11-" + content, `C:\shop\.env:1:` + content, "HEAD:.env:" + content,
@@ -52,7 +52,7 @@ func TestNoRouteStoresASecretFile(t *testing.T) {
 		"diff --git a/.env b/.env\n--- a/.env\n+++ b/.env\n@@ -1 +1,2 @@\n A=1\n+" + content,
 		"--- a/.env\n+++ /dev/null\n@@ -1 +0,0 @@\n-" + content,
 	} {
-		events = append(events, shell("./search", "before\n"+output+"\n"))
+		events = append(events, shellRun("./search", "before\n"+output+"\n"))
 	}
 	for _, e := range events {
 		typed := words(e)
@@ -66,8 +66,8 @@ func TestNoRouteStoresASecretFile(t *testing.T) {
 
 func TestAResultIsWithheldAfterItsCallWas(t *testing.T) {
 	for _, e := range []event.Event{
-		shell("sh -c 'echo A=1 >> .env; cat .env'", ""), shell("python3 - <<EOF\nopen('.env', 'a').write('A=1')\nEOF", ""),
-		shell("Add-Content .env (1); type .env", ""), tool("", `{"path":".env","append":"A=1"}`, ""),
+		shellRun("sh -c 'echo A=1 >> .env; cat .env'", ""), shellRun("python3 - <<EOF\nopen('.env', 'a').write('A=1')\nEOF", ""),
+		shellRun("Add-Content .env (1); type .env", ""), tool("", `{"path":".env","append":"A=1"}`, ""),
 	} {
 		new(Redactor).Event(&e)
 		e.Run.Output.Text = content
@@ -84,7 +84,7 @@ func TestRunsThatShowNoSecretFileStay(t *testing.T) {
 		"docker compose --env-file .env up", "ssh -i ~/.ssh/id_rsa build uptime", "git commit -m 'Ignore .env'", "cat ~/.ssh/id_rsa.pub",
 		"cat > README.md <<EOF\nCopy .env first.\nEOF",
 	} {
-		e := shell(command, "cat: .env.example:1:"+content+"\n.env\nmain.go\n")
+		e := shellRun(command, "cat: .env.example:1:"+content+"\n.env\nmain.go\n")
 		typed := words(e)
 		if new(Redactor).Event(&e); words(e) != typed {
 			t.Errorf("%q became %q", typed, words(e))
@@ -93,9 +93,9 @@ func TestRunsThatShowNoSecretFileStay(t *testing.T) {
 }
 
 func TestWhatSurroundsASecretFileStays(t *testing.T) {
-	e := shell("cat > .env <<EOF\n"+content+"\nEOF\ngit diff", "+++ b/.env\n+"+content+"\ndiff --git a/a.go b/a.go\n+++ b/a.go\n+package a\n")
+	e := shellRun("cat > .env <<EOF\n"+content+"\nEOF\ngit diff", "+++ b/.env\n+"+content+"\ndiff --git a/a.go b/a.go\n+++ b/a.go\n+package a\n")
 	new(Redactor).Event(&e)
-	want := shell("cat > .env <<EOF\n"+withheld+"\nEOF\ngit diff", "+++ b/.env\n"+withheld+"\ndiff --git a/a.go b/a.go\n+++ b/a.go\n+package a\n")
+	want := shellRun("cat > .env <<EOF\n"+withheld+"\nEOF\ngit diff", "+++ b/.env\n"+withheld+"\ndiff --git a/a.go b/a.go\n+++ b/a.go\n+package a\n")
 	if words(e) != words(want) {
 		t.Errorf("got %q", words(e))
 	}

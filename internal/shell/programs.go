@@ -36,9 +36,11 @@ const (
 	// Interpreter means that it runs a program in another language.
 	Interpreter
 
-	// Tests, Lints and Builds say what sort of check every run of it is.
+	// Tests means that every run of it is a test.
 	Tests
+	// Lints means that every run of it is a lint.
 	Lints
+	// Builds means that every run of it is a build or a check of types.
 	Builds
 	// Checks means that every run of it is a check, whose arguments tell the sort.
 	Checks

@@ -62,3 +62,26 @@ func (s Step) walk(commands []*Command, nesting int, yield func(Step) bool) bool
 	}
 	return true
 }
+
+// MayRun reports whether a command line runs a program, with its arguments, for
+// which wanted is true. It also looks among the arguments of a program that starts others.
+func MayRun(script string, wanted func(words []string) bool) bool {
+	_, whole := Parse(script)
+	for step := range Steps(script) {
+		words := step.Call.Words
+		if wanted(words) {
+			return true
+		}
+		if whole && len(step.Call.Wrapping) == 0 && !step.Call.Has(Shell|Starts) {
+			continue
+		}
+
+		words = strings.FieldsFunc(strings.Join(words, " "), func(r rune) bool { return strings.ContainsRune(" \t\n\"'`;|&()", r) })
+		for i := range words {
+			if wanted(words[i:]) {
+				return true
+			}
+		}
+	}
+	return false
+}

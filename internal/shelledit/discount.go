@@ -1,7 +1,6 @@
 package shelledit
 
 import (
-	"maps"
 	"strings"
 
 	"github.com/mindlog/mindlog/provenance"
@@ -35,14 +34,14 @@ func discount(before, after, from, to string) string {
 	changes := runs(before, after)
 	for i := range changes {
 		if r := &changes[i]; added.covers(tally{}.add(r.added)) {
-			r.takeAdded(added)
-			r.takeRemoved(removed)
+			take(r.added, added)
+			take(r.removed, removed)
 		}
 	}
 	for i := range changes {
 		changes[i].takeConflicts()
-		changes[i].takeAdded(added)
-		changes[i].takeRemoved(removed)
+		take(changes[i].added, added)
+		take(changes[i].removed, removed)
 	}
 	return applyTaken(before, after, changes)
 }
@@ -58,7 +57,7 @@ func (t tally) add(lines []line) tally {
 }
 
 func (t tally) covers(other tally) bool {
-	for text := range maps.Keys(other) {
+	for text := range other {
 		if t[text] < other[text] {
 			return false
 		}
@@ -106,9 +105,6 @@ func runs(before, after string) []run {
 	}
 	return found
 }
-
-func (r *run) takeAdded(budget tally)   { take(r.added, budget) }
-func (r *run) takeRemoved(budget tally) { take(r.removed, budget) }
 
 func take(lines []line, budget tally) {
 	for i, l := range lines {

@@ -97,15 +97,3 @@ func TestAToolThatIsGivenAPrivateFileLosesItsContent(t *testing.T) {
 		t.Errorf("a write became %q with the output %q", input, output)
 	}
 }
-
-func TestHasStep(t *testing.T) {
-	asks := func(words []string) bool { return len(words) > 1 && words[0] == "ask" && words[1] == "me" }
-	for command, want := range map[string]bool{
-		"ls; ask me": true, `echo "$(ask me)"`: true, "timeout 5 bash -c 'ask me'": true, `find . -exec ask me \;`: true, "ask me (cut": true,
-		"echo ask me": false, "git commit -m 'ask me'": false, "cat <<E\nask me\nE": false,
-	} {
-		if HasStep(command, asks) != want {
-			t.Errorf("%q: want %v", command, want)
-		}
-	}
-}

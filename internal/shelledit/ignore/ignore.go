@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // Rules are the patterns of one file, on top of those that it overrides. Nil
@@ -16,7 +18,7 @@ type Rules struct {
 }
 
 type pattern struct {
-	segments []string
+	glob     string
 	anchored bool
 	dirOnly  bool
 	negated  bool
@@ -40,6 +42,8 @@ func (r *Rules) With(dir, text string) *Rules {
 	return inner
 }
 
+var literalBraces = strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`)
+
 func parse(line string) (p pattern, ok bool) {
 	for strings.HasSuffix(line, " ") && !strings.HasSuffix(line, `\ `) {
 		line = line[:len(line)-1]
@@ -50,8 +54,10 @@ func parse(line string) (p pattern, ok bool) {
 	line, p.negated = strings.CutPrefix(line, "!")
 	line, p.dirOnly = strings.CutSuffix(line, "/")
 	p.anchored = strings.Contains(line, "/")
-	line = strings.ReplaceAll(strings.TrimPrefix(line, "/"), "[!", "[^")
-	p.segments = slices.CompactFunc(strings.Split(line, "/"), func(a, b string) bool { return a == "**" && b == "**" })
+	p.glob = literalBraces.Replace(strings.TrimPrefix(line, "/"))
+	if strings.HasSuffix(p.glob, "/**") { // git's does not match the folder itself
+		p.glob += "/*"
+	}
 	return p, line != ""
 }
 
@@ -68,40 +74,10 @@ func (r *Rules) Ignores(name string, isDir bool) bool {
 			if p.dirOnly && !isDir {
 				continue
 			}
-			if p.anchored && matchAll(p.segments, rel) || !p.anchored && match(p.segments[0], base) {
+			if p.anchored && doublestar.MatchUnvalidated(p.glob, rel) || !p.anchored && doublestar.MatchUnvalidated(p.glob, base) {
 				return !p.negated
 			}
 		}
 	}
 	return false
-}
-
-// matchAll matches segments against a path. On a mismatch it goes back only to
-// the latest "**", which keeps the work polynomial.
-func matchAll(segments []string, rel string) bool {
-	var afterStars []string
-	var resume string
-	for rel != "" {
-		head, rest, _ := strings.Cut(rel, "/")
-		switch {
-		case len(segments) == 1 && segments[0] == "**":
-			return true
-		case len(segments) > 0 && segments[0] == "**":
-			segments = segments[1:]
-			afterStars, resume = segments, rel
-		case len(segments) > 0 && match(segments[0], head):
-			segments, rel = segments[1:], rest
-		case afterStars != nil:
-			_, resume, _ = strings.Cut(resume, "/")
-			segments, rel = afterStars, resume
-		default:
-			return false
-		}
-	}
-	return len(segments) == 0
-}
-
-func match(glob, name string) bool {
-	ok, _ := path.Match(glob, name)
-	return ok
 }
