@@ -13,7 +13,7 @@ import (
 func (q *Query) Activity(context.Context, api.None) (api.Activity, error) {
 	const sessionsSearched, sessionsJudged = 200, 3
 	hosts, searched, judged := map[string]api.HostActivity{}, map[string]int{}, map[string]int{}
-	for _, s := range q.View.Sessions() {
+	for _, s := range q.View.BareSessions() {
 		if s.Author != "" || searched[s.Host] == sessionsSearched || judged[s.Host] == sessionsJudged {
 			continue
 		}

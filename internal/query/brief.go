@@ -78,7 +78,7 @@ func (q *Query) briefOf(id string, session compaction.Session, earlier bool) str
 			options.Promises = append(options.Promises, promise.Sentence)
 		}
 	}
-	if summary, ok := q.View.Session(id); ok && summary.Author == "" {
+	if summary, ok := q.View.BareSession(id); ok && summary.Author == "" {
 		session.Events = slices.Concat(session.Events, q.looseNotes(summary))
 		slices.SortStableFunc(session.Events, func(a, b event.Event) int { return a.At.Compare(b.At) })
 	}
@@ -103,7 +103,7 @@ func (q *Query) looseNotes(session store.Session) (notes []event.Event) {
 
 func (q *Query) recordOfSession(id string) compaction.Session {
 	session := compaction.Session{Texts: q.View}
-	summary, ok := q.View.Session(id)
+	summary, ok := q.View.BareSession(id)
 	if !ok {
 		return session
 	}

@@ -28,7 +28,7 @@ func (q *Query) FollowThrough(_ context.Context, arguments api.FollowThroughArgs
 	if result.SessionID, result.Notice, err = q.session(cmp.Or(arguments.SessionID, currentSession)); err != nil {
 		return result, err
 	}
-	if _, known := q.View.Session(result.SessionID); !known && result.SessionID != "" {
+	if _, known := q.View.BareSession(result.SessionID); !known && result.SessionID != "" {
 		result.SessionID, result.Notice = "", fmt.Sprintf("Nothing is recorded of session %.80q.", result.SessionID)
 	}
 	reading := followthrough.Read(arguments.Quote)
@@ -84,7 +84,7 @@ func (q *Query) FollowThroughStatus(_ context.Context, arguments api.FollowThrou
 		return status, err
 	}
 	if arguments.SessionID != "" {
-		_, known := q.View.Session(status.SessionID)
+		_, known := q.View.BareSession(status.SessionID)
 		if !known && arguments.SessionID != currentSession {
 			return status, api.WrongArgument("session", `nothing is recorded of %.80q; "mindlog sessions" lists the sessions`, arguments.SessionID)
 		}

@@ -63,7 +63,7 @@ func (q *Query) Read(_ context.Context, arguments api.ReadArgs) (api.Entries, er
 
 // whyNothing says what an empty answer was looking for, so that it stands alone.
 func (q *Query) whyNothing(selected selection) string {
-	_, known := q.View.Session(selected.session)
+	_, known := q.View.BareSession(selected.session)
 	switch {
 	case selected.oneSession && !known && selected.session != "":
 		return fmt.Sprintf("Nothing recorded: there is no session %.80q.", selected.session)

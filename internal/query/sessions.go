@@ -52,12 +52,12 @@ func (q *Query) session(argument string) (id, notice string, err error) {
 	if argument == currentSession {
 		return q.inferSession()
 	}
-	if _, ok := q.View.Session(argument); ok {
+	if _, ok := q.View.BareSession(argument); ok {
 		return argument, "", nil
 	}
 	const shortest = 4
 	var matches []string
-	for _, s := range q.View.Sessions() {
+	for _, s := range q.View.BareSessions() {
 		if len(argument) >= shortest && strings.HasPrefix(s.ID, argument) {
 			matches = append(matches, s.ID)
 		}

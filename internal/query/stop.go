@@ -15,7 +15,7 @@ import (
 // nil if there is nothing to record.
 func (q *Query) JudgeStop(stop api.StopArgs) *event.Event {
 	rule, session := q.Settings.FollowThrough, q.Caller.Session
-	summary, known := q.View.Session(session)
+	summary, known := q.View.BareSession(session)
 	if !known || q.isHeldAlready(stop) {
 		return nil
 	}
