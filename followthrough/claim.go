@@ -14,6 +14,8 @@ const (
 	Everything Subject = "everything"
 )
 
+var subjects = map[role]Subject{testsPass: Tests, buildPasses: Build, lintPasses: Lint, allPasses: Everything}
+
 // Claim is a statement that a check succeeds.
 type Claim struct {
 	// Sentence is the statement as written.
@@ -34,7 +36,7 @@ func (a answer) claims() []Claim {
 			if m.role&success == 0 || !s.states(m) {
 				continue
 			}
-			subject := subjectOf(m.role)
+			subject := subjects[m.role]
 			if !slices.ContainsFunc(claims, func(c Claim) bool { return c.Subject == subject }) {
 				claims = append(claims, Claim{s.text, subject})
 			}
@@ -46,17 +48,4 @@ func (a answer) claims() []Claim {
 // states reports whether a sentence gives a success as a fact.
 func (s *sentence) states(m mark) bool {
 	return s.stop != '?' && !s.begins(negation, s.clauseStart(m.start), m.start) && !s.begins(hedge|hypothesis, s.clauseStart(m.start), m.end)
-}
-
-func subjectOf(r role) Subject {
-	switch r {
-	case testsPass:
-		return Tests
-	case buildPasses:
-		return Build
-	case lintPasses:
-		return Lint
-	default:
-		return Everything
-	}
 }

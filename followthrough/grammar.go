@@ -41,7 +41,7 @@ func (s *shape) fits(word string) bool {
 
 func parseGrammar(source string) (*grammar, error) {
 	g := &grammar{
-		words:    newLexicon(len(source) / 10),
+		words:    &lexicon{facts: make([]fact, 1, len(source)/10+1)},
 		classes:  []string{"<any>"},
 		patterns: make([]pattern, 0, strings.Count(source, "\n")),
 	}

@@ -62,27 +62,19 @@ func (p *pattern) tail(g *grammar) []step {
 func (g *grammar) parseSteps(source string) ([]step, error) {
 	steps := make([]step, 0, strings.Count(source, " ")+1)
 	for field := range strings.FieldsSeq(source) {
-		s, err := g.parseStep(field)
-		if err != nil {
-			return nil, err
+		kind, alternatives := cutStepKind(field)
+		s := step{kind: kind, words: strings.Split(alternatives, "|")}
+		for _, word := range s.words {
+			class, err := g.parseAlternative(word, field)
+			if err != nil {
+				return nil, err
+			}
+			s.classes |= class
+			s.atEnd = s.atEnd || word == "$"
 		}
 		steps = append(steps, s)
 	}
 	return steps, nil
-}
-
-func (g *grammar) parseStep(source string) (step, error) {
-	kind, alternatives := cutStepKind(source)
-	s := step{kind: kind, words: strings.Split(alternatives, "|")}
-	for _, word := range s.words {
-		class, err := g.parseAlternative(word, source)
-		if err != nil {
-			return s, err
-		}
-		s.classes |= class
-		s.atEnd = s.atEnd || word == "$"
-	}
-	return s, nil
 }
 
 // cutStepKind takes off a step the sign that tells its kind.

@@ -43,12 +43,7 @@ type sentence struct {
 }
 
 func isPause(word string) bool {
-	switch word {
-	case ",", ";", ":", "(", ")", wordDash:
-		return true
-	default:
-		return false
-	}
+	return word == "," || word == ";" || word == ":" || word == "(" || word == ")" || word == wordDash
 }
 
 // sentenceScanner cuts one passage after another into sentences.

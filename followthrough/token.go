@@ -21,27 +21,19 @@ func (g *grammar) tokens(words []string) []token {
 }
 
 func (g *grammar) classesOf(word string) classSet {
-	var in, notIn classSet
+	var byKind [beginsPattern + 1]classSet
 	if !isPause(word) {
-		in = anyWord
+		byKind[inClass] = anyWord
 	}
-	note := func(kind factKind, class int) {
-		switch kind {
-		case inClass:
-			in |= 1 << class
-		case notInClass:
-			notIn |= 1 << class
-		case beginsPattern:
-		}
-	}
-	g.words.each(g.words.key(word), note)
+	note := func(kind factKind, class int) { byKind[kind] |= 1 << class }
+	g.words.each(word, note)
 	for i := range g.shapes {
 		s := &g.shapes[i]
 		if s.fits(word) {
 			note(s.kind, s.class)
 		}
 	}
-	return in &^ notIn
+	return byKind[inClass] &^ byKind[notInClass]
 }
 
 // appendMarks appends a mark for every match of every pattern.
@@ -57,9 +49,9 @@ func (g *grammar) appendMarks(marks []mark, words []string) []mark {
 				marks = append(marks, mark{p.role, at, end})
 			}
 		}
-		g.words.each(g.words.key(t.word), try)
+		g.words.each(t.word, try)
 		for set := uint64(t.classes); set != 0; set &= set - 1 {
-			g.words.each(g.words.key(g.classes[bits.TrailingZeros64(set)]), try)
+			g.words.each(g.classes[bits.TrailingZeros64(set)], try)
 		}
 	}
 	return marks

@@ -67,16 +67,14 @@ func (b bare) isEntry(sign string) bool {
 	if isCode(b.value) {
 		// A type or a variable would be shorter, or have capitals or a telling name.
 		isVariable := b.isShouted() && strings.Contains(b.name, "_")
-		return sign == ":" && endsLine && b.role == password && all(b.value, lower|digit) && !isTypeName(b.value) &&
+		return sign == ":" && endsLine && b.role == password && all(b.value, lower|digit) && !slices.Contains(typeNames, b.value) &&
 			(isVariable || len(b.value) >= 8 && roleOf(b.value) == ordinary)
 	}
 	isField := strings.HasPrefix(b.after, ",") && all(b.value, alnum) && wordy(b.value)
 	return !isField && (endsLine || count(b.value, digit) > 0 || isScrambled(b.value))
 }
 
-func isTypeName(value string) bool {
-	return slices.Contains([]string{"any", "bool", "boolean", "bytes", "int", "number", "str"}, value)
-}
+var typeNames = []string{"any", "bool", "boolean", "bytes", "int", "number", "str"}
 
 // bareWord is the word that a text begins with, less the punctuation after it.
 func bareWord(text string, inQuery bool) string {
@@ -84,9 +82,7 @@ func bareWord(text string, inQuery bool) string {
 	if inQuery {
 		stops += "&#<>"
 	}
-	if end := strings.IndexAny(text, stops); end >= 0 {
-		text = text[:end]
-	}
+	text = upTo(text, stops)
 	if strings.ContainsAny(text, "([{") {
 		return text
 	}

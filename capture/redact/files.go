@@ -5,6 +5,8 @@ import (
 	"strings"
 )
 
+var templateWords = []string{"example", "sample", "template", "tmpl", "tpl", "dist", "schema"}
+
 // isSecretFile reports whether a file's name says that it holds secrets and
 // little else. It is asked about many words that are not paths at all.
 func isSecretFile(path string) bool {
@@ -24,7 +26,7 @@ func isSecretFile(path string) bool {
 		return false
 	}
 	name = strings.ToLower(strings.TrimSuffix(name, "~"))
-	return isSecretName(name) && !isTemplate(name) && !strings.ContainsAny(name, "=(){}[]$,;:\"'`|\n")
+	return isSecretName(name) && !hasPart(name, templateWords...) && !strings.ContainsAny(name, "=(){}[]$,;:\"'`|\n")
 }
 
 func isSecretName(name string) bool {
@@ -48,16 +50,8 @@ func isSecretName(name string) bool {
 	case "bak", "backup", "old", "orig":
 		return isSecretName(stem)
 	}
-	for _, prefix := range []string{".env.", ".env-", ".env_", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"} {
-		if strings.HasPrefix(name, prefix) {
-			return true
-		}
-	}
-	return false
-}
-
-func isTemplate(name string) bool {
-	return hasPart(name, "example", "sample", "template", "tmpl", "tpl", "dist", "schema")
+	prefixes := []string{".env.", ".env-", ".env_", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"}
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 // isPublic errs towards secret. A private key in a file that it lets through is
@@ -68,10 +62,6 @@ func isPublic(stem string) bool {
 }
 
 func hasPart(name string, wanted ...string) bool {
-	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
-		if slices.Contains(wanted, part) {
-			return true
-		}
-	}
-	return false
+	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
+	return slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(wanted, part) })
 }

@@ -19,7 +19,7 @@ func (s *scan) keyBlocks() {
 
 func (s *scan) keyBody(from int) (end int) {
 	end = from
-	for at := from; at < len(s.text) && at < end+keyGap && !isArmorEnd(s.text[at:]); {
+	for at := from; at < len(s.text) && at < end+keyGap && !strings.HasPrefix(s.text[at:], "-END ") && !strings.HasPrefix(s.text[at:], "- END "); {
 		run := s.base64At(at)
 		if text := s.text[run.start:run.end]; len(text) >= shortestToken && !wordy(text) {
 			s.add(run.start, run.end)
@@ -31,10 +31,6 @@ func (s *scan) keyBody(from int) (end int) {
 		s.keyTail(end)
 	}
 	return end
-}
-
-func isArmorEnd(text string) bool {
-	return strings.HasPrefix(text, "-END ") || strings.HasPrefix(text, "- END ")
 }
 
 func (s *scan) base64At(at int) span {

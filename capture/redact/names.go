@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"sync"
+)
 
 // A role is what a name says about the value that it is given.
 type role int
@@ -17,113 +21,76 @@ const (
 	cookie
 )
 
+// A nameRule gives a role to the names with one of its endings.
+type nameRule struct {
+	role    role
+	endings string
+	// applies, if set, also judges the whole name, whose ending begins at an offset.
+	applies func(name string, at int) bool
+}
+
+// nameRules are tried in order.
+var nameRules = []nameRule{
+	{ordinary, "pwd", func(name string, _ int) bool { return name == "PWD" }},
+	{ordinary, "pagetoken page_token nexttoken next_token", nil},
+	// Alone, it is more often what tests do.
+	{credential, "pass", func(name string, _ int) bool { return name == "pass" }},
+	{password, "pass", func(name string, at int) bool { return at > 0 && beginsWord(name, at) || name == "PGPASS" }},
+	{password, "pwd pw", beginsWord},
+	{password, "password passwd passphrase passcode secret", nil},
+	{password, "key", follows("secret")},
+	{credential, "token secret_key_base amz-signature", nil},
+	{credential, "_pin", func(name string, _ int) bool { return count(name, lower) == 0 }},
+	{credential, "key", follows("api", "access", "private", "signing", "encryption", "master", "license", "account", "auth", "app", "role", "subscription")},
+	{ordinary, "key", follows("pub", "public", "publishable", "cache", "idempotency")},
+	{maybeKey, "key credentials", nil},
+	{maybeKey, "auth credential sig", beginsWord},
+	{authorization, "authorization", nil},
+	{cookie, "cookie", nil},
+}
+
+// rulesByLastByte has a rule for each ending, so that most names meet none.
+var rulesByLastByte = sync.OnceValue(func() *[256][]nameRule {
+	var index [256][]nameRule
+	for _, rule := range nameRules {
+		for ending := range strings.FieldsSeq(rule.endings) {
+			last := ending[len(ending)-1] | 0x20
+			index[last] = append(index[last], nameRule{rule.role, ending, rule.applies})
+		}
+	}
+	return &index
+})
+
 // roleOf goes by a name's last word, so that token_count and password_file are
 // ordinary. It runs for every = and : of a text, and so does not allocate.
 func roleOf(name string) role {
-	end := len(name)
-	for end > 0 && is(name[end-1], digit|joiner) {
-		end--
-	}
-	name = name[:end]
+	name = name[:skipBack(name, len(name), digit|joiner)]
 	if len(name) < 3 {
 		return ordinary
 	}
-	switch name[len(name)-1] | 0x20 {
-	case 'd':
-		if endsIn(name, "password", "passwd") || endsInWord(name, "pwd") && name != "PWD" {
-			return password
-		}
-		if endsInWord(name, "prod") {
-			return roleOf(name[:len(name)-len("prod")])
-		}
-	case 's':
-		// Alone, it is more often what tests do.
-		if name == "pass" {
-			return credential
-		}
-		if endsInWord(name, "pass") && len(name) > len("pass") || name == "PGPASS" {
-			return password
-		}
-		if endsIn(name, "credentials") {
-			return maybeKey
-		}
-	case 'w':
-		if endsInWord(name, "pw") {
-			return password
-		}
-	case 't':
-		if endsIn(name, "secret") {
-			return password
-		}
-	case 'e':
-		return roleEndingInE(name)
-	case 'n':
-		return roleEndingInN(name)
-	case 'y':
-		return roleOfKey(name)
-	case 'h', 'l', 'g':
-		if endsInWord(name, "auth", "credential", "sig") {
-			return maybeKey
+	if endsIn(name, "prod") && beginsWord(name, len(name)-len("prod")) {
+		return roleOf(name[:len(name)-len("prod")])
+	}
+	for _, rule := range rulesByLastByte()[name[len(name)-1]|0x20] {
+		if endsIn(name, rule.endings) && (rule.applies == nil || rule.applies(name, len(name)-len(rule.endings))) {
+			return rule.role
 		}
 	}
 	return ordinary
 }
 
-func roleEndingInE(name string) role {
-	switch {
-	case endsIn(name, "passphrase", "passcode"):
-		return password
-	case endsIn(name, "secret_key_base", "amz-signature"):
-		return credential
-	case endsIn(name, "cookie"):
-		return cookie
-	}
-	return ordinary
-}
-
-func roleEndingInN(name string) role {
-	switch {
-	case endsIn(name, "authorization"):
-		return authorization
-	case endsIn(name, "token") && !endsIn(name, "pagetoken", "page_token", "nexttoken", "next_token"):
-		return credential
-	case endsIn(name, "_pin") && count(name, lower) == 0:
-		return credential
-	}
-	return ordinary
-}
-
-func roleOfKey(name string) role {
-	if !endsIn(name, "key") {
-		return ordinary
-	}
-	kind := strings.TrimRight(name[:len(name)-len("key")], "-_.")
-	switch {
-	case endsIn(kind, "secret"):
-		return password
-	case endsIn(kind, "api", "access", "private", "signing", "encryption", "master", "license", "account", "auth", "app", "role", "subscription"):
-		return credential
-	case endsIn(kind, "pub", "public", "publishable", "cache", "idempotency"):
-		return ordinary
-	}
-	return maybeKey
+// follows tells the kinds of key by the word before.
+func follows(words ...string) func(string, int) bool {
+	return func(name string, at int) bool { return endsIn(name[:skipBack(name, at, joiner)], words...) }
 }
 
 func endsIn(name string, endings ...string) bool {
-	for _, ending := range endings {
-		if len(name) >= len(ending) && strings.EqualFold(name[len(name)-len(ending):], ending) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(endings, func(ending string) bool {
+		return len(name) >= len(ending) && strings.EqualFold(name[len(name)-len(ending):], ending)
+	})
 }
 
-// endsInWord tells DB_PASS and dbPass from bypass.
-func endsInWord(name string, words ...string) bool {
-	for _, word := range words {
-		if at := len(name) - len(word); endsIn(name, word) {
-			return at == 0 || is(name[at-1], joiner) || is(name[at], upper) && is(name[at-1], lower)
-		}
-	}
-	return false
+// beginsWord tells the ending of DB_PASS and dbPass from that of bypass.
+func beginsWord(name string, at int) bool {
+	return at == 0 || is(name[at-1], joiner) || is(name[at], upper) && is(name[at-1], lower)
 }

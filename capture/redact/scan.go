@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 const markerStart = "[redacted:"
@@ -56,38 +57,28 @@ func (s *scan) secrets() []span {
 			merged = append(merged, next)
 		}
 	}
-	return subtract(merged, markers(s.text))
+	return subtract(merged, ownWords().FindAllStringIndex(s.text, -1))
 }
 
-// markers finds mindlog's own words in a text.
-func markers(text string) []span {
-	var found []span
-	for at := range occurrences(text, "[") {
-		if strings.HasPrefix(text[at:], withheld) {
-			found = append(found, span{at, at + len(withheld)})
-		} else if digits, ok := strings.CutPrefix(text[at:min(len(text), at+len(markerStart)+7)], markerStart); ok {
-			if length := strings.IndexByte(digits, ']'); length > 0 && all(digits[:length], hexDigit) {
-				found = append(found, span{at, at + len(markerStart) + length + 1})
-			}
-		}
-	}
-	return found
-}
+// ownWords matches the markers that a text already has.
+var ownWords = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\[(?:redacted:[[:xdigit:]]{1,6}|secret-file)\]`)
+})
 
-func subtract(spans, holes []span) []span {
+func subtract(spans []span, holes [][]int) []span {
 	var rest []span
 	for _, s := range spans {
-		for len(holes) > 0 && holes[0].end <= s.start {
+		for len(holes) > 0 && holes[0][1] <= s.start {
 			holes = holes[1:]
 		}
 		for _, hole := range holes {
-			if hole.start >= s.end {
+			if hole[0] >= s.end {
 				break
 			}
-			if hole.start > s.start {
-				rest = append(rest, span{s.start, hole.start})
+			if hole[0] > s.start {
+				rest = append(rest, span{s.start, hole[0]})
 			}
-			s.start = hole.end
+			s.start = hole[1]
 		}
 		if s.start < s.end {
 			rest = append(rest, s)
@@ -142,9 +133,6 @@ func (s *scan) before(at, limit int) int {
 
 // rest returns at most limit bytes from at, up to the line's end.
 func (s *scan) rest(at, limit int) string {
-	rest := s.text[at:min(len(s.text), at+limit)]
-	if end := strings.IndexByte(rest, '\n'); end >= 0 {
-		rest = rest[:end]
-	}
+	rest := upTo(s.text[at:min(len(s.text), at+limit)], "\n")
 	return strings.TrimSuffix(rest, "\r")
 }

@@ -3,6 +3,7 @@ package redact
 import (
 	"iter"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -86,12 +87,16 @@ func occurrences(text, part string) iter.Seq[int] {
 }
 
 func containsAny(text string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// upTo is what precedes the first of the given characters.
+func upTo(text, stops string) string {
+	end := strings.IndexAny(text, stops)
+	if end < 0 {
+		return text
 	}
-	return false
+	return text[:end]
 }
 
 // wordy reports whether a text reads like words or an identifier rather than

@@ -6,23 +6,13 @@ import "strings"
 //
 //	postgres://app:hunter2@db/shop      https://f3Kq9…@example.com/repo.git
 func (s *scan) urlPassword(at int) {
-	url := s.rest(at, 600)
-	if strings.IndexByte(url, '@') < 0 {
-		return
-	}
-	if end := strings.IndexAny(url, " \t\"'`\\"); end >= 0 {
-		url = url[:end]
-	}
+	url := upTo(s.rest(at, 600), " \t\"'`\\")
 	end := strings.IndexByte(url, '@')
 	if end < 0 {
 		return
 	}
 	// A password may hold an @ that nobody escaped.
-	host := url[end:]
-	if stop := strings.IndexAny(host, "/?,"); stop >= 0 {
-		host = host[:stop]
-	}
-	end += strings.LastIndexByte(host, '@')
+	end += strings.LastIndexByte(upTo(url[end:], "/?,"), '@')
 	user, secret, hasPassword := strings.Cut(url[:end], ":")
 	if strings.ContainsAny(user, "/?#[") && !strings.HasPrefix(user, markerStart[:len(markerStart)-1]) {
 		return

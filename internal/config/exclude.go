@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -86,19 +85,9 @@ func cleanGlob(typed string) (string, error) {
 		return "", fmt.Errorf("%q has a bracket or a brace that is not closed", typed)
 	}
 	if paths.IsAbs(pattern) {
-		pattern = followLinks(pattern)
+		pattern = slashed(paths.Real(pattern))
 	}
 	return strings.TrimSuffix(strings.TrimSuffix(pattern, "/**"), "/"), nil
-}
-
-// followLinks resolves the longest leading part of a pattern that exists.
-func followLinks(pattern string) string {
-	for dir := pattern; strings.LastIndexByte(dir, '/') >= 0 && dir != "/"; dir = path.Dir(dir) {
-		if target, err := filepath.EvalSymlinks(filepath.FromSlash(dir)); err == nil {
-			return slashed(target) + pattern[len(dir):]
-		}
-	}
-	return pattern
 }
 
 func slashed(file string) string {

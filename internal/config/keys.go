@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -95,36 +96,29 @@ func checkRegexp(pattern string) (string, error) {
 // erase all but the last six minutes.
 func (s *Settings) setRetention(value any) error {
 	text, _ := value.(string)
-	if text == "keep" {
-		s.Retention = 0
-		return nil
-	}
-	period, ok := parseDays(text)
-	if !ok {
+	period := parseDays(text)
+	if period == 0 && text != "keep" {
 		return errors.New(`must be "keep" or a number of days, weeks or years such as "90d", "12w" or "1y"`)
 	}
 	s.Retention = period
 	return nil
 }
 
-func parseDays(text string) (time.Duration, bool) {
-	if text == "" {
-		return 0, false
-	}
-	unit := map[byte]time.Duration{'d': day, 'w': 7 * day, 'y': 365 * day}[text[len(text)-1]]
-	count, err := strconv.ParseInt(text[:len(text)-1], 10, 64)
+// parseDays returns 0 for anything but a number of days, weeks or years.
+func parseDays(text string) time.Duration {
+	number := strings.TrimRight(text, "dwy")
+	unit := map[string]time.Duration{"d": day, "w": 7 * day, "y": 365 * day}[text[len(number):]]
+	count, err := strconv.ParseInt(number, 10, 64)
 	if unit == 0 || err != nil || count < 1 || count > math.MaxInt64/int64(unit) {
-		return 0, false
+		return 0
 	}
-	return time.Duration(count) * unit, true
+	return time.Duration(count) * unit
 }
 
 func (s *Settings) setInterval(value any) error {
 	text, _ := value.(string)
-	interval, ok := parseDays(text)
-	if !ok {
-		interval, _ = time.ParseDuration(text)
-	}
+	interval, _ := time.ParseDuration(text) // 0 if it is none
+	interval = cmp.Or(interval, parseDays(text))
 	if interval < time.Second {
 		return errors.New(`must be a duration of a second or more, such as "30s", "5m" or "1h"`)
 	}

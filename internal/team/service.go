@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/rs/zerolog"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/home"
@@ -27,23 +28,14 @@ type Service struct {
 	log    zerolog.Logger
 
 	// turn admits one sync, or change of the shares, at a time.
-	turn chan struct{}
+	turn *semaphore.Weighted
 	// failures holds why the last sync of each project failed.
 	failures sync.Map
 }
 
 // NewService returns the service of a store.
 func NewService(h home.Home, s *store.Store, in *ingest.Ingester, log zerolog.Logger) *Service {
-	return &Service{home: h, store: s, ingest: in, log: log, turn: make(chan struct{}, 1)}
-}
-
-func (s *Service) takeTurn(ctx context.Context) (done func(), err error) {
-	select {
-	case s.turn <- struct{}{}:
-		return func() { <-s.turn }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	return &Service{home: h, store: s, ingest: in, log: log, turn: semaphore.NewWeighted(1)}
 }
 
 // Prepare creates or upgrades the schema.
@@ -59,11 +51,10 @@ func Prepare(ctx context.Context, caller api.Caller, arguments api.SyncArgs) (ap
 // Sync syncs the project that holds dir, or all that are shared. Given a URL, it
 // first shares that project. What goes wrong with a database is in the result.
 func (s *Service) Sync(ctx context.Context, dir string, arguments api.SyncArgs, progress func(api.SyncProgress)) (result api.Synced, err error) {
-	done, err := s.takeTurn(ctx)
-	if err != nil {
+	if err := s.turn.Acquire(ctx, 1); err != nil {
 		return result, err
 	}
-	defer done()
+	defer s.turn.Release(1)
 	runs, err := s.plan(ctx, dir, arguments)
 	if err != nil {
 		return result, err

@@ -116,11 +116,10 @@ func (s *Service) List() (list api.Shares, err error) {
 
 // Stop ends the share of the project that holds a folder.
 func (s *Service) Stop(ctx context.Context, dir string) (api.SharedProject, error) {
-	done, err := s.takeTurn(ctx)
-	if err != nil {
+	if err := s.turn.Acquire(ctx, 1); err != nil {
 		return api.SharedProject{}, err
 	}
-	defer done()
+	defer s.turn.Release(1)
 	scope := s.ingest.Catalog().Scope(dir)
 	sh, err := s.shareOf(scope)
 	if err != nil {
@@ -128,4 +127,40 @@ func (s *Service) Stop(ctx context.Context, dir string) (api.SharedProject, erro
 	}
 	s.failures.Delete(sh.Identity)
 	return api.SharedProject{Project: scope.Root, Database: sh.Database, Synced: sh.Synced}, s.setShare(scope)
+}
+
+// Two repositories that began as one starter have the same first commit, and so
+// are one project in the log. Only their remotes tell them apart, so the user
+// agrees to each remote.
+
+// origins lists the remotes of the project's checkouts, where "" stands for none.
+func (r *run) origins() []string {
+	origins := []string{r.share.Origin}
+	for _, checkout := range r.ingest.Catalog().Checkouts(r.scope) {
+		origins = append(origins, checkout.Origin)
+	}
+	slices.Sort(origins)
+	return slices.Compact(origins)
+}
+
+// otherFolders lists the project's checkouts but the one that is synced from.
+func (r *run) otherFolders() (folders []string) {
+	for _, checkout := range r.ingest.Catalog().Checkouts(r.scope) {
+		if checkout.Root != r.scope.Root {
+			folders = append(folders, checkout.Root)
+		}
+	}
+	slices.Sort(folders)
+	return slices.Compact(folders)
+}
+
+// checkOrigins refuses a checkout whose remote the user has not agreed to.
+func (r *run) checkOrigins() error {
+	for _, checkout := range r.ingest.Catalog().Checkouts(r.scope) {
+		if !slices.Contains(r.share.Origins, checkout.Origin) {
+			return fmt.Errorf("%s has this project's first commit, but not a remote that you agreed to share, and its work would leave too; "+
+				"to see what that is and agree, give --url again", checkout.Root)
+		}
+	}
+	return nil
 }
