@@ -78,7 +78,7 @@ func TestToolsCostLittleContextAndSayWhatTheyDo(t *testing.T) {
 			t.Errorf("the instructions do not say when to call %s", tool.Name)
 		}
 	}
-	if size > 6500 || utf8.RuneCountInString(instructions) > 2000 {
+	if size > 7500 || utf8.RuneCountInString(instructions) > 2000 {
 		t.Errorf("the tools take %d characters, and the instructions %d", size, utf8.RuneCountInString(instructions))
 	}
 	// One schema of "true" makes Gemini CLI drop all of a server's tools.

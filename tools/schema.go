@@ -14,11 +14,15 @@ import (
 )
 
 // inputSchema offers the arguments that are described for a model.
-func inputSchema(t api.Tool) *jsonschema.Schema {
+func inputSchema(t api.Tool, detail api.Detail) *jsonschema.Schema {
 	schema := schemaOf(t.Arguments)
 	maps.DeleteFunc(schema.Properties, func(_ string, property *jsonschema.Schema) bool { return property.Description == "" })
 	schema.PropertyOrder = slices.DeleteFunc(schema.PropertyOrder, func(name string) bool { return schema.Properties[name] == nil })
 
+	if property := schema.Properties["detail"]; property != nil {
+		property.Enum = []any{string(api.Brief), string(api.Full)}
+		property.Default = mustEncode(detail)
+	}
 	for name, rule := range t.Rules {
 		property := cmp.Or(schema.Properties[name].Items, schema.Properties[name])
 		property.Minimum = rule.Min

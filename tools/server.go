@@ -30,7 +30,9 @@ type Options struct {
 	// Dir is the folder whose project is the default, unless AllProjects is set.
 	Dir         string
 	AllProjects bool
-	Log         zerolog.Logger
+	// Brief makes brief answers the default.
+	Brief bool
+	Log   zerolog.Logger
 }
 
 // Server answers MCP requests by asking the daemon, which it starts when it must.
@@ -55,9 +57,13 @@ func NewServer(options Options) *Server {
 			server.WithRecovery(),
 			server.WithResourceRecovery()),
 	}
+	detail := api.Full
+	if options.Brief {
+		detail = api.Brief
+	}
 	for _, question := range api.Questions() {
 		if question.Tool.Name != "" {
-			s.mcp.AddTools(s.bind(question.Tool))
+			s.mcp.AddTools(s.bind(question.Tool, detail))
 		}
 	}
 	s.addResources()

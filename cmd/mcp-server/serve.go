@@ -16,7 +16,7 @@ import (
 
 func serveCommand() *cobra.Command {
 	var address, project string
-	var untilStdinCloses bool
+	var brief, untilStdinCloses bool
 	command := &cobra.Command{
 		Use:   "mcp-server",
 		Short: "Serve mindlog's tools over MCP",
@@ -33,6 +33,7 @@ func serveCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			options.Brief = brief
 			// The server keeps almost nothing, so by default it would collect every few answers.
 			debug.SetGCPercent(300)
 			server := tools.NewServer(options)
@@ -49,6 +50,7 @@ func serveCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&address, "http", "", "serve Streamable HTTP on this `address`; a bare port means loopback")
 	flags.StringVar(&project, "project", "", "the default project's `folder`, or all (default: the project here)")
+	flags.BoolVar(&brief, "brief", false, "give brief answers, unless a call asks for detail \"full\"")
 	flags.BoolVar(&untilStdinCloses, "until-stdin-closes", false, "with --http, end when standard input does")
 	return command
 }

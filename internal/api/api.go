@@ -21,6 +21,17 @@ type Stream[A, P, R any] string
 // None stands for no arguments, or no answer.
 type None struct{}
 
+// Detail is how much an answer says. The zero value is Full.
+type Detail string
+
+// The levels of detail.
+const (
+	// Brief has the same shape as Full. It leaves out what repeats and what the caller
+	// already has, may list fewer items, and keeps the ids that fetch the rest.
+	Brief Detail = "brief"
+	Full  Detail = "full"
+)
+
 // Caller says who asks, and from where.
 type Caller struct {
 	// Dir is the folder whose project is the default.

@@ -30,6 +30,7 @@ type PreviewArgs struct {
 	KeepRecent *int                `json:"keep_recent,omitzero" jsonschema:"Newest entries left whole."`
 	Rounds     *int                `json:"rounds,omitzero" jsonschema:"Rounds to run."`
 	Cursor     string              `json:"cursor,omitzero" jsonschema:"A next_cursor, for more of lost."`
+	Detail     Detail              `json:"detail,omitzero" jsonschema:"brief, or full for whole texts."`
 
 	// Only people can ask for these.
 	Project string `json:"project,omitzero"`

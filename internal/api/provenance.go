@@ -16,6 +16,7 @@ type WhyArgs struct {
 	EndLine int    `json:"end_line,omitzero" jsonschema:"The last line of a range."`
 	Text    string `json:"text,omitzero" jsonschema:"Instead of line: its text, even if since deleted."`
 	Cursor  string `json:"cursor,omitzero" jsonschema:"A result's next_cursor, to go on."`
+	Detail  Detail `json:"detail,omitzero" jsonschema:"brief, or full for whole texts."`
 }
 
 // FileArgument implements AboutFile.
@@ -26,6 +27,7 @@ type HistoryArgs struct {
 	Path   string `json:"path" jsonschema:"The file: from the project's root, or absolute."`
 	Limit  int    `json:"limit,omitzero" jsonschema:"How many edits."`
 	Cursor string `json:"cursor,omitzero" jsonschema:"A result's next_cursor, to go on."`
+	Detail Detail `json:"detail,omitzero" jsonschema:"brief, or full for whole texts."`
 }
 
 // FileArgument implements AboutFile.

@@ -37,6 +37,7 @@ type ReadArgs struct {
 	Cursor string `json:"cursor,omitzero" jsonschema:"A result's next_cursor, to go on."`
 	ID     string `json:"id,omitzero" jsonschema:"One entry or edit whole, with a run's input and output."`
 	Around string `json:"around,omitzero" jsonschema:"An id: that entry and its neighbours."`
+	Detail Detail `json:"detail,omitzero" jsonschema:"brief, or full for whole texts."`
 }
 
 // Entry is one thing that an agent heard, thought, said or did.

@@ -18,6 +18,7 @@ type SearchArgs struct {
 	Query string `json:"query" jsonschema:"A question, words, a path or an error. Put an exact phrase in double quotes."`
 	Limit int    `json:"limit,omitzero" jsonschema:"How many entries."`
 	Filter
+	Detail Detail `json:"detail,omitzero" jsonschema:"brief, or full for whole texts."`
 }
 
 // Hit is an entry that matches a query.
