@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"provenance", "compaction", "followthrough"},
 	{"store"},
 	{"store/projection", "internal/search", "internal/config", "internal/home", "internal/backup", "internal/forget", "internal/withhold", "internal/git"},
-	{"internal/checks", "internal/shell", "internal/prompt"},
+	{"internal/checks", "internal/commits", "internal/shell", "internal/prompt"},
 	{"store/spool", "store/event", "internal/conf"},
 	{"internal/jsonl", "internal/disk", "internal/render", "internal/version", "internal/crashpoint"},
 	{"internal/text", "internal/paths"},

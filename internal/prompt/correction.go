@@ -1,0 +1,84 @@
+package prompt
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mindlog/mindlog/internal/text"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// HandedPlan opens the prompt with which a host hands a plan to a cleared context.
+const HandedPlan = "Implement the following plan:"
+
+// The vocabulary of corrections, as wordsOf spells it. A bar separates phrases.
+const (
+	// hesitations may come before an objection.
+	hesitations = " ok okay oh ah uh um hm hmm hmmm well sorry please pls and but so yes yeah "
+	// objections open a correction.
+	objections = "nope|nah|wrong|stop|wait|hold on|actually|instead|rather|not|never|do not|don t|dont|let s not|lets not|revert|undo|roll back|" +
+		"that s not|that is not|that isn t|this is not|this isn t|it s not|i don t want|i do not want|i didn t|i did not|i meant|i mean|" +
+		"we don t need|we shouldn t|we should not|no need|no just|no no|why did you|why are you|why do you|why would you|" +
+		"non|sbagliato|aspetta|fermati|invece|annulla|nein|nicht|falsch|stopp|pas|arrête|espera|não|нет|не надо|не нужно|не так|стоп|отмени|верни"
+	// complaints make a correction wherever they stand near its start.
+	complaints = "not correct|not right|incorrect|that s wrong|that is wrong|this is wrong|you re wrong|you are wrong|" +
+		"not what i|not sound|doesn t sound|not look right|doesn t look right|i told you|i said|i asked|i already|" +
+		"you forgot|you missed|you broke|you removed|you deleted|you ignored|you didn t|you did not|you haven t|you should have|you shouldn t|you should not|you were supposed|" +
+		"still fails|still failing|still broken|still wrong|still not|still doesn t|still does not|still get|didn t work|did not work|didn t fix|did not fix|" +
+		"change of plan|change in plan|from now on|ti ho detto|non è corretto|hai sbagliato|hai dimenticato|я же сказал|я просил|неправильно"
+)
+
+// objectionsWithoutSpaces are objections in scripts that wordsOf cannot split.
+var objectionsWithoutSpaces = []string{"不对", "不是", "不要", "错了", "違います", "違う", "ちがう", "そうではなく", "아니"}
+
+// IsPlan reports whether a prompt is the agent's own plan, which a person approved.
+func IsPlan(prompt string) bool {
+	return strings.HasPrefix(prompt, ApprovedPlan) || strings.HasPrefix(prompt, HandedPlan)
+}
+
+// Precedes reports whether an event shows what the agent was doing when a prompt came.
+func Precedes(e *event.Event) bool {
+	return e.Agent == "" && (e.Kind == event.Thought || e.Kind == event.Said || e.Kind == event.Did ||
+		e.Cause == event.TurnEnded || e.Cause == event.SessionEnded || e.Cause == event.Resumed)
+}
+
+// IsCorrection reports whether a person said these words in rejecting, interrupting or
+// correcting the agent. Before is the session's last event that Precedes them, or nil.
+func IsCorrection(heard, before *event.Event) bool {
+	if heard.Kind != event.Heard || before == nil || heard.Cause == event.Answered || IsCommand(heard.Text) || IsPlan(heard.Text) {
+		return false
+	}
+	const opening = 240
+	start := text.Head(heard.Text, opening)
+	words := wordsOf(start)
+	if !slices.ContainsFunc(words, func(word string) bool { return isSubstantial(word) && !among(" no nope nah ", word) }) {
+		return false // "sorry, continue" and a bare "no" tell nothing
+	}
+
+	// An agent that is left alone ends its turn with words.
+	interrupted := before.Kind == event.Did || before.Kind == event.Thought
+	return interrupted || heard.Cause == event.Interjected || objects(start, words)
+}
+
+func objects(prompt string, words []string) bool {
+	for len(words) > 1 && among(hesitations, words[0]) {
+		words = words[1:]
+	}
+	// Without a pause after it, "no" may begin a report: "No tests ran".
+	if words[0] == "no" && text.ContainsAny(strings.ToLower(prompt), "no,", "no.", "no!", "no -", "no —") {
+		return true
+	}
+
+	spaced := " " + strings.Join(words, " ") + " "
+	for phrase := range strings.SplitSeq(objections, "|") {
+		if strings.HasPrefix(spaced, " "+phrase+" ") {
+			return !strings.HasPrefix(spaced, " wait for ") && !strings.HasPrefix(spaced, " wait until ") && !strings.HasPrefix(spaced, " stop the ")
+		}
+	}
+	for phrase := range strings.SplitSeq(complaints, "|") {
+		if among(spaced, phrase) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(objectionsWithoutSpaces, func(opening string) bool { return strings.HasPrefix(prompt, opening) })
+}
