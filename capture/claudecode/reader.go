@@ -62,6 +62,7 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 		r.converse(session, adapt.Time(rec.Timestamp, r.At))
 	}
 	r.Session, r.Dir = session, cmp.Or(rec.Dir, r.Dir)
+	r.Branch = cmp.Or(rec.Branch, r.Branch)
 	r.At = adapt.Time(rec.Timestamp, r.At)
 	if nested := rec.Data.Message; rec.Data.Type == "agent_progress" && nested != nil {
 		nested.Agent, nested.Sidechain = cmp.Or(rec.Data.Agent, "subagent"), true

@@ -16,6 +16,7 @@ type record struct {
 	Timestamp string `json:"timestamp"`
 	Session   string `json:"sessionId"`
 	Dir       string `json:"cwd"`
+	Branch    string `json:"gitBranch"`
 	Turn      string `json:"promptId"`
 	Agent     string `json:"agentId"`
 	Sidechain bool   `json:"isSidechain"`

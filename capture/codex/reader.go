@@ -102,6 +102,7 @@ func (r *reader) meta(p adapt.Object) {
 		r.forkedAt = r.At
 	}
 	r.Session, r.Agent, r.Dir = t.session, t.agent, cmp.Or(folder(p.Text("cwd")), r.Dir)
+	r.Branch = p.Get("git").Object().Text("branch")
 }
 
 // isOwn reports whether a fork's replay is over. Ids begin with their time, so a

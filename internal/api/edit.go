@@ -27,6 +27,14 @@ type Edit struct {
 	// Command is the start of the shell command that made the edit.
 	Command string `json:"command,omitzero"`
 
+	// Branch is the git branch on which it was made.
+	Branch string `json:"branch,omitzero"`
+
+	// Reasons best explain the lines asked about, the best first.
+	Reasons []Reason `json:"reasons,omitempty"`
+	// Replaces is the edit that wrote the earlier form of those lines.
+	Replaces string `json:"replaces,omitzero"`
+
 	UserRequest string `json:"user_request,omitzero"`
 	// RequestID is the entry that holds the request whole.
 	RequestID      string `json:"request_id,omitzero"`
@@ -72,8 +80,12 @@ func (e Edit) Abridged(wordLimit, diffLimit int, focus string) Edit {
 	if diffLimit > 0 {
 		e.Diff = diffAround(e.Diff, focus, diffLimit)
 	}
-	e.Truncated = e.Truncated || e != whole
+	e.Truncated = e.Truncated || e.texts() != whole.texts()
 	return e
+}
+
+func (e Edit) texts() [7]string {
+	return [...]string{e.UserRequest, e.EarlierRequest, e.SubagentTask, e.Proposal, e.Thinking, e.AssistantText, e.Diff}
 }
 
 // bothEnds keeps the opening of a request too, since that often states its aim.
@@ -84,6 +96,12 @@ func bothEnds(request string, n int) string {
 	return text.FirstWords(request, n/2) + " […] " + text.LastWords(request, n/2)
 }
 
+// ChangesLine reports whether a line of a diff adds or removes a line, whatever its spaces.
+func ChangesLine(diffLine, line string) bool {
+	squeezed := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	return strings.IndexAny(diffLine, "+-") == 0 && strings.TrimSpace(line) != "" && squeezed(diffLine[1:]) == squeezed(line)
+}
+
 // diffAround keeps whole lines of a diff, from a little before the first that adds
 // or removes focus.
 func diffAround(diff, focus string, limit int) string {
@@ -92,10 +110,9 @@ func diffAround(diff, focus string, limit int) string {
 	}
 	const lead = 4
 	lines := strings.SplitAfter(diff, "\n")
-	focus = strings.Join(strings.Fields(focus), "")
 	start := 0
 	for i, line := range lines {
-		if focus != "" && strings.IndexAny(line, "+-") == 0 && strings.Join(strings.Fields(line[1:]), "") == focus {
+		if ChangesLine(line, focus) {
 			for start = i; start > 0 && i-start < lead && len(strings.Join(lines[start-1:i], "")) < limit/2; {
 				start--
 			}

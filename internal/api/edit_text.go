@@ -13,6 +13,7 @@ import (
 // check ended, and its diff.
 func (e Edit) Render(p *render.Page) {
 	e.renderHeading(p)
+	renderReasons(p, e.Reasons)
 	field(p, "earlier", render.Cyan, e.EarlierRequest)
 	field(p, "proposal", render.Green, e.Proposal)
 	field(p, "request", render.Cyan, e.UserRequest)

@@ -31,6 +31,9 @@ func merge(known, other *event.Event) {
 		known.At = other.At
 	}
 	known.View |= other.View
+	if known.Branch == "" || other.Branch != "" && !isTranscribed { // a host may name only the branch that it began on
+		known.Branch = other.Branch
+	}
 	if known.Session == other.Session {
 		known.Agent = cmp.Or(known.Agent, other.Agent)
 	}

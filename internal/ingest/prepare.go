@@ -1,12 +1,14 @@
 package ingest
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 	"time"
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/worktree"
+	"github.com/mindlog/mindlog/internal/git"
 	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/internal/project"
 	"github.com/mindlog/mindlog/store"
@@ -30,6 +32,13 @@ type candidate struct {
 	root string
 }
 
+// noteBranch takes the checkout's branch, unless the event was too long ago to tell.
+func (c *candidate) noteBranch() {
+	if (c.Kind == event.Heard || c.Kind == event.Edited) && c.root != "" && time.Since(c.At) < 10*time.Second {
+		c.Branch = cmp.Or(git.Branch(c.root), c.Branch)
+	}
+}
+
 // prepare does the costly part of ingest, which needs no lock: it joins the
 // parts of each event, finds its project, and makes it safe to keep.
 func (in *Ingester) prepare(from origin, observations []capture.Observation) []candidate {
@@ -42,6 +51,9 @@ func (in *Ingester) prepare(from origin, observations []capture.Observation) []c
 		for _, c := range locator.place(o) {
 			if from.view == event.FromHook {
 				in.watcher(c.Clone(), from.at)
+			}
+			if from.view != event.FromTranscript {
+				c.noteBranch()
 			}
 			// What a result may show depends on its call, so it is cleaned once they have met.
 			if c.LacksCall() || policy.clean(&c) {
@@ -138,6 +150,9 @@ func (l *locator) place(o capture.Observation) []candidate {
 	var to, from project.Project
 	to, edit.Path, edit.RealPath = l.file(edit.Path, o.Dir, root)
 	o.Project = to.ID
+	if to.Root != root {
+		o.Branch = "" // the host's is that of the session's folder
+	}
 	if edit.From == "" {
 		return []candidate{{o.Event, to.Root}}
 	}

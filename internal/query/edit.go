@@ -40,7 +40,7 @@ func (q *Query) newDescriber(enough int) *describer {
 // heading is what an edit's own record says of it.
 func heading(e *event.Event) api.Edit {
 	return api.Edit{ID: e.ID, At: e.At, Path: e.Edit.Path, Op: e.Edit.Op, RenamedFrom: e.Edit.From, SessionID: e.Session,
-		Host: e.Host, Model: e.Model, Author: e.Author, ToolCallID: e.Call, ToolName: e.Edit.Tool}
+		Host: e.Host, Model: e.Model, Author: e.Author, ToolCallID: e.Call, ToolName: e.Edit.Tool, Branch: e.Branch}
 }
 
 func (d *describer) edit(e *event.Event) api.Edit {

@@ -9,6 +9,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/mindlog/mindlog/internal/reasons"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -17,12 +18,13 @@ import (
 type Reader struct {
 	view *store.View
 	// records keeps what has been read, since the edits of a turn share their words.
-	records map[uint64]*store.Record
+	records   map[uint64]*store.Record
+	sentences map[string]*reasons.Sentences
 }
 
 // NewReader returns a reader that lasts as long as the view.
 func NewReader(view *store.View) *Reader {
-	return &Reader{view: view, records: map[uint64]*store.Record{}}
+	return &Reader{view: view, records: map[uint64]*store.Record{}, sentences: map[string]*reasons.Sentences{}}
 }
 
 func (r *Reader) record(key store.Key) *store.Record {

@@ -134,6 +134,8 @@ type Event struct {
 	Turn  string `json:"turn,omitzero"`
 	Call  string `json:"call,omitzero"`
 	Model string `json:"model,omitzero"`
+	// Branch is the git branch on which a prompt was given or an edit made.
+	Branch string `json:"branch,omitzero"`
 
 	// Text holds the words. For Did it is the short target alone.
 	Text string `json:"text,omitzero"`

@@ -14,8 +14,8 @@ import (
 // with what they have in common. A pointer that one of its methods returns is
 // good until the next call.
 type Batch struct {
-	Session, Agent, Turn, Model, Dir string
-	At                               time.Time
+	Session, Agent, Turn, Model, Dir, Branch string
+	At                                       time.Time
 
 	Observations []capture.Observation
 }
@@ -32,6 +32,9 @@ func (b *Batch) Add(kind event.Kind, id, text string) *event.Event {
 	e := event.Event{ID: id, Kind: kind, Text: text, At: b.At, Session: b.Session, Agent: b.Agent, Turn: b.Turn}
 	if kind != event.Heard && kind != event.Woke && kind != event.Marked {
 		e.Model = b.Model
+	}
+	if (kind == event.Heard || kind == event.Edited) && b.Branch != "HEAD" { // the name of a detached checkout
+		e.Branch = b.Branch
 	}
 	b.Observations = append(b.Observations, capture.Observation{Event: e, Dir: b.Dir})
 	return &b.Observations[len(b.Observations)-1].Event

@@ -1,0 +1,168 @@
+// Package reasons chooses the recorded passages that best explain some lines of code.
+//
+// It calls no model. A sentence counts by where it was said, by the names and words
+// that it shares with the lines, and by whether it gives a cause. Start with [Choose].
+package reasons
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mindlog/mindlog/internal/api"
+)
+
+// Source says what kind of record holds a reason.
+type Source string
+
+// The sources.
+const (
+	Request  Source = "request"
+	Plan     Source = "plan"
+	Thinking Source = "thinking"
+	Said     Source = "said"
+	Failure  Source = "failure"
+	// Reply was said after the edit.
+	Reply  Source = "reply"
+	Commit Source = "commit"
+	Note   Source = "note"
+)
+
+// Text is a record in which a reason may stand.
+type Text struct {
+	*Sentences
+	Source Source
+	ID     string
+	// Nearness, from 0 to 1, is how surely the text's place ties it to the lines,
+	// whatever it says.
+	Nearness float64
+}
+
+func (t *Text) leadsIn() bool { return t.Source == Said && t.Nearness == 1 }
+
+// Subject is what is to be explained.
+type Subject struct {
+	Paths []string
+	// Lines are those asked about, and Around the rest of what changed with them.
+	Lines, Around []string
+	// Told is what the answer says already, and need not say again.
+	Told string
+}
+
+const (
+	// overhead is what a reason takes of an answer besides its text.
+	overhead = len(`{"source":"thinking","text":"","id":"0123456789abcdef"},`)
+	// mostReasons keeps them few, however much room there is.
+	mostReasons = 6
+	// weakest is the least share of the best sentence's score that is worth quoting.
+	weakest = 0.25
+	// widestGap is the most bytes between two sentences of one passage.
+	widestGap = 24
+)
+
+// candidate is a sentence with its worth for one subject.
+type candidate struct {
+	*sentence
+	from   *Text
+	score  float64
+	chosen bool
+	// repeats is the share of its terms that one chosen sentence already has.
+	repeats float64
+}
+
+// Choose gives the best passages first. As JSON they take about chars characters at most.
+func Choose(texts []Text, subject Subject, chars int) []api.Reason {
+	candidates := slices.DeleteFunc(score(texts, subject), func(c candidate) bool { return strings.Contains(subject.Told, c.quoted()) })
+	taken := map[*Text]int{}
+	passages := 0
+	floor := 0.0
+	for {
+		var bestCost int
+		var bestValue float64
+		best := -1
+		for i := range candidates {
+			c := &candidates[i]
+			if c.chosen || c.score <= floor {
+				continue
+			}
+			neighbours := chosenNeighbours(candidates, i)
+			cost := c.length() + overhead*(1-neighbours)
+			worth := c.score * (1 - 0.8*c.repeats*c.repeats) / (1 + float64(taken[c.from])/900)
+			if neighbours > 0 {
+				worth *= 1.15 // a passage reads better than scraps
+			}
+			value := worth / math.Pow(float64(max(cost, 0)+150), 0.25)
+			fits := cost <= chars && (neighbours > 0 || passages < mostReasons) || passages == 0
+			if fits && worth > floor && value > bestValue {
+				best = i
+				bestCost = cost
+				bestValue = value
+			}
+		}
+		if best < 0 {
+			return passagesOf(candidates)
+		}
+
+		choice := &candidates[best]
+		choice.chosen = true
+		chars -= bestCost
+		passages += 1 - chosenNeighbours(candidates, best)
+		taken[choice.from] += choice.length()
+		floor = max(floor, weakest*choice.score)
+		for i := range candidates {
+			if candidates[i].score > floor {
+				candidates[i].repeats = max(candidates[i].repeats, overlap(candidates[i].terms, choice.terms))
+			}
+		}
+	}
+}
+
+func (c *candidate) quoted() string { return c.from.text[c.start:c.end] }
+
+// length allows for the line break or the escapes that JSON adds.
+func (c *candidate) length() int {
+	quoted := c.quoted()
+	length := utf8.RuneCountInString(quoted) + 3
+	for _, r := range quoted {
+		if r == '"' || r == '\\' || r < ' ' {
+			length++
+		}
+	}
+	return length
+}
+
+func chosenNeighbours(candidates []candidate, i int) (count int) {
+	if i > 0 && candidates[i-1].chosen && follows(&candidates[i-1], &candidates[i]) {
+		count++
+	}
+	if i+1 < len(candidates) && candidates[i+1].chosen && follows(&candidates[i], &candidates[i+1]) {
+		count++
+	}
+	return count
+}
+
+func follows(a, b *candidate) bool { return a.from == b.from && b.start-a.end <= widestGap }
+
+// passagesOf joins the chosen sentences that follow each other.
+func passagesOf(candidates []candidate) (reasons []api.Reason) {
+	var passages []candidate
+	for _, c := range candidates {
+		last := len(passages) - 1
+		switch {
+		case !c.chosen:
+		case last >= 0 && follows(&passages[last], &c):
+			passages[last].sentence = &sentence{start: passages[last].start, end: c.end}
+			passages[last].score = max(passages[last].score, c.score)
+		default:
+			passages = append(passages, c)
+		}
+	}
+
+	slices.SortStableFunc(passages, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	for _, p := range passages {
+		reasons = append(reasons, api.Reason{Source: string(p.from.Source), Text: p.quoted(), ID: p.from.ID})
+	}
+	return reasons
+}

@@ -1,0 +1,120 @@
+package reasons
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mindlog/mindlog/internal/text"
+)
+
+// longestSentence is the most characters that are quoted or left as one.
+const longestSentence = 320
+
+// sentence is the unit that is chosen: a stretch of a text, by its offsets.
+type sentence struct {
+	start, end int
+	// code is set inside a fence, a table or a diff, and heading for a Markdown heading.
+	code, heading bool
+	terms         []term
+	cues          cue
+}
+
+// Sentences is a text that is ready to be ranked, for any number of subjects.
+type Sentences struct {
+	text string
+	list []sentence
+}
+
+// Split divides a text at line ends and full stops. Lines that were only wrapped
+// are one.
+func Split(whole string) *Sentences {
+	s := &Sentences{text: whole}
+	fenced := false
+	for start := 0; start < len(whole); {
+		line, _, _ := strings.Cut(whole[start:], "\n")
+		end := start + len(line)
+		trimmed := strings.TrimSpace(line)
+		switch {
+		case strings.HasPrefix(trimmed, "```"):
+			fenced = !fenced
+		case fenced || strings.IndexAny(trimmed, "|+") == 0 || strings.HasPrefix(trimmed, "-  "):
+			s.add(sentence{start: start, end: end, code: true})
+		case strings.HasPrefix(trimmed, "#"):
+			s.add(sentence{start: start, end: end, heading: true})
+		default:
+			end = paragraphEnd(whole, end, len(line))
+			s.add(sentence{start: start, end: end})
+		}
+		start = end + 1
+	}
+	return s
+}
+
+// paragraphEnd passes the lines that go on from a wrapped one, as in a commit message.
+func paragraphEnd(whole string, end, width int) int {
+	const narrowest, widest = 55, 100
+	for width >= narrowest && width <= widest && end < len(whole) && !strings.ContainsAny(whole[end-1:end], ".:!?") {
+		next, _, _ := strings.Cut(whole[end+1:], "\n")
+		first, _ := utf8.DecodeRuneInString(strings.TrimLeft(next, " "))
+		if !unicode.IsLetter(first) {
+			break
+		}
+		width = len(next)
+		end += 1 + width
+	}
+	return end
+}
+
+// add adds the sentences of a stretch.
+func (s *Sentences) add(stretch sentence) {
+	for stretch.start < stretch.end {
+		rest := strings.TrimLeftFunc(s.text[stretch.start:stretch.end], unicode.IsSpace)
+		stretch.start = stretch.end - len(rest)
+		length := sentenceLength(rest)
+		quoted := strings.TrimRightFunc(rest[:length], unicode.IsSpace)
+
+		next := stretch
+		next.end = next.start + len(quoted)
+		next.terms = termsOf(quoted)
+		next.cues = cuesIn(quoted)
+		if strings.IndexFunc(quoted, unicode.IsLetter) >= 0 {
+			s.list = append(s.list, next)
+		}
+		stretch.start += length
+	}
+}
+
+// sentenceLength is the bytes of the first sentence or, if that is too long, of its
+// first clauses.
+func sentenceLength(rest string) int {
+	// A list's number or "I see." is no sentence by itself.
+	const shortest = 20
+	head := text.Head(rest, longestSentence)
+	for at, r := range head {
+		end := at + utf8.RuneLen(r)
+		switch {
+		case at < shortest:
+		case r == '。' || r == '！' || r == '？':
+			return end
+		case (r == '.' || r == '!' || r == '?') && strings.HasPrefix(rest[end:], " ") && !isAbbreviation(rest[:at]):
+			return end
+		}
+	}
+	if len(head) == len(rest) {
+		return len(rest)
+	}
+
+	for _, joint := range [...]string{"; ", " — ", ", ", " "} {
+		at := strings.LastIndex(head, joint)
+		if at > len(head)/3 {
+			return at + len(joint)
+		}
+	}
+	return len(head)
+}
+
+func isAbbreviation(before string) bool {
+	last := before[strings.LastIndexAny(before, " (")+1:]
+	return last == "e.g" || last == "i.e" || last == "vs" || last == "cf" || strings.HasSuffix(last, ".")
+}

@@ -1,0 +1,190 @@
+package turns
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"github.com/mindlog/mindlog/internal/checks"
+	"github.com/mindlog/mindlog/internal/checks/checklog"
+	"github.com/mindlog/mindlog/internal/prompt"
+	"github.com/mindlog/mindlog/internal/reasons"
+	"github.com/mindlog/mindlog/internal/text"
+	"github.com/mindlog/mindlog/store"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// How far a search for reasons reads.
+const (
+	// longestText is the most bytes of one record.
+	longestText = 16_000
+	// enoughWords is the bytes of an agent's words before an edit.
+	enoughWords = 20_000
+	// earlierRequests is how many turns it looks back.
+	earlierRequests = 3
+	// runsBefore is how many tool runs back a failure may be.
+	runsBefore = 12
+)
+
+// gathering is the texts found so far, each at its greatest nearness to any edit.
+type gathering struct {
+	*Reader
+	texts []reasons.Text
+	index map[string]int
+}
+
+// Texts gathers the records that may hold a reason for some edits.
+func (r *Reader) Texts(edits ...*event.Event) []reasons.Text {
+	g := gathering{Reader: r, index: map[string]int{}}
+	for _, e := range edits {
+		if e.Session == "" {
+			continue
+		}
+		turn := r.Of(e)
+		g.addRequests(turn)
+		g.addLeadUp(turn)
+		g.addReplies(turn)
+	}
+	return g.texts
+}
+
+func (g *gathering) add(source reasons.Source, record *store.Record, nearness float64) {
+	if record != nil {
+		g.addPart(source, record.ID, record.Text, nearness)
+	}
+}
+
+func (g *gathering) addPart(source reasons.Source, id, part string, nearness float64) {
+	part = text.HeadBytes(part, longestText)
+	key := id + part
+	if at, ok := g.index[key]; ok {
+		if nearness > g.texts[at].Nearness {
+			g.texts[at].Source = source
+			g.texts[at].Nearness = nearness
+		}
+		return
+	}
+
+	if g.sentences[key] == nil {
+		g.sentences[key] = reasons.Split(part)
+	}
+	g.index[key] = len(g.texts)
+	g.texts = append(g.texts, reasons.Text{Sentences: g.sentences[key], Source: source, ID: id, Nearness: nearness})
+}
+
+func (g *gathering) addRequest(request *store.Record, nearness float64) {
+	if request == nil || prompt.IsCommand(request.Text) && !strings.ContainsAny(request.Text, " \n") {
+		return // a command's name alone gives no reason
+	}
+	if plan, ok := prompt.Plan(request.Text); ok {
+		g.addPart(reasons.Plan, request.ID, plan, nearness)
+	} else {
+		g.add(reasons.Request, request, nearness)
+	}
+}
+
+// addRequests adds what was asked, in the turn and in a few before it.
+func (g *gathering) addRequests(turn Turn) {
+	g.addRequest(turn.Task, 1)
+	g.addRequest(turn.Request, 1)
+	g.addRequest(turn.Original, 0.8)
+	g.add(reasons.Said, turn.Proposal, 0.6)
+
+	request := turn.Request
+	nearness := 0.4
+	if request != nil && !prompt.IsBrief(request.Text) {
+		nearness = 0.25 // a long request says more for itself
+	}
+	for range earlierRequests {
+		if request == nil {
+			return
+		}
+		g.add(reasons.Said, g.answerBefore(request), nearness*0.7)
+		request = g.requestBefore(request.Session, request.Key())
+		g.addRequest(request, nearness)
+		nearness /= 2
+	}
+}
+
+// addLeadUp adds what the agent thought, said and noted on the way to the edit, and the
+// failure that it had just met. They count for less with each thing that it said since.
+func (g *gathering) addLeadUp(turn Turn) {
+	sources := map[event.Kind]reasons.Source{event.Thought: reasons.Thinking, event.Said: reasons.Said, event.Note: reasons.Note}
+	e := turn.event
+	start := keyOf(cmp.Or(turn.Task, turn.Request))
+	var steps float64
+	var size, runs int
+	var settled bool
+	for at, kind := range g.keysBefore(e.Session, turn.key, event.Thought, event.Said, event.Note, event.Did, event.Edited) {
+		if at.Compare(start) <= 0 || size > enoughWords {
+			return
+		}
+		nearness := 0.125 + 0.875*math.Pow(0.75, steps)
+
+		switch {
+		case kind == event.Edited:
+			// The edits that follow the same words are one step.
+			if size > 0 {
+				steps += 0.5
+			}
+		case kind == event.Did:
+			runs++
+			if !settled && runs <= runsBefore {
+				settled = g.addFailure(g.record(at), e, nearness)
+			}
+		case g.record(at).Agent == e.Agent:
+			g.add(sources[kind], g.record(at), nearness)
+			size += len(g.record(at).Text)
+			if kind == event.Said {
+				steps++
+			}
+		}
+	}
+}
+
+// addFailure adds the error lines of a run that failed, and reports whether the run
+// settles how things stood before the edit.
+func (g *gathering) addFailure(run *store.Record, edit *event.Event, nearness float64) bool {
+	const mostLines = 6
+	if run.Run == nil || run.Run.Class != event.Shell || run.Agent != edit.Agent || run.ID == edit.Edit.Did {
+		return false
+	}
+	verdict := checklog.Verdict(g.view, &run.Event)
+	if verdict != event.Fail && run.Run.Status != event.Failed {
+		return verdict == event.Pass
+	}
+
+	lines := checks.ErrorLines(g.view.Text(run.Run.Output), mostLines)
+	for _, line := range lines {
+		g.addPart(reasons.Failure, run.ID, strings.TrimSuffix(line, text.Ellipsis), 0.6*nearness)
+	}
+	return len(lines) > 0
+}
+
+// addReplies adds what the agent said next, and the answer with which it ended the turn.
+func (g *gathering) addReplies(turn Turn) {
+	e := turn.event
+	var said []store.Key
+	for at, kind := range g.view.Keys(store.Range{Lines: sessionLine(e.Session), Past: turn.key, Kinds: []event.Kind{event.Heard, event.Said, event.Note}}) {
+		if kind == event.Heard && g.record(at).Cause == "" {
+			break
+		}
+		switch kind {
+		case event.Said:
+			said = append(said, at)
+		case event.Note:
+			g.add(reasons.Note, g.record(at), 0.4)
+		}
+	}
+
+	for i, at := range said {
+		if i != 0 && i != len(said)-1 || g.record(at).Agent != e.Agent {
+			continue
+		}
+		nearness := 0.1
+		if i == len(said)-1 {
+			nearness = 0.3 + 0.3/float64(len(said))
+		}
+		g.add(reasons.Reply, g.record(at), nearness)
+	}
+}
