@@ -16,7 +16,7 @@ let serving: Promise<string | null> | undefined;
 // serve resolves to the server's URL, or to null if it cannot start.
 function serve(): Promise<string | null> {
   return new Promise((resolve) => {
-    const server = spawn(PROGRAM, ["--http", "127.0.0.1:0", "--until-stdin-closes"], {
+    const server = spawn(PROGRAM, ["--brief", "--http", "127.0.0.1:0", "--until-stdin-closes"], {
       cwd: PROJECT,
       env: { ...process.env, ...ENV, MINDLOG_TOKEN: token },
       stdio: ["pipe", "ignore", "pipe"],

@@ -22,7 +22,7 @@ func desktopBundle(version, system string, programs []file) ([]file, error) {
 		"server": object{
 			"type":        "binary",
 			"entry_point": server,
-			"mcp_config":  object{"command": "${__dirname}/" + server, "args": []string{"--project", "all"}},
+			"mcp_config":  object{"command": "${__dirname}/" + server, "args": []string{"--project", "all", "--brief"}},
 		},
 	}, "", "  ")
 	if err != nil {

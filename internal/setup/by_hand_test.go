@@ -2,6 +2,7 @@ package setup
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,7 +44,7 @@ func TestInitsEntriesStayItsOwnWhenTuned(t *testing.T) {
 	before := r.tree()
 	r.init("codex")
 	r.replace(".codex/hooks.json", `"timeout": 10`, `"timeout": 30`)
-	r.replace(".codex/config.toml", "args = []", "args = []\ndefault_tools_approval_mode = \"approve\"")
+	r.replace(".codex/config.toml", `args = ["--brief"]`, `args = ["--brief"]`+"\ndefault_tools_approval_mode = \"approve\"")
 	r.moveTo("elsewhere")
 	r.init("codex")
 	r.uninstall()
@@ -68,4 +69,28 @@ func TestDoctorFlagsAMatcherThatNarrowsAHook(t *testing.T) {
 			t.Errorf("%+v: %+v", c, report)
 		}
 	}
+}
+
+func TestAServerWiredWithoutBriefIsBroughtUpToDate(t *testing.T) {
+	r := newRig(t, nil)
+	before := r.tree()
+	r.init("codex")
+	r.replace(".codex/config.toml", `args = ["--brief"]`, "args = []")
+	warned := func() bool {
+		var report HostReport
+		hosts, err := r.named([]string{"codex"})
+		r.must(err)
+		r.checkWiring(t.Context(), hosts[0], &report)
+		return slices.ContainsFunc(report.Findings, func(f wiring.Finding) bool { return f.Check == "brief" })
+	}
+	if !warned() {
+		t.Error("doctor does not mention --brief")
+	}
+
+	r.init("codex")
+	if config := r.read(".codex/config.toml"); warned() || !strings.Contains(config, `args = ["--brief"]`) {
+		t.Errorf("init left %s", config)
+	}
+	r.uninstall()
+	r.expectTree(before)
 }

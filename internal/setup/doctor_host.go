@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -45,6 +46,10 @@ func (m *Machine) checkWiring(ctx context.Context, h host, r *HostReport) bool {
 	}
 	for _, c := range found.servers {
 		m.checkServer(ctx, h, c, r)
+		if !slices.Contains(c.args, briefFlag) {
+			r.Add(wiring.Warning, "brief", "the MCP server gives full answers, which cost an agent several times the context",
+				initRemedy(h)+" In an entry of your own, add "+briefFlag+" to its arguments.")
+		}
 	}
 	if h.Check != nil {
 		h.Check(found.handlers, &r.Checkup)

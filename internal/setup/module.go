@@ -101,6 +101,9 @@ func (t *module) inspect(content []byte, found *inspection) error {
 
 	home := string(t.m.Data)
 	c := command{args: t.args(), env: []string{homeVariable + "=" + home}, shown: strings.Join(t.args(), " "), home: home}
+	if t.Serves && strings.Contains(text, briefFlag) {
+		c.args = append(c.args, briefFlag)
+	}
 	if t.Serves {
 		found.servers = append(found.servers, c)
 	} else {

@@ -12,6 +12,7 @@ import (
 
 const (
 	homeVariable = "MINDLOG_HOME"
+	briefFlag    = "--brief"
 	serverStays  = `its MCP server "` + wiring.Name + `" was added or changed by hand, and stays as it is`
 )
 
@@ -25,9 +26,12 @@ func (s *serverEntry) path(more ...string) []string {
 	return append([]string{s.Table, wiring.Name}, more...)
 }
 
+// args are the host's own, and the flag that every agent is wired with.
+func (s *serverEntry) args() []string { return append(slices.Clone(s.Args), briefFlag) }
+
 // ours reports whether the entry is init's. That runs an mcp-server by its full path,
-// with init's arguments and no variable but the data folder. It may have other
-// fields only if the receipt shows that init added it.
+// with init's arguments, among which the first release had no --brief, and no variable
+// but the data folder. It may have other fields only if the receipt shows that init added it.
 func (s *serverEntry) ours(doc conf.Document, before earlier) bool {
 	entry, _ := doc.Get(s.path()...).(map[string]any)
 	c := s.command(doc)
@@ -37,21 +41,24 @@ func (s *serverEntry) ours(doc conf.Document, before earlier) bool {
 	if len(c.env) > 1 || len(c.env) == 1 && c.home == "" {
 		return false
 	}
+	if !slices.Equal(c.args[1:], s.args()) && !slices.Equal(c.args[1:], s.Args) {
+		return false
+	}
 	if before.known && before.Get(s.path()...) == nil {
-		return slices.Equal(c.args[1:], s.Args)
+		return true
 	}
 	if entry = maps.Clone(entry); c.home != "" {
 		delete(entry, "env")
 	}
-	return hasExactly(entry, s.entry(c.args[0], ""))
+	return hasExactly(entry, s.entry(c.args[0], c.args[1:], ""))
 }
 
-// wire changes only the program and data folder of an entry of init's: any
+// wire changes only the program, arguments and data folder of an entry of init's: any
 // other field is the user's.
 func (s *serverEntry) wire(doc conf.Document, before earlier, e *edit) {
 	program, home := s.m.server(), s.m.carriedHome()
 	if doc.Get(s.path()...) == nil {
-		doc.Set(s.entry(program, home), s.path()...)
+		doc.Set(s.entry(program, s.args(), home), s.path()...)
 		e.step("add the MCP server %q: %s", wiring.Name, s.command(doc).shown)
 		return
 	}
@@ -61,10 +68,11 @@ func (s *serverEntry) wire(doc conf.Document, before earlier, e *edit) {
 	}
 	homePath := s.path("env", homeVariable)
 	oldHome, _ := doc.Get(homePath...).(string)
-	if doc.Get(s.path("command")...) == program && oldHome == home {
+	if slices.Equal(s.command(doc).args, append([]string{program}, s.args()...)) && oldHome == home {
 		return
 	}
 	doc.Set(program, s.path("command")...)
+	doc.Set(list(s.args()), s.path("args")...)
 	if home != "" {
 		doc.Set(home, homePath...)
 	} else if oldHome != "" {
@@ -74,17 +82,19 @@ func (s *serverEntry) wire(doc conf.Document, before earlier, e *edit) {
 	e.step("update the MCP server %q: %s", wiring.Name, s.command(doc).shown)
 }
 
-func (s *serverEntry) entry(program, home string) conf.Object {
-	var args []any
-	for _, arg := range s.Args {
-		args = append(args, arg)
-	}
-
-	entry := append(conf.Object(slices.Clone(s.Fields)), conf.M("command", program), conf.M("args", args))
+func (s *serverEntry) entry(program string, args []string, home string) conf.Object {
+	entry := append(conf.Object(slices.Clone(s.Fields)), conf.M("command", program), conf.M("args", list(args)))
 	if home != "" {
 		entry = append(entry, conf.M("env", conf.Object{conf.M(homeVariable, home)}))
 	}
 	return entry
+}
+
+func list(words []string) (values []any) {
+	for _, word := range words {
+		values = append(values, word)
+	}
+	return values
 }
 
 func (s *serverEntry) unwire(doc conf.Document, before earlier, e *edit) {
