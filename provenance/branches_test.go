@@ -140,3 +140,15 @@ func TestTwoBranchesWriteTheSameLine(t *testing.T) {
 	s.expectText("cart.go", "+ fee", "-, seen in fee")
 	s.expectText("cart.go", "func Size", "size")
 }
+
+// The last hunk adds what the recorded versions already have, so it cannot be applied to them.
+func TestAFileIsRenamedAfterItsWorkWasDroppedAndWrittenAgain(t *testing.T) {
+	s := newStory(t, wholeFiles, shop)
+	drop := s.commit()
+	s.addTax()
+	drop()
+	s.detail = numberedHunks
+	s.agentEdits("again", "cart.go", count, tax+"\n"+count)
+	s.personRenames("cart.go", "basket.go")
+	s.expectText("basket.go", "rate :=", "again")
+}

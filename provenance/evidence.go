@@ -142,7 +142,7 @@ func (m moveCandidate) isWeak() bool {
 // isChangeBack reports a line or two that were replaced, and replace in turn what
 // took their place.
 func (m moveCandidate) isChangeBack() bool {
-	return m.sameFile() && m.target().replacing && m.source().replacing && m.sameNeighbours() > 0 && m.significant < 3
+	return m.sameFile() && m.target().opposite != nil && m.source().opposite != nil && m.sameNeighbours() > 0 && m.significant < 3
 }
 
 // accepted reports whether the added lines are the removed ones.

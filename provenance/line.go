@@ -48,8 +48,8 @@ type run struct {
 	history *history
 	step    step
 	lines   []*line
-	// replacing means that other lines took, or had held, the run's place.
-	replacing bool
+	// opposite is the run that took this one's place, or had held it.
+	opposite *run
 	// wholeFile means that the file was deleted or renamed away.
 	wholeFile bool
 	// unplaced means that the run is known from a hunk that fits nowhere.

@@ -161,3 +161,27 @@ func TestAPersonReplacesAFunction(t *testing.T) {
 		}
 	})
 }
+
+func TestReplacedLeadsToALinesEarlierForm(t *testing.T) {
+	tell(t, shop, func(s *story) {
+		s.addTax()
+		s.agentEdits("up", "cart.go", "+ 5000", "+ 9999")
+		s.agentEdits("size", "cart.go", "func Count(", "func Size(")
+		s.newTurn()
+		s.agentEdits("down", "cart.go", "+ 9999", "+ 1")
+		file := s.trace("cart.go")
+		for text, want := range map[string]string{"+ 1)": "up", "+ 9999": "tax", "+ 5000": "", "func Size": "", "rate :=": "", "package": ""} {
+			spans, err := file.Find(text)
+			if err != nil || len(spans) != 1 {
+				s.Fatalf("%q gives %v, %v", text, spans, err)
+			}
+			got := ""
+			if edit := file.Replaced(spans[0]); edit != nil {
+				got = edit.Call
+			}
+			if got != want {
+				s.Errorf("%q replaces what %q wrote, not %q", text, want, got)
+			}
+		}
+	})
+}

@@ -15,6 +15,8 @@ type placer struct {
 	*keyer
 	version linediff.Text
 	certain bool
+	// wholeOnly gives no place to a hunk of which only some lines are found.
+	wholeOnly bool
 	// drift is how far the last hunk was from where its number said, and floor is
 	// where it was.
 	drift, floor int
@@ -32,7 +34,7 @@ func (f *placer) place(hunk event.Hunk) (p *patch, ambiguous []int) {
 
 	places := f.placesOf(hunk, result)
 	switch {
-	case len(places) == 0 && !hunk.Partial:
+	case len(places) == 0 && !hunk.Partial && !f.wholeOnly:
 		f.placeFuzzily(p)
 		ambiguous = append(p.besideEqualLines(f.version), p.withoutNeighbours(f.version)...)
 	case len(places) == 1 && hunk.Partial:

@@ -53,20 +53,19 @@ func replayEdits(lines []string, edits []event.Event) (_ []string, ok bool) {
 	return lines, true
 }
 
-// replay applies hunks to a version, if each fits in one place.
+// replay applies hunks to a version, if each fits whole in one place.
 func replay(lines []string, hunks []event.Hunk) ([]string, bool) {
 	keyer := keyer{file: lines}
-	placer := placer{keyer: &keyer, version: keyer.keyed(lines)}
+	placer := placer{keyer: &keyer, version: keyer.keyed(lines), wholeOnly: true}
 	var result []string
 	cursor := 0
 	for _, hunk := range hunks {
 		p, _ := placer.place(reversed(hunk))
 		lo, hi := p.extent()
-		older, _ := p.without('-')
-		if older.Len() == 0 && len(lines) == 0 {
+		if len(lines) == 0 && !slices.ContainsFunc(p.signs, func(sign byte) bool { return sign != '-' }) {
 			lo = 0
 		}
-		if lo < cursor || !slices.Equal(older.Keys, placer.version.Keys[lo:hi]) {
+		if lo < cursor {
 			return nil, false
 		}
 

@@ -16,8 +16,8 @@ type Record interface {
 	Edits(path string) ([]event.Event, error)
 	// Text loads a blob.
 	Text(blob event.Blob) (string, error)
-	// Sharing lists, for each line, the paths with an edit that shows it, whatever
-	// its white space. It may list too many.
+	// Sharing lists, for each line, the paths with an edit that shows it, or one with
+	// its [Fingerprint]. It may list too many, and may stop after 33.
 	Sharing(lines []string) ([][]string, error)
 	// TurnStart is when the turn that made an edit began.
 	TurnStart(edit *event.Event) (time.Time, error)
@@ -64,6 +64,12 @@ func Diff(before, after string) []event.Hunk { return linediff.Hunks(before, aft
 // Lines splits a text into the lines that this package numbers, without their
 // line endings.
 func Lines(text string) []string { return linediff.Split(text) }
+
+// Fingerprint is equal for the lines that [Record.Sharing] must treat as one, and
+// seldom for others. A line too short to tell files apart has none.
+func Fingerprint(line string) (fingerprint uint32, ok bool) {
+	return uint32(keyOf(line)), weigh(line) >= wordWeight
+}
 
 // Exists reports whether the file is on disk.
 func (f *File) Exists() bool { return f.history.exists }

@@ -242,8 +242,8 @@ func (w *walker) undoChange(version []*line, c *comparison, change run) []*line 
 	markRuns(older, func(o int) bool { return c.ToNew[o] == none }, c.interleaved, whereRemoved, w.removal(change))
 	for _, r := range changes {
 		if r.TwoSided() && c.ToOld[r.NewLo] == none && c.ToNew[r.OldLo] == none {
-			version[r.NewLo].added.run.replacing = true
-			older[r.OldLo].removed.run.replacing = true
+			version[r.NewLo].added.run.opposite = older[r.OldLo].removed.run
+			older[r.OldLo].removed.run.opposite = version[r.NewLo].added.run
 		}
 	}
 

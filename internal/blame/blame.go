@@ -1,7 +1,8 @@
 // Package blame gives package provenance what a trace reads, from the log, the disk
 // and git, and keeps the traces that later questions may want.
 //
-// Start with [Cache.With].
+// Start with [Cache.With], or with [TraceVersion] for a file as it once was. Both read
+// the [Projection].
 package blame
 
 import (
@@ -55,20 +56,6 @@ type cached struct {
 	edits  editsVersion
 }
 
-// editsVersion changes when a project gains an edit, or any is forgotten.
-type editsVersion struct {
-	last  uint64
-	total int
-}
-
-func (c Checkout) editsVersion() editsVersion {
-	version := editsVersion{total: c.View.Totals().Edits}
-	for _, member := range c.Members {
-		version.last = max(version.last, c.View.LastEdit(member.ID))
-	}
-	return version
-}
-
 // NewCache returns an empty cache.
 func NewCache() *Cache {
 	const keptFiles = 8
@@ -96,19 +83,17 @@ func (c *Cache) With(ctx context.Context, place Place, redactor *redact.Redactor
 	// A trace whose use fails or is cancelled may be half made, and is not put back.
 	file := entry.file
 	entry.file = nil
-	version := place.editsVersion()
-	if file == nil || entry.edits != version || entry.record.redactor != redactor || !entry.record.diskUnchanged() {
-		file = nil
-		entry.record = &record{redactor: redactor, disk: map[string]*diskFile{}, committed: map[committedAt]*string{}}
-		entry.edits = version
+	defer func() { entry.record.leave() }()
+	if file != nil {
+		entry.record.enter(ctx, place.Checkout)
 	}
-	entry.record.ctx = ctx
-	entry.record.Checkout = place.Checkout
-	defer func() { entry.record.View = nil }() // a kept trace must not keep the view alive
+	if file == nil || entry.edits != entry.record.editsVersion() || entry.record.redactor != redactor || !entry.record.diskUnchanged() {
+		entry.record = newRecord(redactor)
+		entry.record.enter(ctx, place.Checkout)
+		entry.edits = entry.record.editsVersion()
 
-	if file == nil {
 		var err error
-		if file, err = entry.record.trace(place.Path); err != nil {
+		if file, err = entry.record.trace(place); err != nil {
 			return err
 		}
 	}

@@ -25,7 +25,7 @@ type asker struct {
 }
 
 func newAsker(t *testing.T) asker {
-	log, err := store.Open(t.TempDir(), zerolog.Nop())
+	log, err := store.OpenWith(t.TempDir(), zerolog.Nop(), Projection)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,12 +37,13 @@ func newAsker(t *testing.T) asker {
 	return asker{NewCache(), log, redactor, t.TempDir()}
 }
 
-func (a asker) with(ctx context.Context, path string, use func(*File) error) error {
+func (a asker) checkout(view *store.View) Checkout {
 	shop := project.Project{ID: "shop", Root: a.root}
-	return a.log.Read(func(view *store.View) error {
-		checkout := Checkout{Scope: project.Scope{Project: shop, Members: []project.Project{shop}}, View: view}
-		return a.cache.With(ctx, Place{checkout, path}, a.redactor, use)
-	})
+	return Checkout{Scope: project.Scope{Project: shop, Members: []project.Project{shop}}, View: view}
+}
+
+func (a asker) with(ctx context.Context, path string, use func(*File) error) error {
+	return a.log.Read(func(view *store.View) error { return a.cache.With(ctx, Place{a.checkout(view), path}, a.redactor, use) })
 }
 
 func TestATraceIsKeptUntilTheFileChangesOrItsQuestionIsCancelled(t *testing.T) {

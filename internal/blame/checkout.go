@@ -93,27 +93,14 @@ func (c Checkout) PathsLike(path string) []string {
 	return byName[:min(len(byName), few)]
 }
 
-// pathsShowing lists, for each line, some paths with an edit that shows it.
-func (c Checkout) pathsShowing(lines []string) [][]string {
-	const plenty = 64
-	found := make([][]string, len(lines))
-	for _, member := range c.Members {
-		for i, paths := range c.View.PathsShowing(member.ID, lines, plenty) {
-			for _, path := range paths {
-				found[i] = append(found[i], c.fromMember(member, path))
-			}
-		}
-	}
-	return found
-}
-
 // RenamedFrom lists the files to which a person may have renamed one that is gone.
 func (c Checkout) RenamedFrom(ctx context.Context, gone map[string]bool) (paths []string) {
 	if len(gone) == 0 {
 		return nil
 	}
+	search := c.searchLines()
 	for _, path := range filesUnder(ctx, c.Root) {
-		if ctx.Err() == nil && c.sharesLinesWith(path, gone) {
+		if ctx.Err() == nil && c.sharesLinesWith(search, path, gone) {
 			paths = append(paths, path)
 		}
 	}
@@ -143,14 +130,15 @@ func filesUnder(ctx context.Context, root string) (paths []string) {
 }
 
 // sharesLinesWith is a quick test, on a sample of lines, of whether a trace is worth its time.
-func (c Checkout) sharesLinesWith(path string, others map[string]bool) bool {
+func (c Checkout) sharesLinesWith(search lineSearches, path string, others map[string]bool) bool {
 	const sampled, shortest = 64, 12
 	content, _, _, _ := readStamped(c.Absolute(path)) // an unreadable file has no lines
 	lines := slices.DeleteFunc(provenance.Lines(string(content)), func(line string) bool { return len(strings.TrimSpace(line)) < shortest })
 
-	var sample []string
 	for i := 0; i < len(lines); i += len(lines)/sampled + 1 {
-		sample = append(sample, lines[i])
+		if slices.ContainsFunc(search.pathsShowing(lines[i]), func(other string) bool { return others[other] }) {
+			return true
+		}
 	}
-	return slices.ContainsFunc(slices.Concat(c.pathsShowing(sample)...), func(other string) bool { return others[other] })
+	return false
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"strings"
 	"syscall"
@@ -55,18 +56,37 @@ func readStamped(path string) (content []byte, _ stamp, oversized bool, err erro
 }
 
 func (r *record) read(path string) *diskFile {
-	if r.disk[path] == nil {
-		content, stamp, oversized, err := readStamped(r.Absolute(path))
-		file := &diskFile{stamp: stamp, omitted: event.Oversized, err: err}
-		if !oversized {
-			file.text, file.omitted = r.asRecorded(path, content)
-		}
-		if !file.exists {
-			file.omitted = ""
-		}
-		r.disk[path] = file
+	if r.files[path] == nil {
+		r.files[path] = r.load(path)
 	}
-	return r.disk[path]
+	return r.files[path]
+}
+
+func (r *record) load(path string) *diskFile {
+	if r.version != nil && r.version.Other != nil {
+		if content, exists := r.version.Other(path); exists {
+			return r.fileOf(path, content)
+		}
+		return &diskFile{}
+	}
+
+	content, stamp, oversized, err := readStamped(r.Absolute(path))
+	file := &diskFile{stamp: stamp, err: err}
+	if oversized {
+		file.omitted = event.Oversized
+	} else if file.exists {
+		file.text, file.omitted = r.asRecorded(path, content)
+	}
+	return file
+}
+
+// fileOf is a file of a Version, which may have been written until its very moment.
+func (r *record) fileOf(path string, content []byte) *diskFile {
+	file := &diskFile{stamp: stamp{exists: true, modified: math.MaxInt64}, omitted: event.Oversized}
+	if len(content) <= largestTraced {
+		file.text, file.omitted = r.asRecorded(path, content)
+	}
+	return file
 }
 
 func (r *record) asRecorded(path string, content []byte) (string, event.Omission) {
@@ -81,7 +101,7 @@ func (r *record) asRecorded(path string, content []byte) (string, event.Omission
 }
 
 func (r *record) diskUnchanged() bool {
-	for path, file := range r.disk {
+	for path, file := range r.files {
 		_, now, _, _ := readStamped(r.Absolute(path)) // an error shows in the stamp
 		if now != file.stamp {
 			return false

@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,18 +20,52 @@ var errMissingContent = errors.New("a recorded version of the file is missing fr
 // record is the provenance.Record of one checkout. Failures to read the store are
 // kept by the view.
 type record struct {
-	// The checkout and the context are those of the question in hand: a record
-	// outlasts it in the cache.
+	// The checkout, the context and the search are those of the question in hand: a
+	// record outlasts it in the cache.
 	Checkout
-	ctx context.Context
+	ctx    context.Context
+	search lineSearches
 
 	redactor *redact.Redactor
-	// disk holds each file that has been looked at, and committed each answer of git.
-	disk      map[string]*diskFile
+	// version is set if the question is about the past.
+	version *Version
+	// files holds each file that has been looked at, and committed each answer of git.
+	files     map[string]*diskFile
 	committed map[committedAt]*string
 }
 
-func (r *record) trace(path string) (*File, error) {
+func newRecord(redactor *redact.Redactor) *record {
+	return &record{redactor: redactor, files: map[string]*diskFile{}, committed: map[committedAt]*string{}}
+}
+
+func (r *record) enter(ctx context.Context, checkout Checkout) {
+	r.ctx = ctx
+	r.Checkout = checkout
+	r.search = checkout.searchLines()
+}
+
+// leave lets go of the question's view.
+func (r *record) leave() {
+	r.View = nil
+	r.search = nil
+}
+
+// editsVersion changes when a project gains an edit, or any is forgotten.
+type editsVersion struct {
+	last  uint64
+	total int
+}
+
+func (r *record) editsVersion() editsVersion {
+	version := editsVersion{total: r.View.Totals().Edits}
+	for _, member := range r.search {
+		version.last = max(version.last, min(member.LastEdit, r.View.Head()))
+	}
+	return version
+}
+
+func (r *record) trace(place Place) (*File, error) {
+	path := place.Path
 	current := r.read(path)
 	if current.err != nil {
 		return nil, fmt.Errorf("path: %w", current.err)
@@ -40,16 +75,18 @@ func (r *record) trace(path string) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("trace %s: %w", path, err)
 	}
-	return &File{File: file, Omitted: current.omitted}, nil
+	return &File{file, place, current.omitted}, nil
 }
 
 func (r *record) Edits(path string) (edits []event.Event, _ error) {
-	for e := range r.View.Events(r.EditsOf(path)) {
-		if err := r.ctx.Err(); err != nil {
-			return nil, err
-		}
+	records, err := editsIn(r.View, r.EditsOf(path).Lines)
+	if err = cmp.Or(err, r.ctx.Err()); err != nil {
+		return nil, err
+	}
+
+	for _, e := range records {
 		at := slices.IndexFunc(r.Members, func(member project.Project) bool { return member.ID == e.Project })
-		if e.Edit == nil || at < 0 {
+		if e.Edit == nil || at < 0 || r.version != nil && e.At.Unix() > r.version.At.Unix() {
 			continue
 		}
 		e.Edit.Path = r.fromMember(r.Members[at], e.Edit.Path)
@@ -67,7 +104,11 @@ func (r *record) Text(blob event.Blob) (string, error) {
 }
 
 func (r *record) Sharing(lines []string) ([][]string, error) {
-	return r.pathsShowing(lines), r.ctx.Err()
+	found := make([][]string, len(lines))
+	for i, line := range lines {
+		found[i] = r.search.pathsShowing(line)
+	}
+	return found, r.ctx.Err()
 }
 
 func (r *record) TurnStart(edit *event.Event) (time.Time, error) {

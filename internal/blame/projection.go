@@ -1,0 +1,158 @@
+package blame
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/klauspost/compress/s2"
+
+	"github.com/mindlog/mindlog/store"
+	"github.com/mindlog/mindlog/store/event"
+	"github.com/mindlog/mindlog/store/projection"
+)
+
+// Projection is to be given to store.OpenWith. It keeps each file's edits side by
+// side, where the log has each in a page of its own, and the paths that have shown
+// each line. So a trace reads only its own file, and the few that may be related.
+var Projection projection.Projection = blameProjection{}
+
+// The kinds of key. Each is followed by the store.Line of a file or a project.
+const (
+	// editKey, with the record's store.Key, leads to the record, compressed.
+	editKey = 'e'
+	// headerKey leads to a project's header.
+	headerKey = 'h'
+	// bucketKey, with a number, leads to sorted postings.
+	bucketKey = 'b'
+	// pathKey, with a path's hash, leads to the paths that have it.
+	pathKey = 'p'
+)
+
+func keyOf(kind byte, line store.Line, rest ...byte) []byte {
+	return slices.Concat([]byte{kind}, line[:], rest)
+}
+
+type blameProjection struct{}
+
+func (blameProjection) Name() string { return "blame" }
+
+// Version must rise whenever provenance.Fingerprint changes.
+func (blameProjection) Version() int { return 1 }
+
+func (blameProjection) Open(keys projection.Keys) (projection.Index, error) {
+	return &indexer{keys: keys, edits: map[string][]byte{}, lines: map[string]*newLines{}}, nil
+}
+
+// indexer gathers many edits before it writes, since each touches many buckets.
+type indexer struct {
+	keys projection.Keys
+	// edits has nil for a key that is to go, and lines is by project.
+	edits map[string][]byte
+	lines map[string]*newLines
+	size  int
+}
+
+func (x *indexer) Add(log projection.Log, r *projection.Record) error {
+	if r.Edit == nil {
+		return nil
+	}
+	if r.Replaces != 0 {
+		if earlier, ok := log.Record(r.Replaces); ok && earlier.Edit != nil {
+			x.setEdit(earlier, nil)
+		}
+	}
+
+	// The record as it is stored names its contents by their hashes.
+	stored := *r
+	if r.Edit.Before != nil || r.Edit.After != nil {
+		stored, _ = log.Record(r.Position)
+	}
+	encoded, err := json.Marshal(&stored.Event, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return fmt.Errorf("encode edit %s: %w", r.ID, err)
+	}
+	x.setEdit(*r, slices.Clone(s2.EncodeBetter(nil, encoded)))
+
+	shown := shownBy(log, r.Edit)
+	x.lines[r.Project].add(r.Edit.Path, shown)
+	x.size += postingSize * len(shown)
+	return nil
+}
+
+func (x *indexer) setEdit(r projection.Record, value []byte) {
+	record := store.Record{Event: r.Event, Position: r.Position}
+	key := record.Key()
+	for _, path := range []string{r.Edit.Path, r.Edit.From} {
+		if path != "" {
+			x.edits[string(keyOf(editKey, store.FileLine(r.Project, path), key[:]...))] = value
+			x.size += len(value)
+		}
+	}
+
+	if x.lines[r.Project] == nil {
+		x.lines[r.Project] = &newLines{paths: map[string]bool{}}
+	}
+	x.lines[r.Project].lastEdit = max(x.lines[r.Project].lastEdit, r.Position)
+}
+
+// shownBy lists the lines of an edit's hunks or, if they cannot stand for it, of its
+// whole contents.
+func shownBy(log projection.Log, edit *event.Edit) (lines []string) {
+	for _, hunk := range edit.Hunks {
+		for _, signed := range hunk.Lines {
+			lines = append(lines, signed[min(1, len(signed)):])
+		}
+	}
+	for _, content := range []*event.Blob{edit.Before, edit.After} {
+		if content != nil && (len(edit.Hunks) == 0 || edit.Op == event.Rename) {
+			lines = slices.AppendSeq(lines, strings.Lines(log.Text(*content)))
+		}
+	}
+	return lines
+}
+
+func (x *indexer) Full() bool { return x.size >= 4<<20 }
+
+func (x *indexer) Flush() error {
+	for key, value := range x.edits {
+		x.keys.Set([]byte(key), value)
+	}
+	for project, lines := range x.lines {
+		openLineIndex(x.keys, project).merge(x.keys, lines)
+	}
+	clear(x.edits)
+	clear(x.lines)
+	x.size = 0
+	return nil
+}
+
+// editsIn returns the edits of some files' lines, in the log's order.
+func editsIn(view *store.View, lines []store.Line) ([]store.Record, error) {
+	var records []store.Record
+	var encoded []byte
+	head := view.Head()
+	for _, line := range lines {
+		for key, value := range view.Projection(Projection).Scan(keyOf(editKey, line), nil) {
+			record := store.Record{Position: store.Key(key[1+len(line):]).Position()}
+			if record.Position > head {
+				// The projection has run ahead of the view, which may lack this edit's contents.
+				return slices.Collect(view.Events(store.Range{Lines: lines})), nil
+			}
+
+			var err error
+			if encoded, err = s2.Decode(encoded[:cap(encoded)], value); err == nil {
+				err = json.Unmarshal(encoded, &record.Event)
+			}
+			if err != nil {
+				return nil, fmt.Errorf("read record %d from the index (\"mindlog verify --rebuild\" mends it): %w", record.Position, err)
+			}
+			records = append(records, record)
+		}
+	}
+
+	slices.SortFunc(records, func(a, b store.Record) int { return a.Key().Compare(b.Key()) })
+	return slices.CompactFunc(records, func(a, b store.Record) bool { return a.Position == b.Position }), nil
+}
