@@ -77,6 +77,9 @@ type Signal struct {
 	Snapshot bool     `json:"-"`
 	// Command is the shell command of ShellStarting and ShellEnded.
 	Command string `json:"-"`
+	// Task is set at ShellEnded if the command goes on in the background. It is
+	// the ID under which the host reports that work's end.
+	Task string `json:"-"`
 	// Answer is the final answer of Stopping.
 	Answer string `json:"-"`
 	// Unheld means that the host says no hook has held this turn's end yet.

@@ -12,6 +12,10 @@ import (
 // editOf makes the fullest edit that a successful call allows: both contents,
 // else the host's patch, else the strings that the call replaced.
 func editOf(c call, r result) (_ event.Edit, changed bool) {
+	if r.detail.Get("staged").True() { // it awaits review, and was not written
+		return event.Edit{}, false
+	}
+
 	path := cmp.Or(adapt.FileOf(c.args), adapt.FileOf(r.detail))
 	before := r.detail.Get("originalFile", "originalFileContents", "original_file").Optional()
 	patch := hunksOf(r.detail.Get("structuredPatch"))

@@ -4,6 +4,7 @@
 package claudecode
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -65,13 +66,26 @@ func (Host) Inspect(payload []byte) (capture.Signal, error) {
 	case class == event.Shell:
 		signal.Phase, signal.Command = capture.ShellEnded, h.Input.Text("command")
 		signal.Call = cmp.Or(h.Call, event.NewID(h.Session, signal.Command))
+		signal.Task = backgroundTask(payload)
 		if h.Event == "PreToolUse" {
 			signal.Phase = capture.ShellStarting
 		}
 	case class == event.Editing && adapt.FileOf(h.Input) != "":
 		signal.Paths = []string{paths.Join(h.Dir, adapt.FileOf(h.Input))}
+	case h.Event == "PreToolUse":
+		adapt.Watch(&signal, capture.ShellStarting, h.Tool, h.Input)
+	default:
+		adapt.Watch(&signal, capture.ShellEnded, h.Tool, h.Input)
 	}
 	return signal, nil
+}
+
+// backgroundTask returns the task as which a command goes on after its call.
+func backgroundTask(data []byte) string {
+	if !bytes.Contains(data, []byte(`"backgroundTaskId"`)) { // spares the hook a second pass over a long output
+		return ""
+	}
+	return adapt.Value(data).Object().Get("tool_response").Object().Text("backgroundTaskId")
 }
 
 func (h *header) transcripts() []string {

@@ -31,7 +31,7 @@ func (s *session) input(id, text string, human bool) {
 	case commandIn(text) != "":
 		s.heard(id, commandIn(text))
 	case strings.HasPrefix(tag, "command-"):
-	case !human || slices.Contains(messengers, tag):
+	case !human || slices.Contains(messengers, tag) || isRelayed(text):
 		s.Woke("", id, text)
 	default:
 		s.heard(id, text)
@@ -83,6 +83,12 @@ func isWrapper(tag string) bool {
 
 // messengers are the elements in which other agents and timers speak.
 var messengers = []string{"teammate-message", "agent-message", "cross-session-message", "agent-notification", "bash-notification", "channel", "tick", "scheduled-task"}
+
+// isRelayed recognises the host's own line above another agent's message.
+func isRelayed(text string) bool {
+	opening, message, _ := strings.Cut(text, "\n")
+	return strings.Contains(opening, " sent a message") && slices.Contains(messengers, adapt.Tag(strings.TrimSpace(message)))
+}
 
 func isHostText(text string) bool {
 	return adapt.HasAnyPrefix(text, "[Request interrupted", "Operation stopped by hook", "Caveat: The messages below",

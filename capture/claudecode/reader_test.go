@@ -51,6 +51,8 @@ func TestOnlyPeopleAreHeard(t *testing.T) {
 				record("user", `"Expanded skill"`, `,"isMeta":true`) + user("[mindlog] You promised.") +
 				record("user", `"Stop hook feedback:\n[mindlog] You promised."`, `,"isMeta":true`) +
 				user(`<command-message>The "pdf" skill is loading</command-message><command-name>pdf</command-name>`)},
+		{Name: "a teammate", Records: user("Another session sent a message:\n<teammate-message>Done.</teammate-message>"),
+			Want: `woke "Another session sent a message:\n<teammate-message>Done.</teammate-message>"`},
 		{Name: "commands",
 			Records: user("<command-message>review</command-message>\n<command-name>/review</command-name>\n<command-args>the cart</command-args>") +
 				user("<bash-input>git status</bash-input>"),
@@ -130,6 +132,7 @@ func TestToolRuns(t *testing.T) {
 			Records: use("REDACTED", "Bash", `{"command":"a"}`) + use("REDACTED", "Bash", `{"command":"b"}`) + result("REDACTED", "A", `{}`) + failure("REDACTED", "B"),
 			Want: `did Bash (completed) "a" -> "A"
 				did Bash (failed) "b" -> "B"`},
+		{Name: "a staged edit is no edit", Records: edit + result("1", "ok", `{"oldString":"two","newString":"","originalFile":"two","staged":true}`), Want: edited},
 		{Name: "a failed edit is no edit", Records: edit + failure("1", "not found"), Want: `did Edit (failed) "a" -> "not found"`},
 		{Name: "a deletion takes its line end",
 			Records: edit + result("1", "ok", `{"oldString":"two","newString":"","originalFile":"one\ntwo\n","structuredPatch":[{"lines":[" one","-two"]}]}`),

@@ -18,12 +18,13 @@ func (Host) Wiring(m wiring.Machine) wiring.Setup {
 			"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure",
 			"Stop", "SubagentStart", "SubagentStop", "PostCompact", "SessionEnd",
 		},
-		// Calls of our own tools must be in the log to tell whose session is "current".
-		Matchers: map[string]string{"PreToolUse": "Bash|PowerShell|mcp__mindlog__.*"},
-		Fields:   []wiring.Field{{Name: "type", Value: "command"}},
-		Timeout:  wiring.Field{Name: "timeout", Value: wiring.HookSeconds},
-		GitBash:  true,
-		BashPath: m.Getenv("CLAUDE_CODE_GIT_BASH_PATH"),
+		// Any MCP tool may write files, and calls of our own tell whose session is "current".
+		Matchers:       map[string]string{"PreToolUse": "Bash|PowerShell|mcp__.*"},
+		FormerMatchers: []string{"Bash|PowerShell|mcp__mindlog__.*"},
+		Fields:         []wiring.Field{{Name: "type", Value: "command"}},
+		Timeout:        wiring.Field{Name: "timeout", Value: wiring.HookSeconds},
+		GitBash:        true,
+		BashPath:       m.Getenv("CLAUDE_CODE_GIT_BASH_PATH"),
 	}
 	reasoning := &wiring.Reasoning{Key: "showThinkingSummaries", On: true, Off: false}
 	server := &wiring.Server{Table: "mcpServers", Fields: []wiring.Field{{Name: "type", Value: "stdio"}}}

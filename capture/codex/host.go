@@ -49,7 +49,10 @@ func inspectTool(h *adapt.Header, signal *capture.Signal) {
 	switch c := describe(h.Tool, h.Input, h.Dir); {
 	case c.Name == patchTool:
 		signal.Paths, signal.Snapshot = c.Paths, true
+	case c.Name != shellTool && h.Event == "PreToolUse":
+		adapt.Watch(signal, capture.ShellStarting, h.Tool, h.Input)
 	case c.Name != shellTool:
+		adapt.Watch(signal, capture.ShellEnded, h.Tool, h.Input)
 	case h.Event == "PreToolUse":
 		signal.Phase, signal.Command = capture.ShellStarting, c.Input
 	default:

@@ -92,9 +92,11 @@ func (Host) Inspect(data []byte) (capture.Signal, error) {
 		}
 	case "preToolUse":
 		inspectTool(&signal, p.tool(), capture.ShellStarting)
+		adapt.Watch(&signal, capture.ShellStarting, p.Text("tool_name"), p.args())
 	case "postToolUse", "postToolUseFailure":
 		signal.Brief = capture.BriefIfCompacted
 		inspectTool(&signal, p.tool(), capture.ShellEnded)
+		adapt.Watch(&signal, capture.ShellEnded, p.Text("tool_name"), p.args())
 	case "afterFileEdit":
 		inspectTool(&signal, p.tool(), "")
 	case "beforeSubmitPrompt", "afterAgentThought", "afterAgentResponse", "afterShellExecution", "preCompact", "sessionEnd":

@@ -47,8 +47,10 @@ func (Host) Inspect(payload []byte) (capture.Signal, error) {
 		signal.Phase, signal.Answer = capture.Stopping, finalAnswer(h.Transcript, h.Replies)
 	case h.Event == "BeforeTool" && class == event.Shell:
 		signal.Phase = capture.ShellStarting
+	case h.Event == "BeforeTool" && adapt.Watch(&signal, capture.ShellStarting, h.Tool, h.Input):
 	case h.Event == "AfterTool":
 		signal.Brief = capture.BriefIfCompacted
+		adapt.Watch(&signal, capture.ShellEnded, h.Tool, h.Input)
 		if class == event.Shell {
 			signal.Phase = capture.ShellEnded
 		} else if file := adapt.FileOf(h.Input); class == event.Editing && file != "" {

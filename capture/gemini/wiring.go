@@ -17,10 +17,11 @@ func (Host) Wiring(m wiring.Machine) wiring.Setup {
 	file := wiring.File{
 		Role: "settings", Path: filepath.Join(dir, "settings.json"),
 		Hooks: &wiring.Hooks{
-			Events:   []string{"SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "SessionEnd"},
-			Matchers: map[string]string{"BeforeTool": "run_shell_command"},
-			Fields:   []wiring.Field{{Name: "name", Value: wiring.Name}, {Name: "type", Value: "command"}},
-			Timeout:  wiring.Field{Name: "timeout", Value: wiring.HookSeconds * 1000},
+			Events:         []string{"SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "SessionEnd"},
+			Matchers:       map[string]string{"BeforeTool": "run_shell_command|mcp_.*"},
+			FormerMatchers: []string{"run_shell_command"},
+			Fields:         []wiring.Field{{Name: "name", Value: wiring.Name}, {Name: "type", Value: "command"}},
+			Timeout:        wiring.Field{Name: "timeout", Value: wiring.HookSeconds * 1000},
 		},
 		Server:  &wiring.Server{Table: "mcpServers"},
 		Refuses: []wiring.Extra{wiring.TrailingComma, wiring.BOM, wiring.UTF16},

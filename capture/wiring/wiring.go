@@ -73,6 +73,8 @@ type Hooks struct {
 	Flat   bool
 	// Matchers limit events to some tools.
 	Matchers map[string]string
+	// FormerMatchers are those that earlier releases wrote, which init brings up to date.
+	FormerMatchers []string
 	// Fields come before a handler's command, and Timeout after it. Timeouts
 	// replaces that value for some events.
 	Fields   []Field

@@ -94,3 +94,24 @@ func TestAServerWiredWithoutBriefIsBroughtUpToDate(t *testing.T) {
 	r.uninstall()
 	r.expectTree(before)
 }
+
+func TestInitBringsAnEarlierReleasesMatcherUpToDate(t *testing.T) {
+	r := newRig(t, nil)
+	before := r.tree()
+	r.init("claude-code")
+	current := r.read(claudeSettings)
+	r.replace(claudeSettings, "mcp__.*", "mcp__mindlog__.*")
+
+	var report HostReport
+	r.checkWiring(t.Context(), r.hosts()[0], &report)
+	if first := report.Findings[0]; first.Check != "matcher" || first.Level != wiring.Warning || !report.Wired {
+		t.Errorf("doctor reports %+v", report)
+	}
+
+	r.init("claude-code")
+	if got := r.read(claudeSettings); got != current {
+		t.Errorf("init left %s", got)
+	}
+	r.uninstall()
+	r.expectTree(before)
+}

@@ -29,7 +29,7 @@ func (m *Machine) checkWiring(ctx context.Context, h host, r *HostReport) bool {
 	found := m.inspect(h)
 	r.Findings = found.Findings
 
-	r.Wired = len(found.missing)+len(r.Findings) == 0
+	r.Wired = len(found.missing) == 0 && !slices.ContainsFunc(r.Findings, func(f wiring.Finding) bool { return f.Level == wiring.Problem })
 	switch {
 	case !found.wired():
 		if h.Installed {

@@ -79,11 +79,24 @@ func (t *hookTable) spelled(command string) bool {
 func (t *hookTable) claim(doc conf.Document, before earlier) []hook {
 	hooks, old := t.find(doc), t.find(before)
 	for i, h := range hooks {
-		alike := t.spelled(h.command) && h.matcher == t.Matchers[h.event] && slices.Contains(t.Events, h.event)
+		alike := t.spelled(h.command) && (h.matcher == t.Matchers[h.event] || t.outdated(h)) && slices.Contains(t.Events, h.event)
 		added := before.known && len(hooksOf(old, h.event)) == 0 && len(hooksOf(hooks, h.event)) == 1
 		hooks[i].byHand = !alike || !added && !hasExactly(h.handler, t.handler(h.event, h.command))
 	}
 	return hooks
+}
+
+// outdated reports whether a hook has the matcher of an earlier release.
+func (t *hookTable) outdated(h hook) bool {
+	return t.Matchers[h.event] != "" && slices.Contains(t.FormerMatchers, h.matcher)
+}
+
+// enough lists the matchers with which an event's hook does its main work.
+func (t *hookTable) enough(event string) []string {
+	if t.Matchers[event] == "" {
+		return []string{""}
+	}
+	return append([]string{t.Matchers[event]}, t.FormerMatchers...)
 }
 
 func hooksOf(hooks []hook, event string) []hook {
@@ -98,7 +111,8 @@ func (t *hookTable) narrowed(hooks []hook) (descriptions []string) {
 			matchers = append(matchers, strings.Split(h.matcher, "|")...)
 		}
 		lacks := func(matcher string) bool { return !slices.Contains(matchers, matcher) }
-		if len(matchers) > 0 && lacks("") && lacks("*") && lacks(".*") && slices.ContainsFunc(strings.Split(t.Matchers[event], "|"), lacks) {
+		covered := func(wanted string) bool { return !slices.ContainsFunc(strings.Split(wanted, "|"), lacks) }
+		if len(matchers) > 0 && lacks("") && lacks("*") && lacks(".*") && !slices.ContainsFunc(t.enough(event), covered) {
 			descriptions = append(descriptions, fmt.Sprintf("the %s hook runs only for %q, so other work does not reach it", event, strings.Join(matchers, "|")))
 		}
 	}
@@ -129,7 +143,16 @@ func (t *hookTable) missing(hooks []hook) []string {
 // may tie its user's trust to a hook's position.
 func (t *hookTable) wire(doc conf.Document, before earlier, e *edit) {
 	hooks, command := t.claim(doc, before), t.command()
+	for i, h := range hooks {
+		// A matcher that a person's hook shares would widen theirs too.
+		if !h.byHand && h.alone && t.outdated(h) {
+			hooks[i].matcher = t.Matchers[h.event]
+			doc.Set(hooks[i].matcher, slices.Concat(h.path[:3], []string{"matcher"})...)
+			e.step("have the %s hook run for %s", h.event, hooks[i].matcher)
+		}
+	}
 	e.warnings = append(e.warnings, t.narrowed(hooks)...)
+
 	var updated, surplus []string
 	for i, h := range slices.Backward(hooks) {
 		repeated := func(other hook) bool { return other.event == h.event && !other.byHand }
@@ -203,6 +226,10 @@ func (t *hookTable) inspect(doc conf.Document, found *inspection) {
 	hooks := t.find(doc)
 	for _, description := range t.narrowed(hooks) {
 		found.problem("matcher", description, "Remove the matcher, or remove that hook and run `mindlog init --host "+t.host+"`.")
+	}
+	if slices.ContainsFunc(hooks, t.outdated) {
+		found.Add(wiring.Warning, "matcher", found.file+": its hooks were wired by an earlier release, and miss the edits of MCP tools",
+			"Run `mindlog init --host "+t.host+"`.")
 	}
 	for _, h := range hooks {
 		found.handlers = append(found.handlers, wiring.Hook{Event: h.event, Path: h.path})
