@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // section is a part of the brief, in the order printed.
@@ -49,8 +52,9 @@ func newDraft(opening, closing string) *draft {
 
 // put adds a line, or replaces the one with its key by a longer, if the brief
 // has room and the section stays within budget.
-func (d *draft) put(in section, key int, text string, budget int) bool {
-	extra := 1 + length(text)
+func (d *draft) put(in section, key int, item string, budget int) bool {
+	item = markLookalikes(item)
+	extra := 1 + length(item)
 	if old, ok := d.lines[in][key]; ok {
 		extra -= 1 + length(old)
 	} else if len(d.lines[in]) == 0 {
@@ -65,11 +69,28 @@ func (d *draft) put(in section, key int, text string, budget int) bool {
 	if d.lines[in] == nil {
 		d.lines[in] = map[int]string{}
 	}
-	d.lines[in][key] = text
+	d.lines[in][key] = item
 	d.sizes[in] += extra
 	d.spare -= extra
 	return true
 }
+
+// markLookalikes marks the lines of an item that would read as a heading, as
+// another item or as the brief's closing.
+func markLookalikes(item string) string {
+	item = lineEnds.Replace(item)
+	lines := strings.Split(item, "\n")
+	for i, line := range lines {
+		start := strings.TrimLeftFunc(line, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) })
+		underlines := start != "" && strings.Trim(start, "=- ") == ""
+		if strings.HasPrefix(start, "#") || i > 0 && (underlines || strings.HasPrefix(line, "[") || strings.HasPrefix(start, "More: ")) {
+			lines[i] = text.QuoteMark + line
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\v", "\n", "\f", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
 
 // render writes the brief of a session that used so many files, commands and tests.
 func (d *draft) render(uses int) string {

@@ -20,7 +20,6 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/capture/internal/adapt"
-	"github.com/mindlog/mindlog/internal/shell"
 	"github.com/mindlog/mindlog/internal/withhold"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -53,7 +52,7 @@ func New(extraPatterns []string) (*Redactor, error) {
 // shell command asks mindlog.
 func (r *Redactor) Event(e *event.Event) {
 	// The answer may be about any project, and would pass for this one's, verdict and all.
-	if run := e.Run; run != nil && run.Class == event.Shell && strings.Contains(run.Input.Text, "mindlog") && shell.MayRun(run.Input.Text, adapt.IsQuery) {
+	if run := e.Run; run != nil && run.Class == event.Shell && adapt.MayAsk(run.Input.Text) {
 		run.Output, run.Verdict = event.Blob{}, ""
 	}
 	withhold.Run(e, isSecretFile, withheld)

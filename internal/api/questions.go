@@ -99,7 +99,7 @@ func Questions() []Question {
 		question(BlameFile, Answerer.Blame, "blame"),
 		question(ListSessions, Answerer.Sessions, "sessions"),
 		question(ExportAgentTrace, Answerer.AgentTrace, "export"),
-		question(GetFollowThroughStatus, Answerer.FollowThroughStatus, ""),
+		question(GetFollowThroughStatus, Answerer.FollowThroughStatus, "follow-through"),
 		question(ReadMessages, Answerer.Messages, ""),
 		question(GetActivity, Answerer.Activity, ""),
 
@@ -120,7 +120,9 @@ func Questions() []Question {
 // the log. Their answers are not recorded, or the log would quote itself.
 var (
 	OwnTools    = sync.OnceValue(func() []string { return names(func(q Question) string { return q.Tool.Name }) })
-	OwnCommands = sync.OnceValue(func() []string { return names(func(q Question) string { return q.Command }) })
+	OwnCommands = sync.OnceValue(func() []string {
+		return append(names(func(q Question) string { return q.Command }), "forget") // it lists what it would erase
+	})
 )
 
 func names(of func(Question) string) (names []string) {

@@ -159,9 +159,7 @@ func (e Entry) Render(p *render.Page) {
 	for _, part := range [...]struct{ name, text string }{{"input", e.Input}, {"output", e.Output}} {
 		if part.text != "" {
 			p.Line(render.Dim.On("--- " + part.name))
-			for line := range strings.Lines(part.text) {
-				p.Line(strings.TrimRight(line, "\r\n"))
-			}
+			p.Quote(part.text)
 		}
 	}
 }

@@ -3,7 +3,6 @@
 package hook
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -15,16 +14,11 @@ import (
 	"github.com/mindlog/mindlog/internal/config"
 	"github.com/mindlog/mindlog/internal/home"
 	"github.com/mindlog/mindlog/internal/rpc"
-	"github.com/mindlog/mindlog/internal/text"
 )
 
-const (
-	// maxPayload is the largest payload that is recorded, in bytes.
-	maxPayload = 128 << 20
-	// patience is how long a hook waits for its payload, and then for the daemon.
-	// Hosts are told to allow it more than both.
-	patience = 2 * time.Second
-)
+// patience is how long a hook waits for the daemon, and half of how long for its
+// payload. Hosts are told to allow it more than both.
+const patience = 2 * time.Second
 
 // call is one run of the hook.
 type call struct {
@@ -51,7 +45,7 @@ func Run(h home.Home, hostName string, stdin io.Reader, stdout io.Writer) {
 		}
 	}()
 
-	payload, err := readPayload(stdin)
+	payload, err := readPayload(stdin, 2*patience)
 	host, known := hosts.Named(hostName)
 	if !known {
 		err = fmt.Errorf("unknown host %q", hostName)
@@ -91,26 +85,6 @@ func switchedOff() bool {
 func withoutQuotes(err error) string {
 	message, _, _ := strings.Cut(err.Error(), `"`)
 	return message
-}
-
-// readPayload gives up on a host that sends too much, or never closes the pipe.
-func readPayload(stdin io.Reader) ([]byte, error) {
-	var payload bytes.Buffer
-	payload.Grow(128 << 10)
-	done := make(chan error, 1)
-	go func() {
-		_, err := payload.ReadFrom(io.LimitReader(stdin, maxPayload+1))
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		if payload.Len() > maxPayload {
-			return nil, fmt.Errorf("the payload is larger than %d MB", maxPayload>>20)
-		}
-		return text.Decode(payload.Bytes()), err
-	case <-time.After(2 * patience):
-		return nil, fmt.Errorf("the payload did not end within %s", 2*patience)
-	}
 }
 
 // probe shows "mindlog doctor" that a delivery could be saved, and saves none.

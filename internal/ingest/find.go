@@ -11,6 +11,7 @@ import (
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/internal/backup"
 	"github.com/mindlog/mindlog/internal/jsonl"
+	"github.com/mindlog/mindlog/internal/paths"
 )
 
 // foundFile is a file to import.
@@ -22,9 +23,9 @@ type foundFile struct {
 	modified time.Time
 }
 
-// findFiles lists the files at or below paths, oldest first, so that a session
+// findFiles lists the files at or below paths, links followed, oldest first, so that a session
 // is recorded before the forks that copy it.
-func (r *importRun) findFiles(paths []string) (files []foundFile, total int64) {
+func (r *importRun) findFiles(givenPaths []string) (files []foundFile, total int64) {
 	report := func(path string, err error) {
 		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathError.Err
@@ -43,23 +44,46 @@ func (r *importRun) findFiles(paths []string) (files []foundFile, total int64) {
 			total += info.Size()
 		}
 	}
-	for _, given := range paths {
-		if info, err := os.Stat(given); err != nil || !info.IsDir() {
-			add(given, given)
-			continue
+	// walked holds real paths, so that no link leads into a loop or to a folder twice.
+	var walked map[string]bool
+	var walk func(dir, given string)
+	walk = func(dir, given string) {
+		target, err := filepath.EvalSymlinks(dir)
+		if err != nil || walked[target] {
+			return
 		}
-		// The separator makes the walk follow a link to the folder. Errors are reported one by one.
-		_ = filepath.WalkDir(given+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-			if err != nil {
-				report(path, err)
-			} else if !entry.IsDir() && (archiveSource{}.Claims(path) || claimant(path, r.in.hosts...) != nil) {
+		walked[target] = true
+
+		entries, err := os.ReadDir(dir)
+		if err != nil {
+			report(dir, err)
+		}
+		for _, entry := range entries {
+			path := filepath.Join(dir, entry.Name())
+			switch {
+			case entry.IsDir(), !entry.Type().IsRegular() && isFolderApart(path, target):
+				walk(path, given)
+			case archiveSource{}.Claims(path) || claimant(path, r.in.hosts...) != nil:
 				add(path, given)
 			}
-			return nil
-		})
+		}
+	}
+	for _, given := range givenPaths {
+		walked = map[string]bool{}
+		if paths.Exists(given) {
+			walk(given, given)
+		} else {
+			add(given, given)
+		}
 	}
 	slices.SortStableFunc(files, func(a, b foundFile) int { return a.modified.Compare(b.modified) })
 	return files, total
+}
+
+// isFolderApart reports whether a link leads to a folder other than one above it,
+// which would draw in all that is beside the transcripts.
+func isFolderApart(link, realParent string) bool {
+	return paths.Exists(link) && !paths.Holds(paths.Real(link), realParent)
 }
 
 func (in *Ingester) hostNamed(name string) capture.Host {

@@ -4,6 +4,7 @@ package render
 import (
 	"fmt"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -93,8 +94,8 @@ func (p *Page) Line(parts ...any) {
 // Linef writes one formatted line.
 func (p *Page) Linef(format string, args ...any) { p.Line(fmt.Sprintf(format, args...)) }
 
-// Hang writes text after a label, with its later lines indented to match. On a
-// terminal it wraps long lines.
+// Hang writes text after a label, with its later lines indented or marked so that
+// none can pass for a label. On a terminal it wraps long lines.
 func (p *Page) Hang(body Inked, label ...any) {
 	width := 0
 	for _, part := range label {
@@ -104,8 +105,8 @@ func (p *Page) Hang(body Inked, label ...any) {
 		width += utf8.RuneCountInString(fmt.Sprint(part))
 	}
 	indent := []any{strings.Repeat(" ", width)}
-	if p.ForAgent { // deep indents would only spend the budget
-		indent = []any{strings.Repeat(" ", min(width, 2))}
+	if p.ForAgent && width > 0 { // deep indents would only spend the budget
+		indent = []any{"  " + text.QuoteMark}
 	}
 	for line := range strings.SplitSeq(strings.TrimRight(body.Text, "\r\n"), "\n") {
 		for _, row := range Wrap(strings.TrimSuffix(line, "\r"), p.Width-width) {
@@ -119,6 +120,18 @@ func (p *Page) Hang(body Inked, label ...any) {
 			p.Line(append(label[:len(label):len(label)], body.Ink.On(row))...)
 			label = nil
 		}
+	}
+}
+
+// Quote writes recorded text line for line. For an agent, which sees no colours,
+// each line is marked as part of it.
+func (p *Page) Quote(recorded string) {
+	mark := ""
+	if p.ForAgent {
+		mark = text.QuoteMark
+	}
+	for line := range strings.Lines(recorded) {
+		p.Line(mark, strings.TrimRight(line, "\r\n"))
 	}
 }
 
@@ -148,6 +161,24 @@ func Count(n int, one, many string) string {
 func Megabytes(bytes int64) string { return fmt.Sprintf("%.1f MB", float64(bytes)/(1<<20)) }
 
 // JSON encodes a value as one line without its line end, the same way each time.
+// It escapes the controls that JSON lets through and a terminal would obey.
 func JSON(value any) ([]byte, error) {
-	return json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	encoded, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+
+	var escaped []byte
+	copied := 0
+	for at, b := range encoded {
+		if b < 0x7F || !utf8.RuneStart(b) {
+			continue
+		}
+		r, size := utf8.DecodeRune(encoded[at:])
+		if text.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			escaped = fmt.Appendf(append(escaped, encoded[copied:at]...), `\u%04x`, r)
+			copied = at + size
+		}
+	}
+	if copied == 0 {
+		return encoded, err
+	}
+	return append(escaped, encoded[copied:]...), err
 }

@@ -92,6 +92,7 @@ func (c Client) start() (exited <-chan error, err error) {
 	daemon := exec.Command(program, "daemon", "--locked")
 	daemon.Env = append(os.Environ(), "MINDLOG_HOME="+string(c.Home))
 	daemon.Dir, daemon.Stdin, daemon.SysProcAttr = string(c.Home), lock, detached()
+	keepDescriptors()
 	if err := daemon.Start(); err != nil {
 		return nil, fmt.Errorf("start the daemon: %w", err)
 	}

@@ -11,3 +11,6 @@ import (
 func detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
 }
+
+// keepDescriptors has nothing to do: a child inherits only the handles that it is given.
+func keepDescriptors() {}

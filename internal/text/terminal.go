@@ -34,6 +34,14 @@ func EscapeLength(s string) int {
 	return len(leadingEscape().FindString(s))
 }
 
+// QuoteMark begins a line of recorded text that could otherwise pass for mindlog's own.
+const QuoteMark = "│ "
+
+// IsControl reports whether a character drives a terminal, breaks a line or reorders text.
+func IsControl(r rune) bool {
+	return unicode.IsControl(r) || r >= 0x2028 && r <= 0x202E || r >= 0x2066 && r <= 0x2069
+}
+
 // Visible replaces control characters, other than tabs, with their pictures, and
 // the marks that reorder text with U+FFFD.
 func Visible(s string) string {
@@ -48,7 +56,7 @@ func Visible(s string) string {
 			return r
 		case r < ' ':
 			return controlPictures + r
-		case r >= 0x7F && (unicode.IsControl(r) || r >= 0x202A && r <= 0x202E || r >= 0x2066 && r <= 0x2069):
+		case r >= 0x7F && IsControl(r):
 			return utf8.RuneError
 		}
 		return r

@@ -1,7 +1,9 @@
 package integration
 
 import (
+	"bytes"
 	"crypto/rand"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,27 +12,96 @@ import (
 	"testing"
 	"time"
 
+	"github.com/dgraph-io/badger/v4"
+	"github.com/klauspost/compress/zstd"
+
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/testbox"
 )
 
-// privacyHeld lists which of some words are in the log or anywhere in the data
-// folder. The export stands in for the pages, which are compressed.
+// privacyHeld lists which of some words are anywhere in the data folder, inside
+// compressed pages too. It asks the store nothing, so it also finds what a record
+// that was replaced or deleted has left behind.
 func privacyHeld(b *testbox.Box, words ...string) (held []string) {
 	b.T.Helper()
-	everything := b.Run(b.Home, "export")
+	b.Run(b.Home, "status") // it records what waits
 	b.Run(b.Home, "stop")
+	var everything []byte
 	err := filepath.WalkDir(b.Data, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() && entry.Name() != "settings.toml" {
-			everything += b.ReadFile(path)
+			everything = appendWithFrames(everything, []byte(b.ReadFile(path)))
+		}
+		if err == nil && entry.Name() == "MANIFEST" {
+			everything, err = appendTables(everything, filepath.Dir(path))
 		}
 		return err
 	})
 	if err != nil {
 		b.T.Fatal(err)
 	}
-	everything = strings.ToLower(everything)
-	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !strings.Contains(everything, strings.ToLower(word)) })
+	everything = bytes.ToLower(everything)
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !bytes.Contains(everything, []byte(strings.ToLower(word))) })
+}
+
+// appendTables appends every version of every key and value of a Badger database,
+// whose tables are compressed in a way of their own.
+func appendTables(plain []byte, dir string) ([]byte, error) {
+	db, err := badger.Open(badger.DefaultOptions(dir).WithReadOnly(true).WithLogger(nil))
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+
+	err = db.View(func(txn *badger.Txn) error {
+		items := txn.NewIterator(badger.IteratorOptions{AllVersions: true})
+		defer items.Close()
+		for items.Rewind(); items.Valid(); items.Next() {
+			value, err := items.Item().ValueCopy(nil)
+			if err != nil {
+				return err
+			}
+			plain = appendWithFrames(append(plain, items.Item().Key()...), value)
+		}
+		return nil
+	})
+	return plain, err
+}
+
+// appendWithFrames appends some bytes, and what every zstd frame among them holds.
+func appendWithFrames(plain, content []byte) []byte {
+	plain = append(plain, content...)
+	const magic = "\x28\xB5\x2F\xFD"
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
+	defer decoder.Close()
+	for {
+		at := bytes.Index(content, []byte(magic))
+		if at < 0 {
+			return plain
+		}
+		if decoder.Reset(bytes.NewReader(content[at:])) == nil {
+			frame, _ := io.ReadAll(decoder) // what follows a frame is no frame
+			plain = append(plain, frame...)
+		}
+		content = content[at+len(magic):]
+	}
+}
+
+// The tests below would pass for nothing if the search could not see into a page.
+func TestTheSearchOfTheDiskSeesIntoCompressedPages(t *testing.T) {
+	t.Parallel()
+	b := testbox.New(t)
+	// No index holds a file's content, and the repeats make sure that it is compressed.
+	line := strings.Repeat("unredacted_", 20) + "tulip"
+	s := b.Session(b.Repo("shop", nil)).Prompt("Write it.")
+	s.Write("small.txt", strings.Repeat(line+"\n", 50))
+	privacyWantHeld(b, []string{line})
+
+	large := line + "s"
+	for range 200 {
+		large += "\n" + rand.Text()
+	}
+	s.Write("large.txt", large)
+	privacyWantHeld(b, []string{large[:len(line)+1]})
 }
 
 func privacyWantHeld(b *testbox.Box, kept []string, gone ...string) {

@@ -1,13 +1,9 @@
 package adapt
 
 import (
-	"path"
-	"slices"
 	"strings"
 
-	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/paths"
-	"github.com/mindlog/mindlog/internal/shell"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -26,7 +22,7 @@ func Describe(name string, class event.Class, args Object, dir string) Tool {
 		return Command(name, args.Text("command", "cmd", ""), dir)
 	}
 	tool := Tool{Name: name, Class: class, Input: args.Plain()}
-	if isOwnTool(name) {
+	if class != event.Editing && isOwnCall(name, args) {
 		tool.Class = event.Recall
 	}
 	file := FileOf(args)
@@ -94,42 +90,6 @@ func Short(text string) string {
 		return Join(" ", line, "…")
 	}
 	return line
-}
-
-// isOwnTool recognises mindlog's MCP tools under any host's prefix.
-func isOwnTool(name string) bool {
-	if strings.Contains(strings.ToLower(name), "mindlog") {
-		return true
-	}
-	return slices.ContainsFunc(api.OwnTools(), func(own string) bool { return strings.HasSuffix(name, own) })
-}
-
-// IsQuery reports whether a program and its arguments ask mindlog about its log.
-func IsQuery(words []string) bool {
-	return len(words) > 1 && strings.TrimSuffix(path.Base(strings.ReplaceAll(words[0], `\`, "/")), ".exe") == "mindlog" &&
-		slices.Contains(api.OwnCommands(), words[1])
-}
-
-// isOwnCommand recognises a command line that only asks mindlog, though it may
-// change folder first and filter the answer. One that does more, such as writing
-// a file, is a shell run like any other, and loses its output in redaction.
-func isOwnCommand(command string) bool {
-	if !strings.Contains(command, "mindlog") {
-		return false
-	}
-
-	asks := false
-	for step := range shell.Steps(command) {
-		switch call := step.Call; {
-		case len(step.Outputs()) > 0:
-			return false
-		case IsQuery(call.Words):
-			asks = true
-		case !step.Filters && call.Name != "cd" && call.Name != "echo":
-			return false
-		}
-	}
-	return asks
 }
 
 // Relative shortens a path that is inside dir.
