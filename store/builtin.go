@@ -17,6 +17,8 @@ type Hit struct {
 	// bytes in it that match.
 	Snippet string
 	Marks   [][2]int
+	// Like are the entries that Query.Fold has folded into this one, best first.
+	Like []Record
 }
 
 // Found is the answer to a Query.
@@ -25,6 +27,8 @@ type Found struct {
 	Hits []Hit
 	// Guessed lists the words that occur nowhere, for which similar ones were searched.
 	Guessed []string
+	// Missing lists those that occur nowhere and are like none, and Known the others.
+	Missing, Known []string
 	// Partial means that the search for a phrase gave up before the last candidate.
 	Partial bool
 	// Cut means that only the beginning of the query was used.
@@ -36,10 +40,14 @@ type Found struct {
 func (v *View) Search(ctx context.Context, query Query) (found Found, err error) {
 	err = v.Use(ctx, builtin.Text, func(index projection.Index, log projection.Log) error {
 		results, err := builtin.Find(ctx, index, log, query)
-		found = Found{Guessed: results.Guessed, Partial: results.Partial, Cut: results.Cut}
+		found = Found{Guessed: results.Guessed, Missing: results.Missing, Known: results.Known, Partial: results.Partial, Cut: results.Cut}
 		for _, hit := range results.Hits {
 			record := Record{hit.Entry.Event, hit.Entry.Position}
-			found.Hits = append(found.Hits, Hit{record, hit.Snippet.Text, hit.Snippet.Marks})
+			var like []Record
+			for _, other := range hit.Like {
+				like = append(like, Record{other.Entry.Event, other.Entry.Position})
+			}
+			found.Hits = append(found.Hits, Hit{record, hit.Snippet.Text, hit.Snippet.Marks, like})
 		}
 		return err
 	})

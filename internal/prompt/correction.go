@@ -8,9 +8,6 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// HandedPlan opens the prompt with which a host hands a plan to a cleared context.
-const HandedPlan = "Implement the following plan:"
-
 // The vocabulary of corrections, as wordsOf spells it. A bar separates phrases.
 const (
 	// hesitations may come before an objection.
@@ -31,11 +28,6 @@ const (
 // objectionsWithoutSpaces are objections in scripts that wordsOf cannot split.
 var objectionsWithoutSpaces = []string{"不对", "不是", "不要", "错了", "違います", "違う", "ちがう", "そうではなく", "아니"}
 
-// IsPlan reports whether a prompt is the agent's own plan, which a person approved.
-func IsPlan(prompt string) bool {
-	return strings.HasPrefix(prompt, ApprovedPlan) || strings.HasPrefix(prompt, HandedPlan)
-}
-
 // Precedes reports whether an event shows what the agent was doing when a prompt came.
 func Precedes(e *event.Event) bool {
 	return e.Agent == "" && (e.Kind == event.Thought || e.Kind == event.Said || e.Kind == event.Did ||
@@ -45,7 +37,8 @@ func Precedes(e *event.Event) bool {
 // IsCorrection reports whether a person said these words in rejecting, interrupting or
 // correcting the agent. Before is the session's last event that Precedes them, or nil.
 func IsCorrection(heard, before *event.Event) bool {
-	if heard.Kind != event.Heard || before == nil || heard.Cause == event.Answered || IsCommand(heard.Text) || IsPlan(heard.Text) {
+	_, isPlan := Plan(heard.Text)
+	if heard.Kind != event.Heard || before == nil || heard.Cause == event.Answered || IsCommand(heard.Text) || isPlan {
 		return false
 	}
 	const opening = 240

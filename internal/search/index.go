@@ -29,6 +29,7 @@ type Document struct {
 	// Replaces is the position of an earlier record of the same event, or 0.
 	Replaces         uint64
 	Kind             event.Kind
+	Use              Use
 	At               time.Time
 	Project, Session string
 	Texts            []string
@@ -59,13 +60,13 @@ func (x *Index) Add(d Document) {
 	if x.tail.end() == maxDocs-1 {
 		return
 	}
-	kind := slices.Index(kinds[:], d.Kind)
-	if kind < 0 || len(d.Texts) == 0 && d.Replaces == 0 {
+	number := slices.IndexFunc(categories[:], func(c category) bool { return c.kind == d.Kind && c.use == d.Use })
+	if number < 0 || len(d.Texts) == 0 && d.Replaces == 0 {
 		return
 	}
 	r := x.tail.add(row{
 		position: d.Position, replaces: d.Replaces, at: d.At.UnixMilli(),
-		thread: threadKey{d.Project, d.Session}, kind: uint8(kind),
+		thread: threadKey{d.Project, d.Session}, category: uint8(number),
 	}, d.Texts)
 	if x.table != nil {
 		x.table.add(r)

@@ -3,8 +3,8 @@ package search
 import (
 	"strings"
 	"sync"
+	"unicode/utf8"
 
-	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
 	"github.com/blevesearch/snowballstem/italian"
 )
@@ -14,19 +14,18 @@ func stem(folded string) string {
 	if base, ok := irregular()[folded]; ok {
 		folded = base
 	}
-	if len(folded) < 4 || !isPlainWord(folded) {
+	switch {
+	case len(folded) < 4:
+		return folded
+	case folded[0] >= utf8.RuneSelf:
+		return stemByScript(folded)
+	case !isPlainWord(folded):
 		return folded
 	}
-	env := snowballstem.NewEnv(folded)
-	english.Stem(env)
-	return env.Current()
+	return stemmer(english.Stem).apply(folded)
 }
 
-func stemItalian(folded string) string {
-	env := snowballstem.NewEnv(folded)
-	italian.Stem(env)
-	return env.Current()
-}
+func stemItalian(folded string) string { return stemmer(italian.Stem).apply(folded) }
 
 func isPlainWord(folded string) bool {
 	for i := range len(folded) {
@@ -82,6 +81,13 @@ var englishStopWords = wordSet(`
 	shouldn so some such t than that the their theirs them themselves then there these they this those
 	to too us ve very was wasn we were weren what when where which while who whom whose why will with
 	would wouldn you your yours yourself`)
+
+var russianStopWords = wordSet(`
+	а бы был была были было в вы где для до же за зачем и из или к как когда ли мы на не но о об он она они от по почему
+	при с так то у уже что эта это этот я`)
+
+// questionWords open a query that asks, and so quotes nothing.
+var questionWords = wordSet(`how what when where which who why did do does is are was were have has`)
 
 // italianMarkers are the Italian stop words that are rare in English and in
 // code. One of them makes a query Italian.

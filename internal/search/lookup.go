@@ -25,6 +25,8 @@ type lookup struct {
 	tail     *tail
 	// inScope marks the threads of the projects that are searched.
 	inScope []bool
+	// spoken are the languages that something in scope is said in.
+	spoken  []language
 	guessed int
 	err     error
 }
@@ -61,8 +63,41 @@ func (l *lookup) termsWith(prefix string) []string {
 type source struct {
 	clause
 	postings []posting
+	// forms are the terms of its word in other languages.
+	forms []string
 	// guessed means that terms are not the query's own.
 	guessed bool
+}
+
+// withEveryWord lists the documents that have all a query's words. The stop words,
+// whose lists are long, count only while more than a few documents are left.
+func (l *lookup) withEveryWord(sources []source, stopTerms []string, few int) (all []posting) {
+	for _, s := range sources {
+		switch {
+		case s.written == "" && !s.required:
+		case all == nil:
+			all = slices.Clone(s.postings)
+		default:
+			all = intersect(all, s.postings)
+		}
+	}
+	for _, term := range stopTerms {
+		if len(all) > few {
+			all = intersect(all, l.postings(term))
+		}
+	}
+	return all
+}
+
+// findLanguages sets spoken.
+func (l *lookup) findLanguages() {
+	tags := make([]string, len(languages))
+	for i, language := range languages {
+		tags[i] = language.tag
+	}
+	for _, found := range l.known(slices.Clone(tags)) {
+		l.spoken = append(l.spoken, languages[slices.Index(tags, found.terms[0])])
+	}
 }
 
 // resolve finds a clause's documents. For a word that the project does not
@@ -77,6 +112,13 @@ func (l *lookup) resolve(c clause, italian bool) source {
 	letters := []rune(c.typed)
 	if len(letters) < 4 || c.stop {
 		return s
+	}
+	for _, language := range l.spoken {
+		form := language.term(c.written)
+		if postings := l.postings(form); c.written != "" && len(postings) > 0 {
+			s.forms = append(s.forms, form)
+			s.postings = union(s.postings, slices.DeleteFunc(postings, func(p posting) bool { return countIn(s.postings, p.doc()) > 0 }))
+		}
 	}
 	if italian {
 		s.include(l.known(l.italianForms(c.typed)))

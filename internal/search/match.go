@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // windowSize is how close, in bytes, words must be to count as together.
@@ -20,8 +21,11 @@ type matcher struct {
 	// openings marks their first two bytes. They spare most tokens the stemmer.
 	beginnings []string
 	openings   [1 << 10]bool
-	tokens     map[string]int
-	tokenizer  tokenizer
+	// prefixed means that a term is of a script whose stemmer takes prefixes off too.
+	prefixed  bool
+	spoken    []language
+	tokens    map[string]int
+	tokenizer tokenizer
 }
 
 func opening[T string | []byte](text T) int {
@@ -31,8 +35,8 @@ func opening[T string | []byte](text T) int {
 	return (int(text[0])*31 + int(text[1])) % (1 << 10)
 }
 
-func newMatcher(q query, sources []source, rarity []float32) *matcher {
-	m := &matcher{query: q, terms: map[string]int{}, tokens: map[string]int{}}
+func newMatcher(q query, sources []source, rarity []float32, spoken []language) *matcher {
+	m := &matcher{query: q, spoken: spoken, terms: map[string]int{}, tokens: map[string]int{}}
 	for i, s := range sources {
 		for _, term := range s.terms {
 			if _, known := m.terms[term]; known || len(s.postings) == 0 {
@@ -49,6 +53,12 @@ func newMatcher(q query, sources []source, rarity []float32) *matcher {
 			if root, ok := strings.CutSuffix(term, "ble"); ok { // -bility becomes -ble
 				m.expect(root + "bil")
 			}
+			m.prefixed = m.prefixed || strings.ContainsFunc(term, func(r rune) bool { return unicode.In(r, unicode.Arabic, unicode.Tamil) })
+		}
+		for _, form := range s.forms {
+			m.terms[form] = m.terms[s.terms[0]]
+			root := form[tagLength:]
+			m.expect(root[:max(len(root)-2, min(len(root), 2))])
 		}
 	}
 	for form, term := range irregularTerms() {
@@ -79,6 +89,16 @@ type passage struct {
 	closeness float32
 	// literal means that the passage repeats the query as it was typed.
 	literal bool
+}
+
+// quotation finds the query as it was typed.
+func (m *matcher) quotation(texts []string) (passage, bool) {
+	for _, text := range texts {
+		if found, ok := findPhrase(text, m.literal); ok {
+			return passage{text: text, span: found, words: []occurrence{{span: found}}, closeness: 1, literal: true}, true
+		}
+	}
+	return passage{}, false
 }
 
 // match finds the best passage, and reports whether the texts have every phrase.
@@ -125,10 +145,10 @@ func (m *matcher) bestIn(text string) passage {
 		if best.closeness > complete && t.start > best.end+windowSize {
 			return false
 		}
-		if !m.openings[opening(t.text)] {
+		if !m.openings[opening(t.text)] && !m.prefixed {
 			return true
 		}
-		term := m.termOf(t.text)
+		term := m.termOf(t.text, text[t.start:t.end])
 		if term < 0 {
 			return true
 		}
@@ -153,15 +173,19 @@ func (m *matcher) bestIn(text string) passage {
 }
 
 // termOf gives the number of a token's term, or -1.
-func (m *matcher) termOf(folded []byte) int {
-	if !slices.ContainsFunc(m.beginnings, func(beginning string) bool {
+func (m *matcher) termOf(folded []byte, written string) int {
+	if !m.prefixed && !slices.ContainsFunc(m.beginnings, func(beginning string) bool {
 		return len(folded) >= len(beginning) && string(folded[:len(beginning)]) == beginning
 	}) {
 		return -1
 	}
 	term, known := m.tokens[string(folded)]
 	if !known {
-		if term, known = m.terms[stem(string(folded))]; !known {
+		term, known = m.terms[stem(string(folded))]
+		for i := 0; i < len(m.spoken) && !known; i++ {
+			term, known = m.terms[m.spoken[i].term(written)]
+		}
+		if !known {
 			term = -1
 		}
 		m.tokens[string(folded)] = term

@@ -86,3 +86,8 @@ func dateWords(question string) []string {
 	}
 	return words
 }
+
+// namesTime reports whether a word may be a part of a date.
+func namesTime(word string) bool {
+	return asciiClass[word[0]] == digit || periodIn("1 "+word, time.Time{}) != period{}
+}

@@ -152,3 +152,12 @@ func union(a, b []posting) []posting {
 	}
 	return append(append(merged, a...), b...)
 }
+
+// countIn is how often a list has a document.
+func countIn(list []posting, doc uint32) uint32 {
+	at, _ := slices.BinarySearch(list, newPosting(doc, 0))
+	if at == len(list) || list[at].doc() != doc {
+		return 0
+	}
+	return list[at].count()
+}

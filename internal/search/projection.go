@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mindlog/mindlog/internal/commits"
+	"github.com/mindlog/mindlog/internal/shell"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 	"github.com/mindlog/mindlog/store/projection"
 )
@@ -17,7 +20,7 @@ type textProjection struct{}
 func (textProjection) Name() string { return "text" }
 
 // Version changes with the layout and with the way that texts become terms.
-func (textProjection) Version() int { return 1 }
+func (textProjection) Version() int { return 2 }
 
 func (textProjection) Open(keys projection.Keys) (projection.Index, error) {
 	index, err := Open(keys)
@@ -30,25 +33,23 @@ type buffer struct{ *Index }
 func (b buffer) Add(log projection.Log, r *projection.Record) error {
 	b.Index.Add(Document{
 		Position: r.Position, Replaces: r.Replaces,
-		Kind: r.Kind, At: r.At, Project: r.Project, Session: r.Session, Texts: searchable(log, &r.Event),
+		Kind: r.Kind, Use: useOf(log, &r.Event), At: r.At, Project: r.Project, Session: r.Session, Texts: searchable(log, &r.Event),
 	})
 	return nil
 }
 
 // Find answers a request from the open Projection, with each hit's Entry set.
 func Find(ctx context.Context, index projection.Index, log projection.Log, request Request) (Results, error) {
-	loader := &entryLoader{log: log, entries: map[uint64]projection.Record{}, taken: map[string]bool{}}
+	loader := &entryLoader{log: log, keep: request.Keep, entries: map[uint64]projection.Record{}, taken: map[string]bool{}}
 	results, err := index.(buffer).Search(ctx, request, loader)
-	for i, hit := range results.Hits {
-		entry := loader.entries[hit.Position]
-		results.Hits[i].Entry = &entry
-	}
+	loader.setEntries(results.Hits)
 	return results, err
 }
 
 // An entryLoader reads the candidates of one search.
 type entryLoader struct {
-	log projection.Log
+	log  projection.Log
+	keep func(*projection.Record) bool
 	// last is the entry that the latest candidate stands for.
 	last projection.Record
 	// entries holds each result by its candidate's position, and taken their ids.
@@ -62,7 +63,7 @@ func (l *entryLoader) Texts(position uint64) []string {
 	if ok && record.Edit != nil {
 		l.last, ok = l.log.Event(record.Edit.Did)
 	}
-	if !ok || l.last.LacksCall() || l.taken[l.last.ID] {
+	if !ok || l.last.LacksCall() || l.taken[l.last.ID] || l.keep != nil && !l.keep(&l.last) {
 		return nil
 	}
 	return searchable(l.log, &record.Event)
@@ -71,6 +72,39 @@ func (l *entryLoader) Texts(position uint64) []string {
 func (l *entryLoader) Accept(position uint64) {
 	l.entries[position] = l.last
 	l.taken[l.last.ID] = true
+}
+
+func (l *entryLoader) setEntries(hits []Hit) {
+	for i := range hits {
+		hits[i].Entry = new(l.entries[hits[i].Position])
+		l.setEntries(hits[i].Like)
+	}
+}
+
+// lookingTools are parts of the names that hosts give to tools that list, search or fetch.
+var lookingTools = []string{"grep", "glob", "search", "list_", "read_", "fetch"}
+
+func useOf(log projection.Log, e *event.Event) Use {
+	switch run := e.Run; {
+	case e.Kind != event.Did || run == nil:
+		return 0
+	case run.Verdict == event.Fail, run.Status == event.Failed && !run.Output.Empty():
+		return Failure
+	case run.Class == event.Editing:
+		return Rewrite
+	case run.Class == event.Reading, text.ContainsAny(strings.ToLower(run.Tool), lookingTools...):
+		return Dump
+	case run.Class != event.Shell:
+		return 0
+	case run.Status != event.Failed && onlyLooks(log.Text(run.Input)):
+		return Dump
+	}
+	return Command
+}
+
+func onlyLooks(command string) bool {
+	purpose := shell.PurposeOf(command)
+	return purpose.Quotes && !purpose.Opaque && len(purpose.Checks) == 0 && commits.Messages(command) == nil
 }
 
 // searchable lists the texts by which an event can be found, the best for a

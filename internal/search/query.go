@@ -1,10 +1,13 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // These bound the work for a pasted page of text. The rest of it is ignored.
@@ -23,7 +26,9 @@ type clause struct {
 	required bool
 	// typed is the folded word behind a clause that may be a typo or a beginning.
 	typed string
-	stop  bool
+	// written is the word as the query has it, in the one clause that stands for that word.
+	written string
+	stop    bool
 }
 
 // A query is the parsed form of any string.
@@ -33,7 +38,13 @@ type query struct {
 	phrases []string
 	// literal is the whole query: an entry that repeats it ranks higher.
 	literal string
-	italian bool
+	// quotes means that the query may well be a copy of some words, such as an error.
+	quotes bool
+	// stopTerms are those of the words that were left out.
+	stopTerms []string
+	italian   bool
+	// foreign means that it is in one of languages.
+	foreign bool
 	// period is the date that the query names, if any.
 	period period
 	// cut means that the query passed the bounds.
@@ -43,6 +54,7 @@ type query struct {
 func parseQuery(text string, now time.Time) query {
 	loose, quoted := splitQuoted(text)
 	q := query{period: periodIn(loose, now), cut: len(quoted) > maxPhrases}
+	q.foreign = languagesOf(loose, 2) != nil // one function word may be a name or a command, such as "du"
 	q.addWords(loose)
 	for _, phrase := range quoted[:min(len(quoted), maxPhrases)] {
 		q.addPhrase(phrase)
@@ -52,10 +64,20 @@ func parseQuery(text string, now time.Time) query {
 
 	if len(q.clauses) == 0 && len(q.phrases) == 0 {
 		q.addPhrase(text) // only punctuation, such as ":="
-	} else if literal := flatten(strings.TrimRight(loose, "? ")); len(quoted) == 0 {
-		q.literal = literal
+	} else if strings.TrimSpace(loose) != "" {
+		q.literal = flatten(strings.TrimRight(text, "? "))
+		q.quotes = !strings.HasSuffix(strings.TrimSpace(text), "?") && isQuotation(q.literal)
 	}
 	return q
+}
+
+// isQuotation takes three words that ask nothing, or two that sound like an error.
+func isQuotation(flat string) bool {
+	words := strings.Fields(flat)
+	if len(words) < 2 || questionWords()[words[0]] {
+		return false
+	}
+	return len(words) > 2 || text.ContainsAny(flat, ":", "error", "fail", "fault", "denied", "refused", "invalid", "unexpected", "not ", "exceeded")
 }
 
 // splitQuoted separates the quoted phrases from the rest. A quote opens a
@@ -121,9 +143,9 @@ func (q *query) addWords(text string) {
 			end++
 		}
 		if end-i > 1 {
-			q.addSnakeCase(words[i:end])
+			q.addSnakeCase(words[i:end], text[words[i].start:words[end-1].end])
 		} else {
-			q.addWord(words[i])
+			q.addWord(words[i], text[words[i].start:words[i].end])
 		}
 		if i > 0 {
 			q.addJoined(words[i-1], words[i], text[words[i-1].end:words[i].start])
@@ -135,11 +157,14 @@ func (q *query) addWords(text string) {
 func (q *query) add(c clause) { q.clauses = append(q.clauses, c) }
 
 func (q *query) isStop(folded string) bool {
-	return englishStopWords()[folded] || q.italian && (italianMarkers()[folded] || italianStopWords()[folded])
+	if englishStopWords()[folded] || russianStopWords()[folded] || q.italian && (italianMarkers()[folded] || italianStopWords()[folded]) {
+		return true
+	}
+	return q.foreign && functionWords()[folded] != nil
 }
 
-func (q *query) addWord(w queryWord) {
-	q.add(clause{terms: []string{stem(w.text)}, weight: 1, typed: w.text, stop: q.isStop(w.text)})
+func (q *query) addWord(w queryWord, written string) {
+	q.add(clause{terms: []string{stem(w.text)}, weight: 1, typed: w.text, written: written, stop: q.isStop(w.text)})
 	// A name and a number, such as sha256, mean nothing apart.
 	if len(w.parts) > 2 || len(w.parts) == 2 && !strings.ContainsFunc(w.text, unicode.IsDigit) {
 		q.add(clause{terms: w.parts, weight: 0.5})
@@ -147,7 +172,7 @@ func (q *query) addWord(w queryWord) {
 }
 
 // addSnakeCase asks for all the words of an identifier, and best for them joined.
-func (q *query) addSnakeCase(words []queryWord) {
+func (q *query) addSnakeCase(words []queryWord, written string) {
 	var terms, links []string
 	var camel string
 	for i, w := range words {
@@ -156,7 +181,7 @@ func (q *query) addSnakeCase(words []queryWord) {
 			links = append(links, w.link)
 		}
 	}
-	q.add(clause{terms: terms, weight: 0.5})
+	q.add(clause{terms: terms, weight: 0.5, written: written})
 	if len(links) > 0 {
 		q.add(clause{terms: links, weight: 1})
 	}
@@ -192,7 +217,12 @@ func (q *query) addPhrase(phrase string) {
 
 func (q *query) dropStopWords() {
 	if slices.ContainsFunc(q.clauses, func(c clause) bool { return !c.stop && !c.bonus }) {
-		q.clauses = slices.DeleteFunc(q.clauses, func(c clause) bool { return c.stop })
+		q.clauses = slices.DeleteFunc(q.clauses, func(c clause) bool {
+			if c.stop {
+				q.stopTerms = append(q.stopTerms, c.terms[0])
+			}
+			return c.stop
+		})
 	}
 }
 
@@ -210,6 +240,7 @@ func (q *query) mergeClauses() {
 		if m.typed == "" {
 			m.typed = c.typed
 		}
+		m.written = cmp.Or(m.written, c.written)
 		if m.required {
 			m.typed = ""
 		}

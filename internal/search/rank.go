@@ -28,10 +28,6 @@ const (
 	periodShare    = 0.5
 )
 
-// kindShares, in the order of kinds, keep what was said above the tool runs and
-// edits that merely have the words.
-var kindShares = [len(kinds)]float32{1, 1, 1, 0.8, 1, 1, 0.8}
-
 // batchSize is how many candidates at a time get help from their neighbours.
 const batchSize = 100
 
@@ -139,18 +135,22 @@ func (r *ranking) admit(candidates []candidate) {
 }
 
 func (r *ranking) entryScore(number uint32, borrowed float32) float32 {
-	score := (r.own[number] + borrowed) / r.bestOwn * kindShares[r.table.docs[number].kind]
+	score := (r.own[number] + borrowed) / r.bestOwn * r.table.category(number).share
 	if r.period != (period{}) {
 		score += periodShare * r.period.nearness(r.table.places[number].at)
 	}
 	return score
 }
 
-// sessionScore lets a note that has no session stand for one.
+// sessionScore lets a note that has no session stand for one. A dump gains little by
+// the session that it is in.
 func (r *ranking) sessionScore(number uint32) float32 {
 	thread := r.table.docs[number].thread
 	if r.table.threads[thread].session == "" {
 		return r.own[number] / r.bestOwn
+	}
+	if category := r.table.category(number); category.use == Dump {
+		return r.session[thread] * category.share
 	}
 	return r.session[thread]
 }
@@ -235,10 +235,57 @@ func (r *ranking) borrowed(number uint32) float32 {
 
 // contribution is one source's part of a document's own score.
 func (r *ranking) contribution(source int, number uint32) float32 {
-	postings := r.sources[source].postings
-	i, _ := slices.BinarySearch(postings, newPosting(number, 0))
-	if i == len(postings) || postings[i].doc() != number {
-		return 0
+	count := countIn(r.sources[source].postings, number)
+	return r.rarity[source] * saturation(count, float32(r.table.docs[number].length)/r.docMean, entryK1, entryB)
+}
+
+// keepSessions drops the candidates of sessions that lack more than a third of the
+// query's words and, if asked, all but the best of each other session.
+func (r *ranking) keepSessions(missing int, bestOnly bool) {
+	words := missing
+	counts := make([]int, len(r.table.threads))
+	for _, s := range r.sources {
+		if s.written == "" {
+			continue
+		}
+		words++
+		counted := make([]bool, len(counts))
+		for _, p := range s.postings {
+			if thread := r.table.docs[p.doc()].thread; !counted[thread] {
+				counted[thread] = true
+				counts[thread]++
+			}
+		}
 	}
-	return r.rarity[source] * saturation(postings[i].count(), float32(r.table.docs[number].length)/r.docMean, entryK1, entryB)
+
+	best := make([]float32, len(counts))
+	for _, c := range r.waiting {
+		thread := r.table.docs[c.doc].thread
+		best[thread] = max(best[thread], c.score)
+	}
+	r.waiting = slices.DeleteFunc(r.waiting, func(c candidate) bool {
+		thread := r.table.docs[c.doc].thread
+		return 3*counts[thread] < 2*words || bestOnly && c.score < best[thread] || r.table.session(c.doc) == ""
+	})
+}
+
+// bestAmong lists the best n failures of the candidates in a list, and the best n others.
+func (r *ranking) bestAmong(all []posting, n int) []candidate {
+	var found []candidate
+	for _, c := range r.waiting {
+		if countIn(all, c.doc) > 0 {
+			found = append(found, c)
+		}
+	}
+
+	slices.SortFunc(found, r.table.better)
+	var failures, others []candidate
+	for _, c := range found {
+		if r.table.category(c.doc).use == Failure {
+			failures = append(failures, c)
+		} else {
+			others = append(others, c)
+		}
+	}
+	return slices.Concat(failures[:min(len(failures), n)], others[:min(len(others), n)])
 }

@@ -1,8 +1,8 @@
 package search
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"time"
@@ -11,28 +11,23 @@ import (
 	"github.com/mindlog/mindlog/store/projection"
 )
 
-const (
-	// reranked is how many of the best results are put in order again by their
-	// text. It does not depend on the limit, so neither does the order.
-	reranked = 20
-	// closeShare and literalShare reward having the words together, and exactly as typed.
-	closeShare   = 0.15
-	literalShare = 0.3
-	// After sweepAfter candidates that lack a phrase, and missesPerHit more for
-	// each that has it, the newest maxSwept of the rest are checked in the log's
-	// order, in which they are far cheaper to read.
-	sweepAfter   = 200
-	missesPerHit = 100
-	maxSwept     = 50_000
-)
-
 // A Request is a query with its filters. Zero values filter nothing.
 type Request struct {
 	Query    string
 	Limit    int
 	Projects []string
-	Session  string
-	Kinds    []event.Kind
+	// Above are projects of which only the sessions that also worked in Projects count.
+	Above   []string
+	Session string
+	Kinds   []event.Kind
+	// Uses narrow the tool runs.
+	Uses []Use
+	// Among admits a record by its position before it is read, and Keep an entry once it is.
+	Among func(position uint64) bool
+	Keep  func(*projection.Record) bool
+	// Fold makes one hit of those that are alike. BySession gives one for each session
+	// that has most of the query's words.
+	Fold, BySession bool
 	// Since and Until are inclusive.
 	Since, Until time.Time
 	// Now gives a year and a time zone to dates in the query.
@@ -43,6 +38,8 @@ type Request struct {
 type Hit struct {
 	Position uint64
 	Snippet  Snippet
+	// Like are the hits that were folded into it, best first.
+	Like []Hit
 	// Entry is what the record at Position stands for: of an edit, its run.
 	Entry *projection.Record
 	score float32
@@ -53,6 +50,8 @@ type Results struct {
 	Hits []Hit
 	// Guessed lists the words that occur nowhere, for which similar ones were searched.
 	Guessed []string
+	// Missing lists those that occur nowhere and are like none, and Known the others.
+	Missing, Known []string
 	// Partial means that the search for a phrase gave up before the last candidate.
 	Partial bool
 	// Cut means that only the beginning of the query was used.
@@ -90,30 +89,65 @@ func (x *Index) Search(ctx context.Context, request Request, load Loader) (Resul
 	if err != nil {
 		return Results{}, err
 	}
-	l := lookup{table: x.table, segments: segments, tail: x.tail, inScope: make([]bool, len(x.table.threads))}
-	for i, thread := range x.table.threads {
-		l.inScope[i] = request.Projects == nil || slices.Contains(request.Projects, thread.project)
-	}
+	l := lookup{table: x.table, segments: segments, tail: x.tail, inScope: x.table.scope(request)}
+	l.findLanguages()
+	var results Results
 	var sources []source
-	var guessed []string
 	for _, c := range q.clauses {
 		s := l.resolve(c, q.italian)
 		if len(s.postings) > 0 || s.required {
 			sources = append(sources, s)
 		}
-		if len(s.postings) > 0 && s.guessed {
-			guessed = append(guessed, s.typed)
-		}
+		results.note(s, q)
 	}
 	if l.err != nil {
 		return Results{}, l.err
 	}
+
 	x.scratch.reset(len(x.table.docs))
 	r := newRanking(x.table, l.inScope, sources, q.period, x.scratch.own)
 	r.admit(x.scratch.findCandidates(sources, len(q.phrases) > 0, l.filter(request)))
-	results, err := collect(ctx, r, newMatcher(q, sources, r.rarity), request.Limit, load)
-	results.Guessed, results.Cut = guessed, q.cut
-	return results, err
+	if request.BySession {
+		r.keepSessions(len(results.Missing), len(q.phrases) == 0)
+	}
+
+	c := collector{ranking: r, matcher: newMatcher(q, sources, r.rarity, l.spoken), request: request, load: load, taken: map[string]int{}}
+	if q.quotes && len(results.Missing)+len(results.Guessed) == 0 {
+		c.findQuoted(l.withEveryWord(sources, q.stopTerms, maxProbed))
+	}
+	results.Hits, err = c.collect(ctx)
+	results.Partial = c.partial
+	results.Cut = q.cut
+	return results, errors.Join(l.err, err)
+}
+
+// note lists a word of the query by what the log has of it.
+func (r *Results) note(s source, q query) {
+	switch {
+	case len(s.postings) > 0 && s.guessed:
+		r.Guessed = append(r.Guessed, s.typed)
+	case s.written == "", q.period != (period{}) && namesTime(s.written):
+	case len(s.postings) == 0:
+		r.Missing = append(r.Missing, s.written)
+	default:
+		r.Known = append(r.Known, s.written)
+	}
+}
+
+// scope marks the threads that a request searches.
+func (t *table) scope(request Request) []bool {
+	inScope := make([]bool, len(t.threads))
+	workedHere := map[string]bool{}
+	for i, thread := range t.threads {
+		inScope[i] = request.Projects == nil || slices.Contains(request.Projects, thread.project)
+		if inScope[i] && request.Above != nil && thread.session != "" {
+			workedHere[thread.session] = true
+		}
+	}
+	for i, thread := range t.threads {
+		inScope[i] = inScope[i] || workedHere[thread.session] && slices.Contains(request.Above, thread.project)
+	}
+	return inScope
 }
 
 // findCandidates lists the documents that pass the filters and have every word
@@ -140,12 +174,13 @@ func (s *scratch) findCandidates(sources []source, phrases bool, passes func(num
 }
 
 func (l *lookup) filter(request Request) func(number int) bool {
-	var wanted [len(kinds)]bool
-	for i, kind := range kinds {
+	var wanted [len(categories)]bool
+	for i, category := range categories {
+		kind := category.kind
 		if kind == event.Edited { // an edit stands for the run that made it
 			kind = event.Did
 		}
-		wanted[i] = len(request.Kinds) == 0 || slices.Contains(request.Kinds, kind)
+		wanted[i] = (len(request.Kinds) == 0 || slices.Contains(request.Kinds, kind)) && (request.Uses == nil || slices.Contains(request.Uses, category.use))
 	}
 	since, until := int64(math.MinInt64), int64(math.MaxInt64)
 	if !request.Since.IsZero() {
@@ -157,61 +192,7 @@ func (l *lookup) filter(request Request) func(number int) bool {
 	anyTime := request.Since.IsZero() && request.Until.IsZero()
 	return func(number int) bool {
 		d, p := l.table.docs[number], &l.table.places[number]
-		return d.live && l.inScope[d.thread] && wanted[d.kind] && (anyTime || p.at >= since && p.at <= until) &&
-			(request.Session == "" || l.table.threads[d.thread].session == request.Session)
+		return d.live && l.inScope[d.thread] && wanted[d.category] && (anyTime || p.at >= since && p.at <= until) &&
+			(request.Session == "" || l.table.threads[d.thread].session == request.Session) && (request.Among == nil || request.Among(p.position))
 	}
-}
-
-// collect reads the candidates' texts in order until it has enough results.
-func collect(ctx context.Context, r *ranking, m *matcher, limit int, load Loader) (Results, error) {
-	var results Results
-	if limit <= 0 {
-		limit = math.MaxInt
-	}
-	var batch []candidate
-	for misses := 0; len(results.Hits) < max(limit, reranked); batch = batch[1:] {
-		if len(batch) == 0 {
-			if misses >= sweepAfter+missesPerHit*len(results.Hits) {
-				misses, results.Partial = math.MinInt, len(r.waiting) > maxSwept
-				sweep(ctx, r, m, load)
-			}
-			if batch = r.next(); len(batch) == 0 {
-				break
-			}
-		}
-		if err := ctx.Err(); err != nil {
-			return Results{}, err
-		}
-		position := r.table.places[batch[0].doc].position
-		texts := load.Texts(position)
-		if len(texts) == 0 {
-			continue
-		}
-		p, matches := m.match(texts)
-		if !matches {
-			misses++
-			continue
-		}
-		load.Accept(position)
-		hit := Hit{Position: position, Snippet: p.snippet(), score: batch[0].score + closeShare*p.closeness}
-		if p.literal {
-			hit.score += literalShare
-		}
-		results.Hits = append(results.Hits, hit)
-	}
-	slices.SortStableFunc(results.Hits[:min(len(results.Hits), reranked)], func(a, b Hit) int { return cmp.Compare(b.score, a.score) })
-	results.Hits = results.Hits[:min(len(results.Hits), limit)]
-	return results, ctx.Err()
-}
-
-// sweep drops the waiting candidates that lack a phrase.
-func sweep(ctx context.Context, r *ranking, m *matcher, load Loader) {
-	slices.SortFunc(r.waiting, func(a, b candidate) int { return cmp.Compare(b.doc, a.doc) })
-	r.waiting = slices.DeleteFunc(r.waiting[:min(len(r.waiting), maxSwept)], func(c candidate) bool {
-		if ctx.Err() != nil {
-			return true
-		}
-		_, matches := m.match(load.Texts(r.table.places[c.doc].position))
-		return !matches
-	})
 }

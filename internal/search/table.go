@@ -9,8 +9,31 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// kinds are numbered by their place here, which is part of the format.
-var kinds = [...]event.Kind{event.Heard, event.Thought, event.Said, event.Did, event.Note, event.Woke, event.Edited}
+// A Use is what a tool run was for.
+type Use uint8
+
+// The uses. Any other run has none.
+const (
+	// Failure is a run that failed, and Command any other shell command but a Dump.
+	Failure Use = iota + 1
+	Command
+	// Dump is a run that only read, listed or searched files, and Rewrite one that edited them.
+	Dump
+	Rewrite
+)
+
+type category struct {
+	kind event.Kind
+	use  Use
+	// share keeps what was asked, said and failed above what merely has the words.
+	share float32
+}
+
+// categories are numbered by their place here, which is part of the format.
+var categories = [...]category{
+	{event.Heard, 0, 1}, {event.Thought, 0, 1}, {event.Said, 0, 1}, {event.Note, 0, 1}, {event.Woke, 0, 1}, {event.Edited, 0, 0.8},
+	{event.Did, 0, 0.7}, {event.Did, Failure, 0.9}, {event.Did, Command, 0.8}, {event.Did, Dump, 0.45}, {event.Did, Rewrite, 0.65},
+}
 
 // A threadKey names the entries of one session in one project.
 type threadKey struct{ project, session string }
@@ -21,7 +44,7 @@ type row struct {
 	at                 int64
 	thread             threadKey
 	length             uint16 // in words; 0 for a record that only replaces another
-	kind               uint8
+	category           uint8
 }
 
 func appendRows(data []byte, rows []row) []byte {
@@ -30,7 +53,7 @@ func appendRows(data []byte, rows []row) []byte {
 	for _, r := range rows {
 		data = binary.AppendUvarint(data, r.position-last.position)
 		data = binary.AppendVarint(data, r.at-last.at)
-		data = binary.AppendUvarint(data, uint64(r.length)*uint64(len(kinds))+uint64(r.kind))
+		data = binary.AppendUvarint(data, uint64(r.length)*uint64(len(categories))+uint64(r.category))
 		if r.replaces == 0 {
 			data = append(data, 0)
 		} else {
@@ -53,8 +76,8 @@ func readRows(data []byte, visit func(row)) error {
 	for d := (decoder{data: data}); d.more(); {
 		r.position += d.number()
 		r.at += d.signed()
-		shape := d.below((math.MaxUint16 + 1) * len(kinds))
-		r.length, r.kind = uint16(shape/len(kinds)), uint8(shape%len(kinds))
+		shape := d.below((math.MaxUint16 + 1) * len(categories))
+		r.length, r.category = uint16(shape/len(categories)), uint8(shape%len(categories))
 		if r.replaces = d.number(); r.replaces != 0 {
 			r.replaces = r.position - r.replaces
 		}
@@ -76,10 +99,10 @@ const noDoc = -1
 // A doc is what every posting's score needs to know of its document. It is
 // small so that many fit in the processor's cache.
 type doc struct {
-	thread uint32
-	length uint16
-	kind   uint8
-	live   bool
+	thread   uint32
+	length   uint16
+	category uint8
+	live     bool
 }
 
 // A place is the rest: where a document is in the log, in time and in its session.
@@ -106,7 +129,7 @@ type table struct {
 }
 
 func (t *table) add(r row) {
-	d := doc{thread: t.threadNumber(r.thread), length: r.length, kind: r.kind, live: r.length > 0}
+	d := doc{thread: t.threadNumber(r.thread), length: r.length, category: r.category, live: r.length > 0}
 	owner := &t.threads[d.thread]
 	p := place{position: r.position, at: r.at, before: owner.last, after: noDoc}
 	if replaced, found := t.find(r.replaces); found {
@@ -169,3 +192,7 @@ func (t *table) threadNumber(key threadKey) uint32 {
 	}
 	return number
 }
+
+func (t *table) category(number uint32) *category { return &categories[t.docs[number].category] }
+
+func (t *table) session(number uint32) string { return t.threads[t.docs[number].thread].session }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/mindlog/mindlog/store/event"
 )
 
 // A tail indexes the newest documents in memory, until they become a segment.
@@ -43,16 +45,33 @@ func (t *tail) memory() int {
 // add indexes the texts as the next document, and returns its row with the length set.
 func (t *tail) add(r row, texts []string) row {
 	number, firstLink, length := t.end(), uint32(len(t.links)), 0
+	count := func(term uint32) {
+		if newest := t.newest[term]; newest < firstLink {
+			t.push(term, newPosting(number, 1))
+		} else if t.links[newest].posting.count() < maxCount {
+			t.links[newest].posting++
+		}
+	}
+
 	for _, text := range texts {
+		var spoken []language
+		if kind := categories[r.category].kind; kind != event.Did && kind != event.Edited {
+			spoken = languagesOf(text, 1)
+		}
+		for _, l := range spoken {
+			count(t.termNumber(l.tag))
+		}
+
 		t.tokenizer.scan(text, func(token token) bool {
 			slot, known := t.tokens.find(token.text)
 			if !known {
 				slot.term = t.termNumber(stem(string(token.text)))
 			}
-			if newest := t.newest[slot.term]; newest < firstLink {
-				t.push(slot.term, newPosting(number, 1))
-			} else if t.links[newest].posting.count() < maxCount {
-				t.links[newest].posting++
+			count(slot.term)
+			for _, l := range spoken {
+				if inflects(token) {
+					count(t.termNumber(l.term(text[token.start:token.end])))
+				}
 			}
 			if token.role == word || token.role == glyph || token.role == suffix {
 				length++
