@@ -62,6 +62,12 @@ const (
 	OnlyMoved = "This edit only moved the lines. Its words explain the move, not why the lines were written."
 )
 
+// NoReasoning is the notice of an edit whose turn has no thinking.
+const NoReasoning = "No reasoning was recorded for this edit."
+
+// roomForReasons is the limit of an edit's words below which only its best reason is kept.
+const roomForReasons = 400
+
 // Abridged cuts each of the edit's words to wordLimit characters, keeping those
 // nearest the edit, and its diff to diffLimit, keeping the part around the line
 // focus. A limit of 0 cuts nothing.
@@ -77,6 +83,11 @@ func (e Edit) Abridged(wordLimit, diffLimit int, focus string) Edit {
 			}
 		}
 	}
+	if wordLimit > 0 && wordLimit < roomForReasons && len(e.Reasons) > 0 {
+		best := e.Reasons[0]
+		best.Text = text.FirstWords(best.Text, wordLimit)
+		e.Reasons = []Reason{best}
+	}
 	if diffLimit > 0 {
 		e.Diff = diffAround(e.Diff, focus, diffLimit)
 	}
@@ -86,6 +97,22 @@ func (e Edit) Abridged(wordLimit, diffLimit int, focus string) Edit {
 
 func (e Edit) texts() [7]string {
 	return [...]string{e.UserRequest, e.EarlierRequest, e.SubagentTask, e.Proposal, e.Thinking, e.AssistantText, e.Diff}
+}
+
+// Brief leaves out the turn's words, for which the reasons stand, and the details that
+// mindlog_read gives.
+func (e Edit) Brief(diffLimit int, focus string) Edit {
+	const longestCommand = 120
+	brief := Edit{ID: e.ID, At: e.At, Path: e.Path, RenamedFrom: e.RenamedFrom, SessionID: e.SessionID, Host: e.Host, Author: e.Author,
+		ToolCallID: e.ToolCallID, Branch: e.Branch, Command: text.Shorten(e.Command, longestCommand), RequestID: e.RequestID, Replaces: e.Replaces}
+	if e.Op != event.Modify {
+		brief.Op = e.Op
+	}
+	if diffLimit > 0 {
+		brief.Diff = diffAround(e.Diff, focus, diffLimit)
+	}
+	brief.Notice = strings.TrimSpace(strings.Replace(e.Notice, NoReasoning, "", 1))
+	return brief
 }
 
 // bothEnds keeps the opening of a request too, since that often states its aim.

@@ -14,12 +14,28 @@ import (
 func (e Edit) Render(p *render.Page) {
 	e.renderHeading(p)
 	renderReasons(p, e.Reasons)
-	field(p, "earlier", render.Cyan, e.EarlierRequest)
-	field(p, "proposal", render.Green, e.Proposal)
-	field(p, "request", render.Cyan, e.UserRequest)
-	field(p, "subtask", render.Yellow, e.SubagentTask)
-	field(p, "thinking", render.Magenta, e.Thinking)
-	field(p, "said", render.Green, e.AssistantText)
+	words := []struct {
+		name string
+		ink  render.Ink
+		text string
+	}{
+		{"earlier", render.Cyan, e.EarlierRequest}, {"proposal", render.Green, e.Proposal}, {"request", render.Cyan, e.UserRequest},
+		{"subtask", render.Yellow, e.SubagentTask}, {"thinking", render.Magenta, e.Thinking}, {"said", render.Green, e.AssistantText},
+	}
+	separate := len(e.Reasons) > 0
+	for _, w := range words {
+		if unsaid(w.text, e.Reasons) == "" {
+			continue
+		}
+		if separate {
+			p.Line("  ", render.Dim.On("From its turn:"))
+			separate = false
+		}
+		field(p, w.name, w.ink, w.text)
+	}
+	if e.Replaces != "" {
+		field(p, "replaces", render.Dim, "edit "+e.Replaces)
+	}
 	field(p, "command", render.Blue, e.Command)
 	if check := e.NextCheck; check != nil {
 		text := check.Text + " → " + string(check.Verdict)
@@ -27,7 +43,7 @@ func (e Edit) Render(p *render.Page) {
 			text += " [" + check.ID + "]"
 		}
 		field(p, "then", check.Ink(), text)
-	} else {
+	} else if e.ToolName != "" { // a brief edit has neither
 		field(p, "then", render.Dim, "No test or build result followed in this session.")
 	}
 	field(p, "note", render.Dim, e.Notice)
@@ -52,7 +68,7 @@ func (e Edit) renderHeading(p *render.Page) {
 		session = ShortSession(session)
 	}
 	parts := []string{e.At.Local().Format("Mon 2 Jan 2006 15:04")}
-	for _, part := range []string{e.Author, e.Host, e.Model, e.ToolName} {
+	for _, part := range []string{e.Author, e.Host, e.Model, e.ToolName, e.Branch} {
 		if part != "" {
 			parts = append(parts, part)
 		}

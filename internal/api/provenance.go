@@ -64,8 +64,18 @@ type Span struct {
 	MovedBy   string `json:"moved_by,omitzero"`
 	CutBy     string `json:"cut_by,omitzero"`
 	RemovedBy string `json:"removed_by,omitzero"`
+	// Commit brought outside lines, where git knows them.
+	Commit *Commit `json:"commit,omitzero"`
 	// Text is the lines, or their beginning.
 	Text string `json:"text,omitzero"`
+}
+
+// Commit is a git commit.
+type Commit struct {
+	Hash    string    `json:"hash"`
+	Author  string    `json:"author"`
+	At      time.Time `json:"at"`
+	Subject string    `json:"subject"`
 }
 
 // Why is the answer of why_line.

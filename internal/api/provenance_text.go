@@ -57,6 +57,9 @@ func (w Why) Render(p *render.Page) {
 	}
 	for _, s := range w.Spans {
 		p.Line(render.Bold.On(s.place(w.Path)), "  ", s.verdict())
+		if s.Commit != nil {
+			p.Line("  ", render.Yellow.On("commit "+s.Commit.ShortHash()), "  ", s.Commit.Subject, render.Dim.On(" · "+s.Commit.Author+" · "+s.Commit.At.Local().Format("2 Jan 2006")))
+		}
 		n := s.StartLine
 		for line := range strings.SplitSeq(s.Text, "\n") {
 			number := ""
@@ -81,6 +84,9 @@ func (w Why) Render(p *render.Page) {
 	renderCutHint(p, whole)
 	renderCursor(p, w.NextCursor)
 }
+
+// ShortHash is enough of the hash to give to git.
+func (c Commit) ShortHash() string { return text.Head(c.Hash, 10) }
 
 func (s Span) place(path string) string {
 	switch s.StartLine {

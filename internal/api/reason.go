@@ -2,6 +2,8 @@ package api
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/mindlog/mindlog/internal/render"
 )
@@ -20,8 +22,17 @@ func renderReasons(p *render.Page, reasons []Reason) {
 	inks := map[string]render.Ink{"request": render.Cyan, "plan": render.Cyan, "thinking": render.Magenta, "failure": render.Red, "commit": render.Yellow, "note": render.Yellow}
 	for _, reason := range reasons {
 		if p.ForAgent {
-			reason.Text += " [" + reason.ID + "]"
+			reason.Text = strings.Join(strings.Fields(reason.Text), " ") + " [" + reason.ID + "]"
 		}
+		reason.Text = strings.ReplaceAll(reason.Text, "\n\n", "\n")
 		field(p, reason.Source, cmp.Or(inks[reason.Source], render.Green), reason.Text)
 	}
+}
+
+// unsaid is a text, unless one of the reasons is all of it.
+func unsaid(words string, reasons []Reason) string {
+	if slices.ContainsFunc(reasons, func(r Reason) bool { return r.Text == words }) {
+		return ""
+	}
+	return words
 }

@@ -15,15 +15,15 @@ import (
 
 // How many characters of each text fill a screen, unless --full or --json asks for all.
 const (
-	whyWords, whyDiff         = 1200, 1500
-	historyWords, historyDiff = 400, 600
+	whyWords, whyDiff         = 500, 1500
+	historyWords, historyDiff = 300, 600
 )
 
 func (a *app) whyCommand() *cobra.Command {
 	var arguments api.WhyArgs
 	command := &cobra.Command{
 		Use:   "why FILE:LINE[-END]",
-		Short: "Show the edit that wrote a line, and the words that led to it",
+		Short: "Show why a line is there: the recorded reasons, and the edit that wrote it",
 		Example: `  mindlog why cart.go:12
   mindlog why cart.go:10-20
   mindlog why cart.go --text "rounded :="    also finds lines that were deleted`,

@@ -90,7 +90,7 @@ func lacks(edit *event.Edit, described api.Edit) string {
 		notes = append(notes, "No request was recorded.")
 	}
 	if described.Thinking == "" {
-		notes = append(notes, "No reasoning was recorded for this edit.")
+		notes = append(notes, api.NoReasoning)
 	}
 	if edit.Omitted != "" {
 		notes = append(notes, fmt.Sprintf("The content was not recorded (%s).", edit.Omitted))

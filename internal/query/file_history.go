@@ -5,10 +5,13 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/blame"
 	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -33,19 +36,89 @@ func (q *Query) FileHistory(ctx context.Context, arguments api.HistoryArgs) (api
 		}
 
 		count := min(len(calls), cmp.Or(arguments.Limit, math.MaxInt), cmp.Or(q.Caller.Budget/smallestEdit, math.MaxInt))
-		describer := q.newDescriber(q.Caller.Budget / max(count, 1))
 		notice := q.historyNotice(trace)
+		page := func(edits []api.Edit) api.History {
+			history := api.History{Path: trace.Path, Edits: edits, Notice: notice}
+			if len(edits) < len(calls) {
+				history.NextCursor = calls[len(edits)][0].ID
+			}
+			return history
+		}
+		if arguments.Detail == api.Brief {
+			listed := q.briefHistory(calls[:count])
+			return render.Most(briefHistory, len(listed), func(n int) api.History { return page(listed[:n]) }), nil
+		}
+
+		describer := q.newDescriber(q.Caller.Budget / max(count, 1))
+		listed := make([]api.Edit, count)
+		for i, call := range calls[:count] {
+			listed[i] = describer.call(call)
+			listed[i].Reasons = q.reasons(call, nil, historyReasons)
+		}
 		return render.Fit(q.Caller.Budget, count, briefText, func(n, limit int) api.History {
-			page := api.History{Path: trace.Path, Notice: notice}
-			for _, call := range calls[:n] {
-				page.Edits = append(page.Edits, describer.call(call))
-			}
-			if n < len(calls) {
-				page.NextCursor = calls[n][0].ID
-			}
-			return page.Abridged(limit, min(limit, longestDiff))
-		}), nil
+			return page(listed[:n]).Abridged(limit, min(limit, longestDiff))
+		}), ctx.Err()
 	})
+}
+
+// Sizes in characters.
+const (
+	briefHistory = 5000
+	// historyReasons is the room of an edit's reasons or, in a brief history, a request's.
+	historyReasons = 520
+)
+
+// briefHistory says a request, its reasons and how its checks stand once, with the newest
+// of the edits that it led to. Each edit keeps its id and the first lines that it changed.
+func (q *Query) briefHistory(calls [][]*event.Event) (listed []api.Edit) {
+	const smallest, longestRequest, longestChange = 180, 160, 110
+	calls = calls[:min(len(calls), briefHistory/smallest)]
+	describer := q.newDescriber(1)
+	var groups [][]*event.Event // by the place of each group's first edit
+	first := 0
+	for i, call := range calls {
+		whole := describer.call(call)
+		edit := whole.Brief(0, "")
+		if i > 0 && edit.RequestID != "" && edit.RequestID == listed[first].RequestID {
+			edit = api.Edit{ID: edit.ID, At: edit.At, Path: edit.Path, Op: edit.Op, RenamedFrom: edit.RenamedFrom, RequestID: edit.RequestID, Notice: edit.Notice}
+		} else {
+			first = i
+			edit.ToolCallID = ""
+			edit.UserRequest = shortRequest(q.turns().Of(call[0]), longestRequest)
+		}
+		edit.Added = whole.Added
+		edit.Removed = whole.Removed
+		edit.Diff = firstChanges(whole.Diff, longestChange)
+		listed = append(listed, edit)
+		groups = append(groups, nil)
+		groups[first] = append(groups[first], call...)
+	}
+
+	told := ""
+	for i, group := range groups {
+		if group != nil {
+			told += listed[i].UserRequest
+			listed[i].Reasons = q.reasonsBesides(told, group, nil, historyReasons)
+			told += textsOf(listed[i].Reasons)
+		}
+	}
+	return listed
+}
+
+// firstChanges is a diff's first added lines with words or, without any, its first removed ones.
+func firstChanges(diff string, chars int) string {
+	for _, sign := range [...]string{"+", "-"} {
+		changes := ""
+		for line := range strings.Lines(diff) {
+			if content, ok := strings.CutPrefix(line, sign); ok && len(changes) < chars/2 && strings.ContainsFunc(content, unicode.IsLetter) {
+				changes += sign + strings.TrimSpace(content) + "\n"
+			}
+		}
+		if changes != "" {
+			return text.Shorten(strings.TrimSuffix(changes, "\n"), chars)
+		}
+	}
+	return ""
 }
 
 // call describes, as one, the edits that a tool call made to a file, given newest first.

@@ -1,18 +1,61 @@
 package query
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/prompt"
 	"github.com/mindlog/mindlog/internal/reasons"
+	"github.com/mindlog/mindlog/internal/text"
+	"github.com/mindlog/mindlog/internal/turns"
+	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
+
+// reasonChars is the room of the reasons for some lines, where nothing else limits it.
+const reasonChars = 1400
 
 // reasons chooses the passages that best explain some lines of some edits or, without
 // lines, all that the edits changed. As JSON they take about chars characters at most.
 func (q *Query) reasons(edits []*event.Event, lines []string, chars int) []api.Reason {
-	return reasons.Choose(q.turns().Texts(edits...), q.subject(edits, lines), chars)
+	return q.reasonsBesides("", edits, lines, chars)
+}
+
+// reasonsBesides passes over the sentences that an answer has told already.
+func (q *Query) reasonsBesides(told string, edits []*event.Event, lines []string, chars int) []api.Reason {
+	subject := q.subject(edits, lines)
+	subject.Told = told
+	return reasons.Choose(q.turns().Texts(edits...), subject, chars)
+}
+
+func textsOf(reasons []api.Reason) (texts string) {
+	for _, reason := range reasons {
+		texts += reason.Text + "\n"
+	}
+	return texts
+}
+
+// shortRequest is what was asked, in about chars characters. A remark such as "yes, do
+// it" follows the request that it leans on.
+func shortRequest(turn turns.Turn, chars int) string {
+	opening := func(request *store.Record) string {
+		whole := turns.Text(request)
+		if plan, ok := prompt.Plan(whole); ok {
+			whole = strings.TrimLeft(plan, "# ")
+			whole, _, _ = strings.Cut(whole, "\n") // its heading
+		}
+		kept := text.FirstWords(whole, chars)
+		if kept != whole {
+			kept += text.Ellipsis
+		}
+		return kept
+	}
+	if turn.Original == nil {
+		return opening(cmp.Or(turn.Request, turn.Task))
+	}
+	return opening(turn.Original) + " […] " + opening(turn.Request)
 }
 
 // subject gathers the lines to explain, and those that stand near them in the edits.

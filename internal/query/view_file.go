@@ -97,6 +97,7 @@ func (q *Query) ViewReason(ctx context.Context, arguments api.FileArgs) (api.Why
 			return api.Why{}, cmp.Or(err, api.Errorf(api.NotFound, "this file has no edit with the id %.60q", arguments.Edit))
 		}
 		edit := q.newDescriber(shownReason).edit(edits[at])
+		edit.Reasons = q.reasons(edits[at:at+1], nil, reasonChars)
 		return api.Why{Edits: []api.Edit{edit.Abridged(shownReason, shownReason, "")}}, err
 	})
 }

@@ -15,6 +15,12 @@ func Fits(answer Answer, budget int) bool {
 	return err == nil && utf8.RuneCount(encoded) <= budget && utf8.RuneCountInString(Text(answer, Style{ForAgent: true})) <= budget
 }
 
+// Size is the characters of the longer of an answer's two forms.
+func Size(answer Answer) int {
+	encoded, _ := JSON(answer) // an answer that has no JSON form fails where it is sent
+	return max(utf8.RuneCount(encoded), utf8.RuneCountInString(Text(answer, Style{ForAgent: true})))
+}
+
 // Most builds the answer with as many of count items as fit the budget. It keeps
 // one in any case, or a cursor would never move.
 func Most[R Answer](budget, count int, build func(n int) R) R {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mindlog/mindlog/internal/checks"
 	"github.com/mindlog/mindlog/internal/checks/checklog"
+	"github.com/mindlog/mindlog/internal/commits"
 	"github.com/mindlog/mindlog/internal/prompt"
 	"github.com/mindlog/mindlog/internal/reasons"
 	"github.com/mindlog/mindlog/internal/text"
@@ -22,8 +23,8 @@ const (
 	enoughWords = 20_000
 	// earlierRequests is how many turns it looks back.
 	earlierRequests = 3
-	// runsBefore is how many tool runs back a failure may be.
-	runsBefore = 12
+	// runsBefore and runsAfter are how many tool runs away a failure and a commit may be.
+	runsBefore, runsAfter = 12, 150
 )
 
 // gathering is the texts found so far, each at its greatest nearness to any edit.
@@ -44,6 +45,7 @@ func (r *Reader) Texts(edits ...*event.Event) []reasons.Text {
 		g.addRequests(turn)
 		g.addLeadUp(turn)
 		g.addReplies(turn)
+		g.addCommit(turn)
 	}
 	return g.texts
 }
@@ -186,5 +188,29 @@ func (g *gathering) addReplies(turn Turn) {
 			nearness = 0.3 + 0.3/float64(len(said))
 		}
 		g.add(reasons.Reply, g.record(at), nearness)
+	}
+}
+
+// addCommit adds the message of the session's next commit.
+func (g *gathering) addCommit(turn Turn) {
+	runs := 0
+	for at := range g.view.Keys(store.Range{Lines: sessionLine(turn.event.Session), Past: turn.key, Kinds: []event.Kind{event.Did}}) {
+		runs++
+		if runs > runsAfter {
+			return
+		}
+		run := g.record(at)
+		if run.Run == nil || run.Run.Class != event.Shell || !strings.Contains(run.Text, "git ") {
+			continue
+		}
+		command := g.view.Text(run.Run.Input)
+		if !strings.Contains(command, "commit") {
+			continue
+		}
+		made := commits.Of(command, g.view.Text(run.Run.Output), run.Run.Status)
+		if len(made) > 0 {
+			g.addPart(reasons.Commit, run.ID, made[0].Message, 0.3+0.3/math.Sqrt(float64(runs)))
+			return
+		}
 	}
 }

@@ -52,6 +52,8 @@ type reason struct {
 	Text   string
 	Origin string
 	Notice string
+	// Commit brought an outside line.
+	Commit *api.Commit
 	// Edit is the one to tell of in full: the author, or the likeliest.
 	Edit *api.Edit
 	// Others are the other edits that bear on the line.
@@ -116,6 +118,7 @@ func newReason(number int, why api.Why) *reason {
 		return nil
 	}
 	span := why.Spans[0]
+	r.Commit = span.Commit
 	if r.Text, r.Origin, r.Edit = span.Text, span.Origin, find(span.Edit); r.Edit == nil {
 		r.Edit = find(span.Candidate)
 	}
