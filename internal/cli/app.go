@@ -22,6 +22,8 @@ type app struct {
 	style  render.Style
 	// json is set by the --json flag of the command that runs.
 	json bool
+	// screenLines is the terminal's height, or 0 where nothing is paged.
+	screenLines int
 
 	stdin          *bufio.Reader
 	stdout, stderr io.Writer
@@ -31,7 +33,7 @@ func newApp() *app {
 	a := &app{stdin: bufio.NewReader(os.Stdin), stdout: os.Stdout, stderr: os.Stderr}
 	if isTerminal(os.Stdout) {
 		a.style.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-		a.style.Width, _, _ = term.GetSize(int(os.Stdout.Fd())) // an unknown width wraps nothing
+		a.style.Width, a.screenLines, _ = term.GetSize(int(os.Stdout.Fd())) // an unknown width wraps nothing
 	}
 	return a
 }
@@ -57,8 +59,7 @@ func (a *app) show(answer render.Answer, err error) error {
 		return err
 	}
 	if !a.json {
-		_, err = io.WriteString(a.stdout, render.Text(answer, a.style))
-		return err
+		return a.print(render.Text(answer, a.style))
 	}
 	return a.printJSON(answer)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
-	"runtime"
 	"strings"
 	"time"
 
@@ -130,13 +129,9 @@ func (a *app) recordedSessions(ctx context.Context, which api.MessagesArgs) ([]b
 
 // summarizer runs the user's command, in this process's folder and environment.
 func (a *app) summarizer(script string) func(context.Context, string) (string, error) {
-	shell, flag := "sh", "-c"
-	if runtime.GOOS == "windows" {
-		shell, flag = "cmd", "/C"
-	}
 	return func(ctx context.Context, prompt string) (string, error) {
 		summary := cappedWriter{room: maxSummary}
-		command := exec.CommandContext(ctx, shell, flag, script)
+		command := shellCommand(ctx, script)
 		command.Stdin, command.Stdout, command.Stderr, command.WaitDelay = strings.NewReader(prompt), &summary, a.stderr, time.Second
 		switch err := command.Run(); {
 		case summary.room < 0:

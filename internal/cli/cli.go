@@ -16,6 +16,9 @@ import (
 	"github.com/mindlog/mindlog/internal/version"
 )
 
+// askGroup holds the commands that print from the log.
+const askGroup = "Ask:"
+
 // errReported ends a command with a failure that it has explained already.
 var errReported = errors.New("failed")
 
@@ -60,10 +63,16 @@ func (a *app) rootCommand() *cobra.Command {
 		Example: `  mindlog init               wire the installed agents and import their history
   mindlog why cart.go:42     the request and reasoning behind a line
   mindlog log --since 2h     what happened lately`,
-		Version:           version.Version,
-		SilenceUsage:      true,
-		SilenceErrors:     true,
-		PersistentPreRunE: func(*cobra.Command, []string) error { return a.findHome() },
+		Version:       version.Version,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	noPager := root.PersistentFlags().Bool("no-pager", false, "do not page long answers")
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
+		if *noPager || command.GroupID != askGroup {
+			a.screenLines = 0
+		}
+		return a.findHome()
 	}
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nsee \"%s --help\"", err, command.CommandPath())
@@ -73,7 +82,7 @@ func (a *app) rootCommand() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Ask:", []*cobra.Command{a.whyCommand(), a.blameCommand(), a.historyCommand(), a.logCommand(), a.searchCommand(),
+		{askGroup, []*cobra.Command{a.whyCommand(), a.blameCommand(), a.historyCommand(), a.logCommand(), a.searchCommand(),
 			a.sessionsCommand(), a.noteCommand(), a.viewerCommand(), a.compactionCommand(), a.benchCommand()}},
 		{"Set up:", slices.Concat([]*cobra.Command{a.demoCommand()}, a.setupCommands(),
 			[]*cobra.Command{a.followThroughCommand(), a.syncCommand(), a.hookCommand()})},

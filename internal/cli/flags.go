@@ -19,7 +19,7 @@ func (a *app) filterFlags(command *cobra.Command) func() api.Filter {
 	flags := command.Flags()
 	flags.StringSliceVar(&kinds, "kinds", nil, "only these kinds: heard, thought, said, did, note, woke")
 	a.sessionFlag(command, &filter.SessionID, "")
-	flags.StringVar(&filter.Since, "since", "", "from this `time`: RFC 3339, a date, or an age such as 2h or 3d")
+	flags.StringVar(&filter.Since, "since", "", "from this `time`: RFC 3339, a day such as monday, or an age such as 2h or \"3 days ago\"")
 	flags.StringVar(&filter.Until, "until", "", "up to this `time`")
 	projectFlag(command, &filter.Project)
 	_ = command.RegisterFlagCompletionFunc("kinds",

@@ -42,3 +42,16 @@ func TestTextCannotDriveATerminal(t *testing.T) {
 		t.Errorf("shown as %q", got)
 	}
 }
+
+func TestRecordedTextStaysTextInMarkdown(t *testing.T) {
+	for recorded, want := range map[string]string{
+		"# Title\n\n- **bold** _it_ snake_case": `\# Title - \*\*bold\*\* \_it\_ snake_case`,
+		"![x](http://a.test/x.png) <img src=x>": "!\\[x\\](http:\u2060//a.test/x.png) \\<img src=x>",
+		"ask @octocat about #12 at www.a.test":  "ask @\u2060octocat about #\u206012 at www\u2060.a.test",
+		"12. `a|b` &amp; \x1b[31mred":           "12\\. \\`a\\|b\\` \\&amp; red",
+	} {
+		if got := Markdown(recorded); got != want {
+			t.Errorf("%q became %q, want %q", recorded, got, want)
+		}
+	}
+}
