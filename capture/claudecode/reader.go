@@ -23,10 +23,10 @@ type reader struct {
 	// turn and models are the latest prompt's id and each agent's latest model.
 	turn   string
 	models map[string]string
-	// calls await their results, and early holds results that came first. Both
-	// are lists because a placeholder such as "REDACTED" may stand for many ids.
+	// calls await their results, in lists because a placeholder such as "REDACTED" may
+	// stand for many ids. early holds the latest results that came before their calls.
 	calls map[string][]call
-	early map[string][]earlyResult
+	early []earlyResult
 	// chains maps a subagent's record to the first of its chain, which names the
 	// subagent in versions that give it no id.
 	chains map[string]string
@@ -38,11 +38,19 @@ type reader struct {
 
 type earlyResult struct {
 	result
-	at time.Time
+	call string
+	at   time.Time
 }
 
+// A result is early by a few records at most, so past these bounds the oldest will
+// never meet its call.
+const (
+	maxEarly      = 128
+	maxEarlyBytes = 16 << 20
+)
+
 func newReader(path string) *reader {
-	r := &reader{models: map[string]string{}, calls: map[string][]call{}, early: map[string][]earlyResult{}, chains: map[string]string{}, idle: map[string]bool{}}
+	r := &reader{models: map[string]string{}, calls: map[string][]call{}, chains: map[string]string{}, idle: map[string]bool{}}
 	r.transcript, r.Session = path, filepath.Base(sessionFolder(path))
 	r.owner = newOwner(r.Session)
 	r.queue = queue{anchor: r.Session, counts: map[string]int{}, unanswered: map[string]string{}}
@@ -211,11 +219,14 @@ func (r *reader) assistant(rec *record) {
 func (r *reader) call(c call) {
 	r.Start(c.Call)
 	c.Input = ""
-	early, found := adapt.Shift(r.early, c.HostID)
-	if !found {
+	i := slices.IndexFunc(r.early, func(early earlyResult) bool { return early.call == c.HostID })
+	if i < 0 {
 		r.calls[c.HostID] = append(r.calls[c.HostID], c)
 		return
 	}
+	early := r.early[i]
+	r.early = slices.Delete(r.early, i, i+1)
+
 	now := r.At
 	if early.at.After(now) {
 		r.At = early.at
@@ -229,7 +240,19 @@ func (r *reader) result(id string, res result) {
 		r.finish(c, res)
 		return
 	}
-	r.early[id] = append(r.early[id], earlyResult{res, r.At})
+	r.early = append(r.early, earlyResult{res, id, r.At})
+
+	size := 0
+	for i, early := range slices.Backward(r.early) {
+		if size > maxEarlyBytes || len(r.early)-i > maxEarly {
+			r.early = slices.Delete(r.early, 0, i+1)
+			return
+		}
+		size += len(early.output)
+		for _, member := range early.detail {
+			size += len(member.Value)
+		}
+	}
 }
 
 func (r *reader) system(rec *record) {

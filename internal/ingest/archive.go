@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -35,7 +36,8 @@ type archivePosition struct {
 	Modified int64        `json:"modified"`
 	Cursor   jsonl.Cursor `json:"cursor"`
 	// Seal is a checksum of the bytes before Cursor, to notice a rewritten file.
-	Seal uint32 `json:"seal"`
+	Seal    uint32  `json:"seal"`
+	Outline outline `json:"outline,omitzero"`
 }
 
 type archiveFile struct {
@@ -64,36 +66,54 @@ func (f *archiveFile) Read(ctx context.Context, from capture.Cursor, emit func(c
 	}
 	defer file.Close()
 
-	reader, start, err := f.resume(ctx, file)
+	reader, at, err := f.resume(ctx, file)
 	if err != nil {
 		return nil, err
 	}
-	end, err := readRecords(ctx, reader, jsonl.NewScanner(file, start, info.Size()), emit)
+	at.Cursor, err = readRecords(ctx, reader, jsonl.NewScanner(file, at.Cursor, info.Size()), func(record capture.Record) error {
+		at.Outline.add(record)
+		return emit(record)
+	})
 	if err != nil {
 		return nil, err
 	}
 
 	f.reader = reader
-	f.at = archivePosition{Size: info.Size(), Modified: info.ModTime().UnixNano(), Cursor: end, Seal: seal(file, end.Offset)}
+	at.Size = info.Size()
+	at.Modified = info.ModTime().UnixNano()
+	at.Seal = seal(file, at.Cursor.Offset)
+	f.at = at
 	f.position, err = json.Marshal(f.at)
 	return f.position, err
 }
 
-// resume returns where to go on, and a reader that has seen all before that.
-func (f *archiveFile) resume(ctx context.Context, file *os.File) (capture.Reader, jsonl.Cursor, error) {
+// resume returns where to go on, and a reader that knows what it needs of all before that.
+func (f *archiveFile) resume(ctx context.Context, file *os.File) (capture.Reader, archivePosition, error) {
 	reader := f.reader
 	f.reader = nil // a reading that fails leaves it ahead of the position
-	start := f.at.Cursor
-	if start.Offset == 0 || f.at.Seal != seal(file, start.Offset) {
-		return f.host.NewReader(f.path), jsonl.Cursor{}, nil
+	at := f.at
+	at.Outline.Pins = slices.Clone(at.Outline.Pins)
+	if at.Cursor.Offset == 0 || at.Seal != seal(file, at.Cursor.Offset) {
+		return f.host.NewReader(f.path), archivePosition{}, nil
 	}
 	if reader != nil {
-		return reader, start, nil
+		return reader, at, nil
 	}
 
 	reader = f.host.NewReader(f.path)
-	_, err := readRecords(ctx, reader, jsonl.NewScanner(file, jsonl.Cursor{}, start.Offset), func(capture.Record) error { return nil })
-	return reader, start, err
+	unoutlined := at.Outline.Told == 0 // as the first release left a cursor
+	for _, part := range at.Outline.extents(at.Cursor.Offset) {
+		_, err := readRecords(ctx, reader, jsonl.NewScanner(file, jsonl.Cursor{Offset: part.Start}, part.End), func(record capture.Record) error {
+			if unoutlined {
+				at.Outline.add(record)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, at, err
+		}
+	}
+	return reader, at, nil
 }
 
 func readRecords(ctx context.Context, reader capture.Reader, scanner *jsonl.Scanner, emit func(capture.Record) error) (jsonl.Cursor, error) {
