@@ -51,6 +51,8 @@ func (w *wrapper) unwrap(args []string) []string {
 		case among(w.valued, arg):
 			i++
 		case strings.HasPrefix(arg, "-"), isAssignment(arg), needsVerb && among(w.groups, arg):
+		case needsVerb && w.runsChecks && TraitsOf(arg).Has(Tests|Lints|Builds):
+			return args[i:]
 		case needsVerb:
 			return nil
 		case operands > 0:
@@ -70,13 +72,22 @@ func (c Call) Script() string {
 	}
 	for i, arg := range c.Args[:max(len(c.Args)-1, 0)] {
 		switch option := strings.ToLower(arg); {
-		case option == "-command", option == "/c":
+		case option == "-command", option == "/c", option == "-c" && among("powershell pwsh", c.Name):
 			return strings.Join(c.Args[i+1:], " ")
 		case len(option) <= len("-eulc") && strings.HasPrefix(option, "-") && strings.HasSuffix(option, "c"):
 			return c.Args[i+1]
 		}
 	}
 	return ""
+}
+
+// Files are the arguments that may name files.
+func (c Call) Files() []string {
+	if c.Has(Cmdlet) {
+		files, _ := c.Parameters()
+		return files
+	}
+	return Operands(c.Args)
 }
 
 // Operands are the arguments that are not options. An option's value may be among them.

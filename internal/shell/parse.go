@@ -17,14 +17,18 @@ var closers = [...][2]string{
 	{"{", "}"}, {"if", "fi"}, {"while", "done"}, {"until", "done"}, {"for", "done"}, {"select", "done"}, {"case", "esac"},
 }
 
-// Parse reads a command line. One that is cut short or malformed is read as far
-// as it can be, and is not whole.
+// Parse reads a command line of a POSIX shell or of PowerShell. One that is cut
+// short or malformed is read as far as it can be, and is not whole.
 //
 // The parser is our own because the log is full of such lines, and because the
 // hook links it.
 func Parse(text string) (commands []*Command, whole bool) {
 	p := parser{text: text}
 	commands = p.list("")
+	if isPowerShell(text, commands) {
+		p = parser{text: text}
+		commands = p.statements("")
+	}
 	return commands, !p.broken && len(p.documents) == 0
 }
 
@@ -96,6 +100,7 @@ func (p *parser) command(piped bool) *Command {
 		word := p.word(c)
 		switch {
 		case len(c.Words) == 0 && isAssignment(p.text[word.Start:word.End]):
+			word.Start += strings.IndexByte(p.text[word.Start:], '=') + 1
 			c.Assignments = append(c.Assignments, word)
 		case len(c.Words) == 0 && p.takeAny("()", " ()") != "":
 			return c // a function's body follows as a command of its own

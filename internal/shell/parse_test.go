@@ -50,6 +50,20 @@ func TestParse(t *testing.T) {
 	}
 }
 
+func TestParsePowerShell(t *testing.T) {
+	for text, want := range map[string]string{
+		"Get-A 'it''s' \"b`\"c\" d\\e 2>$null # f":    `Get-A,it's,b"c,d\e`,
+		"@'\nit's\n'@ | sc a `\n -Force *>> b":        "write-output,it's set-content,a,-Force,>b",
+		"$a = gc b | sort; & 'c d' <# e #> 2>&1 && f": "get-content,b sort-object c d f",
+		"if(Test-Path a){ rm b } else { c }":          "if,(Test-Path a){ rm b },else,{ c } Test-Path,a remove-item,b c",
+	} {
+		commands, whole := Parse(text)
+		if got := outline(commands); got != want || !whole {
+			t.Errorf("%q: got %q, whole %v; want %q", text, got, whole, want)
+		}
+	}
+}
+
 func TestAMalformedLineIsReadAsFarAsItGoes(t *testing.T) {
 	for text, want := range map[string]string{
 		"a 'b":                            "a,b",
@@ -104,7 +118,7 @@ func FuzzParse(f *testing.F) {
 	for text := range wholeLines {
 		f.Add(text)
 	}
-	pieces := strings.Split("a| |\n|\\|'|\"|`|$|(|)|{|}|<|>|<<|;|&|=|#|@|if |for |case |in |do |esac|[[ |sh -c ", "|")
+	pieces := strings.Split("a| |\n|\\|'|\"|`|$|(|)|{|}|<|>|<<|;|&|=|#|@|if |for |case |in |do |esac|[[ |sh -c |gc |$a=|,|@'", "|")
 	pieces = append(pieces, "|")
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 2000 {

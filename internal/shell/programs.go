@@ -49,6 +49,8 @@ const (
 	// TaskRunner means that it runs the project's tasks by name.
 	TaskRunner
 
+	// Cmdlet means that it is PowerShell's, and takes its arguments as those do.
+	Cmdlet
 	// Common means that prose which opens with its name is likely a command.
 	Common
 )
@@ -68,15 +70,27 @@ var programs = [...]struct {
 	{WritesNothing, ": cmp column comm df hexdump id kill lsof od paste pgrep printenv ps sha1sum tr uname whoami"},
 
 	{WritesOperands, "rm sponge tee touch truncate unlink"},
-	{Saves, "dd sponge tee add-content out-file set-content"},
+	{Saves, "dd sponge tee"},
 	{Silent, ". command cp ln mktemp mv rm source tee touch"},
 	{HidesContent, "chown code cp ln mv open rm rsync scp ssh-add ssh-keygen touch tree"},
 	{Quotes | TakesPattern, "awk gawk gsed sed yq"},
 	{Views, "gsed sed"},
-	{Quotes, "curl dmesg fd find gh glab journalctl man mindlog sort sqlite3 tree uniq wget get-content select-string"},
+	{Quotes, "curl dmesg fd find gh glab journalctl man mindlog sort sqlite3 tree uniq wget"},
 
-	{Shell, "bash cmd dash fish powershell pwsh sh zsh"},
-	{Starts, "docker eval find kubectl podman ssh su watch"},
+	{Cmdlet | WritesNothing | Silent | HidesContent, "get-command get-date get-filehash get-item get-location get-process join-path out-null pop-location " +
+		"push-location resolve-path set-location set-strictmode split-path start-sleep stop-process test-path wait-job wait-process " +
+		"write-error write-host write-output write-verbose write-warning"},
+	{Cmdlet | WritesNothing | Silent, "convertfrom-json convertto-json foreach-object format-list format-table group-object measure-object " +
+		"out-host out-string select-object sort-object where-object"},
+	{Cmdlet | WritesNothing | Quotes, "compare-object get-childitem get-content import-csv select-string"},
+	{Views, "get-content"},
+	{Cmdlet | WritesOperands | Saves | Silent, "add-content export-csv new-item out-file set-content tee-object"},
+	{Cmdlet | WritesOperands | Silent | HidesContent, "clear-content remove-item"},
+	{Cmdlet | Silent | HidesContent, "copy-item move-item rename-item"},
+	{WritesNothing | Silent | HidesContent, "catch do else elseif finally for foreach function if return switch throw try while"},
+
+	{Shell, "ash bash cmd dash fish ksh powershell pwsh sh zsh"},
+	{Starts, "docker eval find invoke-expression kubectl parallel podman runuser script ssh su watch wsl"},
 	{Interpreter, "bun deno node perl php powershell pwsh python ruby uv"},
 
 	{Tests, "ava bats ctest gotestsum jest mocha phpunit py.test pytest rspec unittest vitest"},
@@ -101,13 +115,16 @@ type wrapper struct {
 	operands int
 	// indirect is as in Call.
 	indirect bool
+	// runsChecks means that it needs no verb before a test runner, a linter or a compiler.
+	runsChecks bool
 }
 
 var wrappers = [...]struct {
 	names string
 	wrapper
 }{
-	{"builtin command exec nohup setsid", wrapper{}},
+	{"builtin busybox caffeinate chronic command exec nohup setsid unbuffer winpty", wrapper{}},
+	{"chrt flock gosu su-exec taskset", wrapper{valued: "-E -w --timeout", operands: 1}},
 	{"doas sudo", wrapper{valued: "-u -g -h -p -C -D -R -T -U --user --group --chdir"}},
 	{"env", wrapper{valued: "-u -C --unset --chdir"}},
 	{"gtimeout timeout", wrapper{valued: "-k -s --kill-after --signal", operands: 1}},
@@ -120,10 +137,15 @@ var wrappers = [...]struct {
 	{"xvfb-run", wrapper{valued: "-e -f -n -s", indirect: true}},
 	{"bunx npx pnpx uvx", wrapper{valued: "-p --package --from --python --with", indirect: true}},
 	{"py python", wrapper{verbs: "-m", valued: "-W -X", indirect: true}},
+	{"conda devbox doppler infisical mamba micromamba op rye", wrapper{verbs: "run", valued: "-c -n -p --config --env-file --name --prefix --project", indirect: true}},
+	{"direnv", wrapper{verbs: "exec", operands: 1, indirect: true}},
+	{"dotenv", wrapper{valued: "-e -f -v", indirect: true}},
+	{"corepack xcrun", wrapper{valued: "--sdk", indirect: true}},
 	{"go", wrapper{verbs: "tool", valued: "-C", indirect: true}},
 	{"coverage hatch pdm pipenv pipx pixi poetry uv", wrapper{verbs: "run", groups: "tool", indirect: true,
 		valued: "-C -e -p --directory --env-file --environment --extra --from --group --package --project --python --source --spec --with"}},
-	{"asdf bun bundle mise npm pnpm yarn", wrapper{verbs: "exec x dlx", valued: "-C -F -p -w --cwd --dir --filter --package --prefix --workspace", indirect: true}},
+	{"asdf bundle composer mise npm rbenv", wrapper{verbs: "exec x", valued: "-C -p -w --package --prefix --workspace", indirect: true}},
+	{"bun pnpm yarn", wrapper{verbs: "exec x dlx", groups: "run", valued: "-C -F --cwd --dir --filter --package", indirect: true, runsChecks: true}},
 	{"docker docker-compose podman", wrapper{verbs: "exec run", groups: "compose container", operands: 1, indirect: true,
 		valued: "-e -f -p -u -v -w --env --env-file --file --mount --name --network --platform --profile --project-name --user --volume --workdir"}},
 	{"kubectl", wrapper{verbs: "exec", valued: "-c -n --container --context --namespace", operands: 1, indirect: true}},

@@ -8,7 +8,8 @@ import (
 func TestACheckIsFoundBehindAnyWrapper(t *testing.T) {
 	for _, wrapping := range []string{
 		"", "A=1", "timeout -k 5 1m", "sudo -u app env -u HOME A=1 nice -n 5", "time", "xargs -n 1", "npx -y", "uv run --with rich",
-		"uv --directory api run", "poetry run python3.12 -m", "mise exec node@22 --", "pnpm --filter web exec", "bundle exec",
+		"uv --directory api run", "poetry run python3.12 -m", "mise exec node@22 --", "pnpm --filter web exec", "bundle exec", "pnpm", "yarn run",
+		"conda run -n shop", "flock /tmp/lock",
 		"docker compose -f ci.yml run --rm -e A=1 api", "docker exec -it api", "kubectl exec -n shop api --",
 	} {
 		for _, form := range []string{"%s pytest -x", "cd api && %s pytest -x 2>&1 | tail", "bash -lc '%s pytest -x'", `out="$(%s pytest -x)"`} {

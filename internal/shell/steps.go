@@ -25,7 +25,7 @@ func (s Step) Outputs() []string {
 		files = append(files, Texts(c.Redirected(ToFile))...)
 	}
 	if s.Call.Has(Saves) {
-		files = append(files, Operands(s.Call.Args)...)
+		files = append(files, s.Call.Files()...)
 	}
 	return slices.DeleteFunc(files, func(file string) bool { return strings.HasPrefix(file, "/dev/") })
 }
@@ -52,7 +52,7 @@ func (s Step) walk(commands []*Command, nesting int, yield func(Step) bool) bool
 			inner, _ := Parse(script)
 			goOn = step.walk(inner, nesting+1, yield)
 		case len(c.Words) > 0:
-			goOn = yield(step)
+			goOn = yield(step) && step.walk(c.Body, nesting, yield)
 		default:
 			goOn = step.walk(c.Body, nesting, yield)
 		}

@@ -36,7 +36,10 @@ type Redirect struct {
 }
 
 // Command is a simple command, which has Words, or a compound one, which has a Body.
+// In PowerShell it may have both: the body is what stands in its arguments' brackets.
 type Command struct {
+	PowerShell bool
+	// Assignments read NAME=VALUE. The span is the value's.
 	Assignments []Word
 	Words       []Word
 	Redirects   []*Redirect

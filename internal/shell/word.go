@@ -28,6 +28,10 @@ func (p *parser) word(c *Command) Word {
 			p.at++
 		}
 	}
+	return p.endWord(word, &text)
+}
+
+func (p *parser) endWord(word Word, text *strings.Builder) Word {
 	word.End = p.at
 	word.Text = text.String()
 	return word

@@ -28,6 +28,9 @@ func command(text string, private func(string) bool, marker string, depth int) (
 	}
 	r := reading{text: text, private: private, marker: marker, depth: depth}
 	r.commands(commands, false)
+	if r.writesVariables {
+		r.hidden = append(r.hidden, r.values...)
+	}
 
 	slices.SortFunc(r.hidden, func(a, b shell.Span) int { return a.Start - b.Start })
 	var result strings.Builder
@@ -43,7 +46,7 @@ func command(text string, private func(string) bool, marker string, depth int) (
 
 // mentions is the quick test that spares nearly every command the parser.
 func mentions(text string, private func(string) bool) bool {
-	isSeparator := func(r rune) bool { return r <= ' ' || r < 0x7f && strings.ContainsRune("\"'`;|&<>(),=:", r) }
+	isSeparator := func(r rune) bool { return r <= ' ' || r < 0x7f && strings.ContainsRune("\"'`;|&<>(){},=:", r) }
 	var dir, previous string
 	for word := range strings.FieldsFuncSeq(text, isSeparator) {
 		if len(word) > maxPath {
@@ -52,7 +55,7 @@ func mentions(text string, private func(string) bool) bool {
 		if private(word) || strings.Contains(word, "*") && private(unglob(word)) || dir != "" && private(dir+word) {
 			return true
 		}
-		if previous == "cd" {
+		if previous == "cd" || previous == "pushd" || strings.EqualFold(previous, "set-location") {
 			dir = word + "/"
 		}
 		previous = word
@@ -81,7 +84,7 @@ func quotesPath(source string, private func(string) bool) bool {
 
 func mayWrite(source string) bool {
 	source = strings.ToLower(source)
-	return slices.ContainsFunc([]string{"write", "append", "-content", "out-file", "set_key", "file="},
+	return slices.ContainsFunc([]string{"write", "append", "-content", "out-file", "new-item", "tee-object", "| sc ", "| ac ", "set_key", "file="},
 		func(word string) bool { return strings.Contains(source, word) })
 }
 
@@ -98,6 +101,12 @@ type reading struct {
 	// shown means that a file may be printed, and loaded that one is read into
 	// variables.
 	shown, loaded, printsVariables bool
+
+	// names are the variables that hold a private file's path, and values what the
+	// others are given, which writesVariables may put into such a file.
+	names           []string
+	values          []shell.Span
+	writesVariables bool
 }
 
 // commands reads a list of commands. Captured ones print into a variable or an
@@ -109,6 +118,7 @@ func (r *reading) commands(list []*shell.Command, captured bool) {
 			unhidden = i
 		}
 		r.commands(c.Substitutions, true)
+		r.assign(c)
 
 		if r.writes(c) {
 			r.hideData(list[unhidden : i+1])
@@ -123,7 +133,27 @@ func (r *reading) commands(list []*shell.Command, captured bool) {
 	}
 }
 
+// assign notes the variables that a command sets.
+func (r *reading) assign(c *shell.Command) {
+	assignments := c.Assignments
+	if slices.Contains([]string{"declare", "export", "local", "readonly"}, c.Call().Name) {
+		assignments = c.Words[1:]
+	}
+	for _, word := range assignments {
+		name, value, _ := strings.Cut(word.Text, "=")
+		switch {
+		case r.isPrivate(value) || c.PowerShell && strings.HasPrefix(strings.ToLower(value), "join-path") && mentions(value, r.private):
+			r.names = append(r.names, "$"+name, "${"+name+"}")
+		case value != "":
+			r.values = append(r.values, word.Span)
+		}
+	}
+}
+
 func (r *reading) isPrivate(word string) bool {
+	if slices.Contains(r.names, word) {
+		return true
+	}
 	if word == "" || word[0] == '-' || len(word) > maxPath {
 		return false
 	}
@@ -140,15 +170,20 @@ func (r *reading) isPrivate(word string) bool {
 func (r *reading) hideData(commands []*shell.Command) {
 	for c := range shell.All(commands...) {
 		program := len(c.Call().Wrapping)
+		for _, assignment := range c.Assignments {
+			r.hidden = append(r.hidden, assignment.Span)
+		}
 		for i, word := range c.Words {
-			isProgram := i <= program && !strings.Contains(word.Text, "=")
-			isOption := len(word.Text) <= 3 && strings.HasPrefix(word.Text, "-")
+			isProgram := i <= program && !strings.ContainsAny(word.Text, "= ")
+			isOption := strings.HasPrefix(word.Text, "-") && (len(word.Text) <= 3 || c.PowerShell && !strings.ContainsAny(word.Text, ": "))
 			isFile := r.isPrivate(word.Text) && !strings.ContainsAny(word.Text, "= \n")
+			r.writesVariables = r.writesVariables || word.Dynamic && !isFile
 			if !isProgram && !isOption && !isFile {
 				r.hidden = append(r.hidden, word.Span)
 			}
 		}
 		for _, word := range slices.Concat(c.Items, c.Redirected(shell.FromText)) {
+			r.writesVariables = r.writesVariables || word.Dynamic
 			if word.End > word.Start {
 				r.hidden = append(r.hidden, word.Span)
 			}

@@ -33,12 +33,19 @@ func shellRun(command, output string) event.Run {
 
 func TestACommandThatPrintsAPrivateFileLosesItsOutput(t *testing.T) {
 	for rule, commands := range map[string][]string{
-		"as an operand":      {"cat vault", "anything vault", "grep x vault", "git show HEAD:vault", "cat vault*"},
-		"as input":           {"sort < vault", "while read l; do echo $l; done < vault"},
-		"after cd":           {"cd keys && cat a"},
-		"through variables":  {". ./vault; env", `a=$(cat vault); echo "$a"`, "uv run --env-file vault printenv"},
-		"in a loop":          {"for f in a vault; do cat $f; done"},
-		"behind a wrapper":   {"timeout 5 bash -c 'cat vault'", "sudo -u app nice -n 5 sh -ec 'cat vault'", "docker run --cpus 2 app sh -c 'cat vault'"},
+		"as an operand":             {"cat vault", "anything vault", "grep x vault", "git show HEAD:vault", "cat vault*"},
+		"as input":                  {"sort < vault", "while read l; do echo $l; done < vault"},
+		"after cd":                  {"cd keys && cat a"},
+		"through variables":         {". ./vault; env", `a=$(cat vault); echo "$a"`, "uv run --env-file vault printenv"},
+		"in a loop":                 {"for f in a vault; do cat $f; done"},
+		"behind a wrapper":          {"timeout 5 bash -c 'cat vault'", "sudo -u app nice -n 5 sh -ec 'cat vault'", "docker run --cpus 2 app sh -c 'cat vault'"},
+		"behind an unknown wrapper": {"agent --quiet -- bash -c 'cat vault'", "nix-shell --run 'cat vault'", "flock a -c 'cat vault'", "ls vault | xargs cat"},
+		"named by a variable":       {"f=vault; cat $f", "$f = 'vault'; Get-Content $f"},
+		"in PowerShell": {
+			"Get-Content -Path a,vault", "gc (Join-Path $root 'vault')", "Select-String -Pattern x -Path .\\vault", "(Get-Content vault) -join ','",
+			"if (Test-Path a) { type vault }", "$a = Get-Content vault; $a", "gci -Filter vault | gc", "pwsh -Command Get-Content vault",
+			"[IO.File]::ReadAllText('vault')", "Set-Location keys; Get-Content a", `cmd /c "type vault"`,
+		},
 		"in another program": {`node -e "console.log(fs.readFileSync('vault'))"`, "ssh build 'cat vault'"},
 	} {
 		for _, command := range commands {
@@ -52,7 +59,9 @@ func TestACommandThatPrintsAPrivateFileLosesItsOutput(t *testing.T) {
 func TestACommandThatOnlyNamesAPrivateFileStays(t *testing.T) {
 	for _, command := range []string{
 		"ls -l vault", "timeout 5 cp a vault", "[[ -f vault ]] && make", "git add vault", "grep vault a", "source vault && make",
-		"export $(cat vault) && make", "docker run --env-file vault app", "echo vault > list", "cat > a <<E\nvault\nE",
+		"export $(cat vault) && make", "docker run --env-file vault app", "echo vault > list",
+		"if (Test-Path vault) { npm test }", "Copy-Item a vault; Get-ChildItem vault", "Add-Content list vault",
+		"cat > a <<E\nvault\nE",
 	} {
 		if input, output := withheld(t, shellRun(command, "out")); input != command || output != "out" {
 			t.Errorf("%q became %q with the output %q", command, input, output)
@@ -62,13 +71,23 @@ func TestACommandThatOnlyNamesAPrivateFileStays(t *testing.T) {
 
 func TestWhatIsWrittenIntoAPrivateFileIsHidden(t *testing.T) {
 	for command, want := range map[string]string{
-		"make && echo -n a >> vault; ls b":            "make && echo -n [x] >> vault; ls b",
-		"cat > vault <<E\na\nb\nE\nls c":              "cat > vault <<E\n[x]\nE\nls c",
-		"for k in a; do echo $k; done > vault":        "for k in [x]; do echo [x]; done > vault",
-		"ls a; echo b | tr c d | sudo -u e tee vault": "ls a; echo [x] | tr [x] [x] | sudo -u e tee vault",
-		"sed -i s/a/b/ vault":                         "sed -i [x] vault",
-		"env A=b sh -c 'echo $A > vault'":             "env [x] sh -c [x]",
-		"echo 'cut short > vault":                     "[x]",
+		"make && echo -n a >> vault; ls b":                   "make && echo -n [x] >> vault; ls b",
+		"cat > vault <<E\na\nb\nE\nls c":                     "cat > vault <<E\n[x]\nE\nls c",
+		"for k in a; do echo $k; done > vault":               "for k in [x]; do echo [x]; done > vault",
+		"ls a; echo b | tr c d | sudo -u e tee vault":        "ls a; echo [x] | tr [x] [x] | sudo -u e tee vault",
+		"sed -i s/a/b/ vault":                                "sed -i [x] vault",
+		"env A=b sh -c 'echo $A > vault'":                    "env [x] sh -c [x]",
+		"K=a; export L=b; echo $K$L > vault":                 "K=[x]; export [x]; echo [x] > vault",
+		"f=vault; echo a > $f":                               "f=vault; echo [x] > $f",
+		"echo a | unknown-wrapper tee vault":                 "echo [x] | unknown-wrapper [x] vault",
+		"@'\nA=it's\n'@ | Set-Content vault; ls b":           "[x] | Set-Content vault; ls b",
+		"'A=b' >> vault":                                     "[x] >> vault",
+		"$t = \"A=`\"b\"; Add-Content -Path vault -Value $t": "$t = [x]; Add-Content -Path vault -Value [x]",
+		"(gc vault) -replace 'a','b' | sc vault":             "[x] -replace [x] | sc vault",
+		"New-Item vault -Value a":                            "New-Item vault -Value [x]",
+		"pwsh -c Set-Content vault a":                        "pwsh -c [x] vault [x]",
+		"[IO.File]::AppendAllText('vault', 'a')":             "[x]",
+		"echo 'cut short > vault":                            "[x]",
 	} {
 		if input, _ := withheld(t, shellRun(command, "")); input != want {
 			t.Errorf("%q became %q, want %q", command, input, want)

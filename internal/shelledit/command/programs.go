@@ -23,12 +23,14 @@ func (r *reader) program(call shell.Call) {
 	switch name := call.Name; {
 	case call.Indirect, dir != "" && dir != "/bin/" && dir != "/usr/bin/":
 		r.unfamiliar(call)
-	case name == "cd", name == "pushd":
-		dirs := shell.Operands(args)
+	case name == "cd", name == "pushd", name == "set-location", name == "push-location":
+		dirs := call.Files()
 		if len(dirs) == 1 {
 			r.enter(dirs[0])
 		}
 	case call.Has(shell.WritesNothing), name == "command", name == "env", name == "exec":
+	case call.Has(shell.Cmdlet):
+		r.cmdlet(call)
 	case call.Has(shell.WritesOperands):
 		r.write(shell.Operands(args)...)
 	case name == "cp", name == "mv":
@@ -41,6 +43,22 @@ func (r *reader) program(call shell.Call) {
 		r.shell(call)
 	case !onlyPrints(name, args):
 		r.unfamiliar(call)
+	}
+}
+
+// cmdlet notes the effects of one that writes files.
+func (r *reader) cmdlet(call shell.Call) {
+	files, to := call.Parameters()
+	switch {
+	case len(files) == 0: // they come through the pipe
+		r.opaque(call.Words...)
+	case call.Name == "new-item" && slices.ContainsFunc(call.Args, func(arg string) bool { return strings.EqualFold(arg, "directory") }):
+	case call.Has(shell.WritesOperands):
+		r.write(files...)
+	case call.Name == "rename-item":
+		r.transfer([]string{files[0], path.Join(path.Dir(files[0]), to)}, true)
+	default:
+		r.transfer(append(files, to), call.Name == "move-item")
 	}
 }
 

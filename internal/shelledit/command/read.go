@@ -55,7 +55,12 @@ func (r *reader) script(text string) {
 
 func (r *reader) commands(commands []*shell.Command) {
 	for _, c := range commands {
-		r.write(marked(c.Redirected(shell.ToFile))...)
+		for _, file := range marked(c.Redirected(shell.ToFile)) {
+			if c.PowerShell {
+				file = strings.ReplaceAll(file, `\`, "/")
+			}
+			r.write(file)
+		}
 
 		unread := len(r.unread)
 		r.program(shell.CallOf(marked(c.Words)))
@@ -137,7 +142,7 @@ func (r *reader) enter(word string) {
 func (r *reader) shell(call shell.Call) {
 	script := call.Script()
 	switch {
-	case !strings.HasSuffix(call.Name, "sh") || call.Name == "pwsh" || call.Name == "fish": // another language
+	case call.Name == "cmd" || call.Name == "fish": // another language
 		r.opaque(call.Words...)
 	case script != "" && !strings.Contains(script, unknown) && !slices.Contains(call.Wrapping, "xargs"):
 		r.nested(script)
