@@ -79,6 +79,8 @@ const (
 	WorkChanged Cause = "work"
 	// Promised is a promise that a stop let through. Its text is the sentence.
 	Promised Cause = "promise"
+	// Titled carries the host's own title of the session.
+	Titled Cause = "title"
 	// Briefed records that a compaction has had its brief, on a host that announces none.
 	Briefed Cause = "brief"
 	// Forked stands in a session where another one, with a copy of it so far, went
@@ -134,6 +136,9 @@ type Event struct {
 	Turn  string `json:"turn,omitzero"`
 	Call  string `json:"call,omitzero"`
 	Model string `json:"model,omitzero"`
+	// Parent names the point of the conversation that a prompt follows. Of two prompts
+	// of a session with the same, the later took the earlier back, with all between them.
+	Parent string `json:"parent,omitzero"`
 	// Branch is the git branch on which a prompt was given or an edit made.
 	Branch string `json:"branch,omitzero"`
 

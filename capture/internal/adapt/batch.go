@@ -79,6 +79,13 @@ func (b *Batch) Mark(cause event.Cause, id string) *event.Event {
 	return e
 }
 
+// Titled adds the host's own title of the session. A blank one adds nothing.
+func (b *Batch) Titled(title string) {
+	if title = strings.TrimSpace(title); title != "" {
+		b.Mark(event.Titled, event.NewID(b.Session, "title", title)).Text = title
+	}
+}
+
 // Work adds news of background work that no other event carries.
 func (b *Batch) Work(id string, work *event.Work) {
 	b.Mark(event.WorkChanged, id).Work = work
