@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,11 +37,15 @@ const recordOverhead = 512
 func (s *Store) Append(events []event.Event, state map[string][]byte) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	if err := s.usable(); err != nil {
+		return err
+	}
 	records := make([]Record, len(events))
 	for i := range events {
 		records[i].Event = events[i].Clone()
 	}
-	return s.db.append(records, state, s.machine)
+	err := s.db.append(records, state, s.Machine())
+	return cmp.Or(s.usable(), err) // what went to deleted files is not on disk
 }
 
 // append commits records in as many batches as they need. A record with no
@@ -83,7 +88,10 @@ type batch struct {
 	// fresh holds the batch's records, their blobs loaded.
 	fresh    freshBatch
 	sessions map[string]*Session
-	newBlobs map[string]bool
+	newBlobs map[string]version
+	// versions holds the hash of the latest large content of each file in the batch.
+	versions map[Line]string
+	hasDelta bool
 
 	recordPage, blobPage []byte
 	pages                []newPage
@@ -107,13 +115,18 @@ func (b *batch) setJSON(key []byte, value any) {
 }
 
 func (b *batch) commit(records []Record) error {
-	if err := checkSpace(b.db.dir, b.size); err != nil {
+	if err := errors.Join(b.db.check(), checkSpace(b.db.dir, b.size)); err != nil {
 		return err
 	}
 	b.txn = b.db.NewTransaction(true)
 	defer b.txn.Discard()
 	if err := b.db.read(context.Background(), func(before *View) error { return b.fill(before, records) }); err != nil {
 		return err
+	}
+	if b.hasDelta {
+		if err := b.db.allowDeltas(); err != nil {
+			return err
+		}
 	}
 	crashpoint.Here("batch-filled")
 	if err := b.txn.Commit(); err != nil {
@@ -127,7 +140,9 @@ func (b *batch) commit(records []Record) error {
 
 func (b *batch) fill(before *View, records []Record) error {
 	b.before, b.counters = before, before.counters()
-	b.sessions, b.newBlobs = map[string]*Session{}, map[string]bool{}
+	b.sessions = map[string]*Session{}
+	b.newBlobs = map[string]version{}
+	b.versions = map[Line]string{}
 	b.fresh = freshBatch{after: b.counters.Head, records: make([]projection.Record, 0, len(records)), size: b.size + recordOverhead*len(records)}
 	for i := range records {
 		b.add(Record{records[i].Clone(), records[i].Position})
@@ -182,9 +197,7 @@ func (b *batch) add(r Record) {
 	b.fresh.records = append(b.fresh.records, projection.Record{Event: r.Event, Position: r.Position, Replaces: replaces})
 
 	stored := r.Clone()
-	for _, blob := range stored.Blobs() {
-		b.putBlob(blob)
-	}
+	b.putBlobs(&stored)
 	body, err := json.Marshal(&stored, jsontext.AllowInvalidUTF8(true))
 	b.fail(err)
 	if b.recordPage = appendFrame(b.recordPage, r.Position, replaces, body); len(b.recordPage) >= recordPageSize {

@@ -16,6 +16,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/mindlog/mindlog/internal/disk"
+	"github.com/mindlog/mindlog/store/internal/badgerfile"
 )
 
 // ErrDiskFull means that a write was not attempted for lack of space. Badger
@@ -25,6 +26,9 @@ var ErrDiskFull = errors.New("the disk is nearly full")
 // reserve is the room that Badger may need for flushes and compactions that no
 // single write accounts for.
 const reserve = 64 << 20
+
+// valueLogThreshold is the size from which a value goes to the value log.
+const valueLogThreshold = 1 << 10
 
 // newLogs is the size at which Badger creates its logs. Only on Windows do they
 // take that room at once.
@@ -48,6 +52,9 @@ type database struct {
 	dir   string
 	log   zerolog.Logger
 	pages *pageCache
+	// witnesses tell whether the folder is still the one that was opened.
+	witnesses   []witness
+	allowDeltas func() error
 
 	followers     map[string]*follower
 	following     sync.WaitGroup
@@ -62,12 +69,9 @@ func (s *Store) openDatabase(folder string) (*database, error) {
 	if err := checkSpace(dir, 0); err != nil {
 		return nil, err
 	}
-	if err := removeEmptyLogs(dir); err != nil {
-		return nil, err
-	}
 	// Badger's defaults are for servers. Pages go to the value log, where no
 	// compaction copies them; the tree holds only small index keys.
-	opened, err := badger.Open(badger.DefaultOptions(dir).
+	settings := badger.DefaultOptions(dir).
 		WithLogger(badgerLogger{s.log}).
 		WithSyncWrites(true).
 		WithDetectConflicts(false).
@@ -76,15 +80,26 @@ func (s *Store) openDatabase(folder string) (*database, error) {
 		WithNumMemtables(2).
 		WithNumCompactors(2).
 		WithNumLevelZeroTables(3).
-		WithValueThreshold(1 << 10).
+		WithValueThreshold(valueLogThreshold).
+		WithVerifyValueChecksum(true).
 		WithValueLogFileSize(64 << 20).
 		WithCompression(options.Snappy).
-		WithBlockCacheSize(4 << 20))
+		WithBlockCacheSize(4 << 20)
+	if err := badgerfile.Prepare(settings, recordPagePrefix); err != nil {
+		return nil, err
+	}
+	opened, err := badger.Open(settings)
 	if err != nil {
 		return nil, fmt.Errorf("open the store in %s: %w", dir, err)
 	}
 
-	db := &database{DB: opened, dir: dir, log: s.log, pages: newPageCache(), followers: map[string]*follower{}}
+	witnesses, err := witnessesOf(dir)
+	if err != nil {
+		return nil, errors.Join(err, opened.Close())
+	}
+
+	db := &database{DB: opened, witnesses: witnesses, allowDeltas: s.allowDeltas,
+		dir: dir, log: s.log, pages: newPageCache(), followers: map[string]*follower{}}
 	ctx, cancel := context.WithCancel(context.Background())
 	db.stopFollowing = cancel
 	for _, p := range s.projections {
@@ -106,8 +121,20 @@ func (db *database) rest() {
 func (db *database) Close() error {
 	db.stopFollowing()
 	db.following.Wait()
-	if !db.IsClosed() {
+	if db.check() == nil {
 		db.rest()
+	}
+	return db.discard()
+}
+
+// discard closes the database without storing what its projections hold in memory.
+// If its files have been replaced it is left open, since Badger would write and
+// delete by name among the new ones.
+func (db *database) discard() error {
+	db.stopFollowing()
+	db.following.Wait()
+	if db.check() != nil {
+		return nil
 	}
 	return db.DB.Close()
 }
@@ -115,6 +142,9 @@ func (db *database) Close() error {
 // write sets keys, or deletes those whose value is nil, in order and in as few
 // transactions as hold them.
 func (db *database) write(fill func(set func(key, value []byte))) (err error) {
+	if err := db.check(); err != nil {
+		return err
+	}
 	writes := db.NewWriteBatch()
 	defer writes.Cancel()
 	fill(func(key, value []byte) {
@@ -128,26 +158,6 @@ func (db *database) write(fill func(set func(key, value []byte))) (err error) {
 		return err
 	}
 	return writes.Flush()
-}
-
-// removeEmptyLogs deletes the files that a crash leaves between creating a log
-// and sizing it. They hold nothing, and Badger refuses to open beside them.
-func removeEmptyLogs(dir string) error {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		if ext := filepath.Ext(entry.Name()); ext != ".mem" && ext != ".vlog" {
-			continue
-		}
-		if info, err := entry.Info(); err == nil && info.Size() == 0 {
-			if err := os.Remove(filepath.Join(dir, entry.Name())); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }
 
 func folderSize(dir string) int64 {

@@ -11,11 +11,22 @@ import (
 // than its hash and index key would.
 const inlineLimit = 256
 
-// blobPlace says where in the blob pages a text is.
-type blobPlace struct{ page, offset, length uint64 }
+// blobPlace says where in the blob pages a text is. Its generation is 0 for one
+// that is stored whole, and otherwise counts the versions since such a one.
+type blobPlace struct{ page, offset, length, generation uint64 }
 
 func (p blobPlace) encode() []byte {
-	return binary.AppendUvarint(binary.AppendUvarint(binary.AppendUvarint(nil, p.page), p.offset), p.length)
+	value := binary.AppendUvarint(binary.AppendUvarint(binary.AppendUvarint(nil, p.page), p.offset), p.length)
+	if p.generation > 0 {
+		value = binary.AppendUvarint(value, p.generation)
+	}
+	return value
+}
+
+// A blobSource finds stored blobs: a view by its index, a survey without.
+type blobSource interface {
+	blobPlace(hash string) (blobPlace, bool)
+	blobPage(number uint64) []byte
 }
 
 func (v *View) blobPlace(hash string) (blobPlace, bool) {
@@ -26,25 +37,37 @@ func (v *View) blobPlace(hash string) (blobPlace, bool) {
 		if size <= 0 {
 			return p, false
 		}
-		*field, value = n, value[size:]
+		*field = n
+		value = value[size:]
 	}
+	p.generation, _ = binary.Uvarint(value)
 	return p, true
 }
 
-func (v *View) blobAt(p blobPlace) (string, bool) {
-	key := numberKey(blobPagePrefix, p.page)
+func (v *View) blobPage(number uint64) []byte {
+	key := numberKey(blobPagePrefix, number)
 	page, cached := v.db.pages.Get(string(key))
 	if !cached {
 		item, err := v.txn.Get(key)
 		if err != nil {
-			return "", false
+			return nil
 		}
 		page = v.cachedPage(item)
 	}
-	if p.offset > uint64(len(page)) || p.length > uint64(len(page))-p.offset {
-		return "", false
+	return page
+}
+
+// storedBlob returns a blob's frame: its text, or past generation 0 its delta.
+func storedBlob(from blobSource, hash string) (body []byte, generation uint64, ok bool) {
+	p, ok := from.blobPlace(hash)
+	if !ok {
+		return nil, 0, false
 	}
-	return string(page[p.offset : p.offset+p.length]), true
+	page := from.blobPage(p.page)
+	if p.offset > uint64(len(page)) || p.length > uint64(len(page))-p.offset {
+		return nil, 0, false
+	}
+	return page[p.offset : p.offset+p.length], p.generation, true
 }
 
 // HasBlob reports whether the text with this hash is stored.
@@ -58,13 +81,11 @@ func (v *View) Text(blob event.Blob) string {
 	if blob.Text != "" || blob.Hash == "" {
 		return blob.Text
 	}
-	if place, ok := v.blobPlace(blob.Hash); ok {
-		if text, ok := v.blobAt(place); ok {
-			return text
-		}
+	text, ok := readBlob(v, blob.Hash)
+	if !ok {
+		v.fail(fmt.Errorf("blob %s is missing", blob.Hash))
 	}
-	v.fail(fmt.Errorf("blob %s is missing", blob.Hash))
-	return ""
+	return text
 }
 
 // Load replaces each of an event's hashes with its text.
@@ -74,23 +95,36 @@ func (v *View) Load(e *event.Event) {
 	}
 }
 
-// putBlob turns a loaded blob into its stored form, adding its text to the
-// batch's blob pages unless the store has it.
-func (b *batch) putBlob(blob *event.Blob) {
+// putBlobs turns an event's loaded blobs into their stored form.
+func (b *batch) putBlobs(e *event.Event) {
+	for _, blob := range e.Blobs() {
+		if e.Edit != nil && blob != &e.Summary && len(blob.Text) >= minDeltaText {
+			b.putVersion(e, blob)
+		} else {
+			b.putBlob(blob, func() string { return "" })
+		}
+	}
+}
+
+// putBlob adds a blob's text to the batch's pages, unless the store has it. If
+// previous gives the hash of its earlier version, it may be stored as a delta.
+func (b *batch) putBlob(blob *event.Blob, previous func() string) {
 	text := blob.Text
 	if len(text) <= inlineLimit {
 		return
 	}
 	*blob = event.Blob{Hash: blob.Address()}
-	if b.newBlobs[blob.Hash] || b.before.HasBlob(blob.Hash) {
+	if _, added := b.newBlobs[blob.Hash]; added || b.before.HasBlob(blob.Hash) {
 		return
 	}
-	b.newBlobs[blob.Hash] = true
+
+	body, stored := b.encode(blob.Hash, text, previous())
+	b.newBlobs[blob.Hash] = stored
 	if b.blobPage == nil {
 		b.blobPage = make([]byte, 0, min(b.size, 5*blobPageSize/4))
 	}
-	b.blobPage = appendFrame(b.blobPage, 0, 0, text)
-	place := blobPlace{b.counters.BlobPages + 1, uint64(len(b.blobPage) - len(text)), uint64(len(text))}
+	b.blobPage = appendFrame(b.blobPage, stored.generation, 0, body)
+	place := blobPlace{b.counters.BlobPages + 1, uint64(len(b.blobPage) - len(body)), uint64(len(body)), stored.generation}
 	b.set(blobKey(blob.Hash), place.encode())
 	if len(b.blobPage) >= blobPageSize {
 		b.closeBlobPage()

@@ -122,7 +122,10 @@ func (f *follower) use(ctx context.Context, do func(*View) error) error {
 func (f *follower) attempt(ctx context.Context, do func(*View) error) error {
 	return f.db.read(context.WithoutCancel(ctx), func(v *View) error {
 		err := f.catchUp(ctx, v)
-		if err := errors.Join(err, f.keys.view.err); err != nil {
+		if f.keys.view.err != nil {
+			err = errors.Join(projection.ErrDamaged, f.keys.view.err)
+		}
+		if err != nil {
 			f.index = nil // it may have had half a record
 			return fmt.Errorf("update the index %q: %w", f.Name(), err)
 		}

@@ -24,7 +24,7 @@ const (
 
 var errDamagedPage = errors.New("damaged page")
 
-// frame is one record or one blob. A blob's frame has no positions.
+// frame is one record or one blob. A blob's frame has its generation for a position.
 type frame struct {
 	position uint64
 	// replaces is the position of the same event's earlier record, or 0.
@@ -79,14 +79,24 @@ var (
 func compress(page []byte) []byte {
 	encoder := encoders.Get().(*zstd.Encoder)
 	defer encoders.Put(encoder)
-	return encoder.EncodeAll(page, make([]byte, 0, len(page)/3+64))
+	stored := encoder.EncodeAll(page, make([]byte, 0, len(page)/3+valueLogThreshold))
+
+	// A short page is padded with a frame that zstd skips. So every page is in the
+	// value log, and the log outlives any table.
+	if padding := valueLogThreshold - len(stored); padding > 0 {
+		const skippableFrame = 0x184D2A50
+		stored = binary.LittleEndian.AppendUint32(stored, skippableFrame)
+		stored = binary.LittleEndian.AppendUint32(stored, uint32(padding))
+		stored = append(stored, make([]byte, padding)...)
+	}
+	return stored
 }
 
 func decompress(stored []byte) ([]byte, error) {
 	decoder := decoders.Get().(*zstd.Decoder)
 	defer decoders.Put(decoder)
 	page, err := decoder.DecodeAll(stored, nil)
-	if err != nil || len(stored) == 0 { // Badger gives nothing for a value that it has lost
+	if err != nil || len(stored) == 0 {
 		return nil, errors.Join(errDamagedPage, err)
 	}
 	return page, nil

@@ -125,7 +125,7 @@ func TestSequenceNumbersAreNeverGivenOutTwice(t *testing.T) {
 	must(t, err)
 	must(t, s.Append([]event.Event{run("c", "")}, nil))
 	must(t, s.Read(func(v *View) error {
-		if c, _ := v.Event("c"); c.Seq <= 2 || c.Machine != s.machine {
+		if c, _ := v.Event("c"); c.Seq <= 2 || c.Machine != s.Machine() {
 			t.Errorf("the next event is %+v", c)
 		}
 		return nil

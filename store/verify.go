@@ -1,50 +1,78 @@
 package store
 
 import (
+	"context"
+	"errors"
 	"fmt"
-	"iter"
-
-	"github.com/mindlog/mindlog/store/event"
 )
 
 // Report is the outcome of Verify.
 type Report struct {
 	Records, Blobs int
-	// Damage lists what the log has lost. No rebuild brings that back.
+	// Damage lists what the log has lost, or why the store cannot be opened.
 	Damage []string
 	// IndexFaults lists where an index disagrees with the log. Rewrite mends them.
 	IndexFaults []string
 }
 
-// Verify reads every page, checks every blob against its hash, and checks the
-// indexes against the log.
-func (s *Store) Verify() (report Report, err error) {
-	err = s.Read(func(v *View) error {
-		survey := v.survey()
-		var totals Totals
-		lineKeys := 0
-		for record := range survey.liveRecords() {
-			report.Records++
-			totals.add(&record.Event, 1)
-			lineKeys += len(linesOf(&record.Event))
-			if !v.indexed(&record, survey) {
-				report.IndexFaults = append(report.IndexFaults, fmt.Sprintf("event %s is not indexed as its record %d says", record.ID, record.Position))
-			}
-			survey.checkBlobs(&record)
-		}
-		if indexed := v.Totals(); indexed != totals {
-			report.IndexFaults = append(report.IndexFaults, fmt.Sprintf("the counts say %+v and the log has %+v", indexed, totals))
-		}
-		for range v.scan([]byte{linePrefix}, nil) {
-			lineKeys--
-		}
-		if lineKeys < 0 {
-			report.IndexFaults = append(report.IndexFaults, fmt.Sprintf("%d timeline keys have no record", -lineKeys))
-		}
-		report.Blobs, report.Damage = len(survey.blobs), survey.problems
-		return nil
+// Verify is VerifyContext with no end.
+func (s *Store) Verify() (report Report, err error) { return s.VerifyContext(context.Background()) }
+
+// VerifyContext reads every table and every page, checks every blob against its
+// hash, and checks the indexes against the log.
+func (s *Store) VerifyContext(ctx context.Context) (report Report, err error) {
+	err = s.CheckTables(ctx)
+	if damage, ok := errors.AsType[damageError](err); ok {
+		return Report{Damage: []string{damage.cause.Error()}}, nil
+	}
+	if err != nil {
+		return Report{}, err
+	}
+	err = s.ReadContext(ctx, func(v *View) error {
+		report = v.verify()
+		return ctx.Err()
 	})
 	return report, err
+}
+
+func (v *View) verify() (report Report) {
+	fault := func(format string, args ...any) {
+		report.IndexFaults = append(report.IndexFaults, fmt.Sprintf(format, args...))
+	}
+	survey := newSurvey()
+	var totals Totals
+	lineKeys := 0
+	for record := range survey.liveRecords(v.ctx, v.pagesAfter(counters{})) {
+		report.Records++
+		totals.add(&record.Event, 1)
+		lineKeys += len(linesOf(&record.Event))
+		if !v.indexed(&record, survey) {
+			fault("event %s is not indexed as its record %d says", record.ID, record.Position)
+		}
+		survey.checkBlobs(&record)
+	}
+	if indexed := v.Totals(); indexed != totals {
+		fault("the counts say %+v and the log has %+v", indexed, totals)
+	}
+
+	unreadable := 0
+	for item := range v.scan(nil, nil) {
+		if item.Key()[0] == linePrefix {
+			lineKeys--
+		} else if !isPage(item.Key()) && item.ValueSize() >= valueLogThreshold && readValue(item, func([]byte) {}) != nil {
+			unreadable++
+		}
+	}
+	if lineKeys < 0 {
+		fault("%d timeline keys have no record", -lineKeys)
+	}
+	if unreadable > 0 {
+		fault("%d values of indexes or of state cannot be read", unreadable)
+	}
+
+	report.Blobs = len(survey.blobs)
+	report.Damage = append(v.Losses(), survey.problems...)
+	return report
 }
 
 func (v *View) indexed(r *Record, s *survey) bool {
@@ -61,84 +89,4 @@ func (v *View) indexed(r *Record, s *survey) bool {
 		}
 	}
 	return v.position(r.ID) == r.Position
-}
-
-// survey is what the pages hold, learnt without any index.
-type survey struct {
-	view *View
-	// blobs is keyed by the hash that each text really has.
-	blobs      map[string]blobPlace
-	superseded map[uint64]bool
-	problems   []string
-}
-
-func (v *View) survey() *survey {
-	s := &survey{view: v, blobs: map[string]blobPlace{}, superseded: map[uint64]bool{}}
-	for item := range v.scan([]byte{blobPagePrefix}, nil) {
-		page, err := readPage(item)
-		s.note(err)
-		for offset, f := range frames(page) {
-			s.blobs[event.Blob{Text: string(f.body)}.Address()] = blobPlace{number(item.Key()[1:]), uint64(offset), uint64(len(f.body))}
-		}
-	}
-	for item := range v.scan([]byte{recordPagePrefix}, nil) {
-		page, err := readPage(item)
-		s.note(err)
-		for _, f := range frames(page) {
-			s.superseded[f.replaces] = true
-		}
-	}
-	return s
-}
-
-func (s *survey) note(problem error) {
-	if problem != nil {
-		s.problems = append(s.problems, problem.Error())
-	}
-}
-
-// liveRecords yields the readable records that no later one replaces.
-func (s *survey) liveRecords() iter.Seq[Record] {
-	return func(yield func(Record) bool) {
-		for item := range s.view.scan([]byte{recordPagePrefix}, nil) {
-			page, _ := readPage(item) // a damaged page is noted already
-			for _, f := range frames(page) {
-				if s.superseded[f.position] {
-					continue
-				}
-				record, err := decodeRecord(f)
-				if s.note(err); err == nil && !yield(record) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// checkBlobs notes each blob of a record that is gone, and takes it out.
-func (s *survey) checkBlobs(r *Record) {
-	for _, blob := range r.Blobs() {
-		if _, stored := s.blobs[blob.Hash]; stored || blob.Hash == "" {
-			continue
-		}
-		s.note(fmt.Errorf("event %s has lost its blob %s", r.ID, blob.Hash))
-		*blob = event.Blob{}
-		// Unknown content must not pass for an empty file.
-		if r.Edit != nil && blob == r.Edit.Before {
-			r.Edit.Before = nil
-		}
-		if r.Edit != nil && blob == r.Edit.After {
-			r.Edit.After = nil
-		}
-	}
-}
-
-func (s *survey) load(r *Record) {
-	s.checkBlobs(r)
-	for _, blob := range r.Blobs() {
-		if blob.Hash != "" {
-			text, _ := s.view.blobAt(s.blobs[blob.Hash])
-			*blob = event.Blob{Text: text}
-		}
-	}
 }

@@ -46,15 +46,17 @@ func (s *Store) Read(read func(*View) error) error {
 // ReadContext is Read with a view whose walks stop when ctx ends. It then returns
 // the context's error.
 func (s *Store) ReadContext(ctx context.Context, read func(*View) error) error {
-	s.replacing.RLock()
-	defer s.replacing.RUnlock()
+	if err := s.readers.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.readers.Release(1)
+	if err := s.usable(); err != nil {
+		return err
+	}
 	return s.db.read(ctx, read)
 }
 
 func (db *database) read(ctx context.Context, read func(*View) error) error {
-	if db.IsClosed() {
-		return badger.ErrDBClosed
-	}
 	v := db.newView(ctx)
 	defer v.close()
 
@@ -65,7 +67,7 @@ func (db *database) read(ctx context.Context, read func(*View) error) error {
 	case errors.Is(failure, ctx.Err()):
 		return ctx.Err()
 	default:
-		return fmt.Errorf("read the store (\"mindlog verify\" can tell more): %w", failure)
+		return fmt.Errorf(`part of the store is damaged ("mindlog verify" tells more, and "mindlog verify --rebuild" keeps the rest): %w`, failure)
 	}
 }
 
@@ -117,10 +119,22 @@ func (v *View) get(key []byte) []byte {
 	return v.value(item)
 }
 
-func (v *View) value(item *badger.Item) []byte {
-	value, err := item.ValueCopy([]byte{})
-	v.fail(err)
+func (v *View) value(item *badger.Item) (value []byte) {
+	v.fail(readValue(item, func(stored []byte) { value = append([]byte{}, stored...) }))
 	return value
+}
+
+var errLostValue = errors.New("a value log has lost it")
+
+// readValue is item.Value, which gives nothing, and no error, for a value that it cannot read.
+func readValue(item *badger.Item, use func([]byte)) error {
+	return item.Value(func(value []byte) error {
+		if len(value) == 0 && item.ValueSize() > 0 {
+			return errLostValue
+		}
+		use(value)
+		return nil
+	})
 }
 
 func (v *View) getJSON(key []byte, into any) bool {

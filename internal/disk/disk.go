@@ -76,7 +76,7 @@ func write(path string, parts [][]byte, approve func(draft *os.File) error) erro
 	}
 	if err = errors.Join(err, file.Close()); err == nil {
 		crashpoint.Here("file-synced")
-		err = os.Rename(file.Name(), path)
+		err = Rename(file.Name(), path)
 		crashpoint.Here("file-renamed")
 	}
 	if err != nil {

@@ -9,6 +9,8 @@ import (
 	"syscall"
 )
 
+const errInUse = syscall.EBUSY
+
 // Free is the number of bytes that this user can still write where dir is.
 func Free(dir string) (uint64, error) {
 	var stat syscall.Statfs_t

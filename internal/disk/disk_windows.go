@@ -7,6 +7,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
+const errInUse = windows.ERROR_SHARING_VIOLATION
+
 // Free is the number of bytes that this user can still write where dir is.
 func Free(dir string) (free uint64, err error) {
 	path, err := windows.UTF16PtrFromString(dir)

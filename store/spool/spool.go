@@ -112,7 +112,7 @@ func (s Spool) SetAside(name string) error {
 	if err := os.MkdirAll(string(aside), 0o700); err != nil {
 		return err
 	}
-	return os.Rename(s.path(name), aside.path(name))
+	return disk.Rename(s.path(name), aside.path(name))
 }
 
 // Aside is the spool of the messages that were set aside.

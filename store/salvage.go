@@ -1,0 +1,192 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/mindlog/mindlog/store/internal/badgerfile"
+)
+
+const (
+	// firstSpareNumber begins the numbers of salvaged blob pages, since a page that
+	// was never committed shares its own with the one that took its place.
+	firstSpareNumber = 1 << 62
+	// lostPositions is how far the head moves on if the newest records may be gone.
+	lostPositions = 1 << 20
+)
+
+// A snapshot is the truth of a database at one moment.
+type snapshot struct {
+	// pages has the record pages in the order of the log.
+	pages    []storedPage
+	state    map[string][]byte
+	counters counters
+}
+
+func (v *View) snapshot(after counters) snapshot {
+	s := snapshot{pages: v.pagesAfter(after), state: map[string][]byte{}, counters: v.counters()}
+	for _, name := range v.StateNames("") {
+		if value := v.State(name); value != nil {
+			s.state[name] = value
+		}
+	}
+	return s
+}
+
+func isPage(key []byte) bool {
+	return len(key) == 9 && (key[0] == recordPagePrefix || key[0] == blobPagePrefix)
+}
+
+// salvage reads a snapshot from the files of a database that Badger cannot open.
+// The log's pages are in the value logs. The tables and write-ahead logs add the
+// state, and the short pages of the first release.
+func salvage(dir string, lost func(error)) (snapshot, error) {
+	folder, err := badgerfile.List(dir)
+	if err != nil {
+		return snapshot{}, err
+	}
+	s := snapshot{state: map[string][]byte{}}
+	short, named, latest := map[string]storedPage{}, map[string]bool{}, map[string]badgerfile.Entry{}
+	visit := func(e badgerfile.Entry) {
+		switch key := e.Key; {
+		case isPage(key) && e.Pointer():
+			named[string(key)] = true
+		case isPage(key):
+			stored := bytes.Clone(e.Value)
+			short[string(key)] = storedPage{key[0], number(key[1:]), func() ([]byte, error) { return stored, nil }}
+		case (key[0] == statePrefix || key[0] == countersPrefix) && !e.Pointer() && e.Version >= latest[string(key)].Version:
+			e.Value = bytes.Clone(e.Value)
+			latest[string(key)] = e
+		}
+	}
+	for _, table := range folder.Tables {
+		if err := badgerfile.ReadTable(table.Path, visit); !errors.Is(err, ErrDamaged) {
+			lost(err)
+		}
+	}
+	for _, log := range folder.WriteAheadLogs {
+		_, err := badgerfile.ReadLog(log.Path, visit)
+		lost(err)
+	}
+
+	var found []storedPage
+	for _, log := range folder.ValueLogs {
+		gaps, err := badgerfile.ReadLog(log.Path, func(e badgerfile.Entry) {
+			if isPage(e.Key) {
+				found = append(found, pageIn(log.Path, e))
+				delete(named, string(e.Key))
+			} else {
+				visit(e)
+			}
+		})
+		lost(err)
+		for _, gap := range gaps {
+			lost(fmt.Errorf("bytes %d to %d of %s cannot be read", gap.Start, gap.End, log.Name()))
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(named)) {
+		lost(fmt.Errorf("page %c%d is gone", key[0], number([]byte(key[1:]))))
+	}
+
+	for key, e := range latest {
+		if key[0] == countersPrefix {
+			_ = json.Unmarshal(e.Value, &s.counters) // without them the log is uncounted
+		} else if !e.Deleted() {
+			s.state[key[1:]] = e.Value
+		}
+	}
+	s.pages = mergePages(slices.Collect(maps.Values(short)), found)
+	return s, nil
+}
+
+// addUnlisted adds the pages that are in the value logs of an open database and
+// that its tables have lost, as when Badger has compacted a damaged one.
+func (s *snapshot) addUnlisted(dir string) error {
+	folder, err := badgerfile.List(dir)
+	if err != nil {
+		return err
+	}
+	listed := map[string]bool{}
+	for _, p := range s.pages {
+		listed[string(numberKey(p.prefix, p.number))] = true
+	}
+	newest := map[byte]uint64{recordPagePrefix: s.counters.Head, blobPagePrefix: s.counters.BlobPages}
+
+	var found []storedPage
+	for _, log := range folder.ValueLogs {
+		_, err := badgerfile.ReadLog(log.Path, func(e badgerfile.Entry) {
+			if isPage(e.Key) && !listed[string(e.Key)] && number(e.Key[1:]) <= newest[e.Key[0]] {
+				found = append(found, pageIn(log.Path, e))
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	s.pages = mergePages(s.pages, found)
+	return nil
+}
+
+func pageIn(path string, e badgerfile.Entry) storedPage {
+	offset, length := e.Offset, len(e.Value)
+	return storedPage{e.Key[0], number(e.Key[1:]), func() ([]byte, error) {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		stored := make([]byte, length)
+		_, err = file.ReadAt(stored, offset)
+		return stored, err
+	}}
+}
+
+// mergePages joins pages that are known to be committed with those found in value
+// logs, given as they were written. A crash leaves pages there that never were
+// committed; their positions were given out again, and by that they are known.
+func mergePages(committed, found []storedPage) []storedPage {
+	var blobs, records, sure []storedPage
+	for i, p := range found {
+		if p.prefix == blobPagePrefix {
+			p.number = firstSpareNumber + uint64(i)
+			blobs = append(blobs, p)
+			continue
+		}
+		for first := p.firstPosition(); len(records) > 0 && records[len(records)-1].number >= first; {
+			records = records[:len(records)-1]
+		}
+		records = append(records, p)
+	}
+
+	byNumber := func(a, b storedPage) int { return cmp.Compare(a.number, b.number) }
+	for _, p := range slices.SortedFunc(slices.Values(committed), byNumber) {
+		if p.prefix == blobPagePrefix {
+			blobs = append(blobs, p)
+		} else {
+			sure = append(sure, p)
+		}
+	}
+	records = slices.DeleteFunc(records, func(p storedPage) bool {
+		next, _ := slices.BinarySearchFunc(sure, storedPage{number: p.firstPosition()}, byNumber)
+		return next < len(sure) && sure[next].firstPosition() <= p.number
+	})
+	records = append(records, sure...)
+	slices.SortFunc(records, byNumber)
+	return append(blobs, records...)
+}
+
+// firstPosition of a record page that cannot be read is its last.
+func (p storedPage) firstPosition() uint64 {
+	page, _ := p.read()
+	for _, f := range frames(page) {
+		return f.position
+	}
+	return p.number
+}
