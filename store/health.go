@@ -24,7 +24,11 @@ var ErrDamaged = badgerfile.ErrDamaged
 var ErrReplaced = errors.New("the store was deleted or replaced while it was open")
 
 // damageError adds the remedy to an ErrDamaged.
-type damageError struct{ cause error }
+type damageError struct {
+	cause error
+	// files describes the store as it was then.
+	files string
+}
 
 func (e damageError) Unwrap() error { return e.cause }
 
@@ -42,13 +46,30 @@ func (s *Store) Err() error {
 
 func (s *Store) fail(err error) {
 	if errors.Is(err, ErrDamaged) {
-		err = damageError{err}
+		err = damageError{err, s.describeFiles()}
 	}
 	s.failure.Store(&err)
 }
 
-// usable is Err after a look at the files. The caller is a reader or the writer.
+func (s *Store) describeFiles() string {
+	format, _ := os.ReadFile(s.path(formatFile)) // what cannot be read is left out
+	entries, _ := os.ReadDir(s.path(currentFolder))
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			format = fmt.Appendln(format, info.Name(), info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return string(format)
+}
+
+// Check is Err after a look at the files.
+func (s *Store) Check() error { return s.Read(func(*View) error { return nil }) }
+
+// usable is Check for a caller that is a reader, the writer or the rewriter.
 func (s *Store) usable() error {
+	if damage, ok := errors.AsType[damageError](s.Err()); ok && damage.files != s.describeFiles() {
+		s.fail(ErrReplaced) // someone has mended it by hand
+	}
 	if s.Err() == nil {
 		if err := s.db.check(); err != nil {
 			s.fail(err)

@@ -91,10 +91,7 @@ func (b *batch) index(r *Record, replaces uint64) {
 		b.set(nameKey(idPrefix, r.Alias), position)
 	}
 	if replaces != 0 {
-		old, ok := b.before.Record(replaces)
-		if ok && old.Edit != nil {
-			b.fail(b.txn.Delete(binary.BigEndian.AppendUint64(printsKey(old.Project), replaces)))
-		}
+		old, _ := b.before.Record(replaces) // the view keeps the error
 		for _, line := range linesOf(&old.Event) {
 			b.fail(b.txn.Delete(lineKey(line, old.Key())))
 		}
@@ -111,7 +108,6 @@ func (b *batch) index(r *Record, replaces uint64) {
 	b.setOnce(nameKey(projectPrefix, r.Project))
 	if r.Edit != nil {
 		b.setOnce(pathKey(r.Project, r.Edit.Path))
-		b.indexPrints(r)
 	}
 	if r.Session != "" {
 		b.session(r.Session).include(&r.Event)

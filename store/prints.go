@@ -1,34 +1,15 @@
 package store
 
 import (
-	"encoding/binary"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/dgraph-io/badger/v4"
 
 	"github.com/mindlog/mindlog/store/event"
 )
-
-// printsPrefix leads from a project's line and an edit's position to the edit's
-// path, a zero byte, and the fingerprints of the lines of text that it shows.
-// They let a search for moved code skip the files that never held it.
-const printsPrefix = 'F'
-
-const (
-	printSize = 4
-	// maxPrints keeps an edit's value small. The lowest are kept, which is an even
-	// sample of a huge file.
-	maxPrints = 8192
-)
-
-func printsKey(project string) []byte {
-	line := ProjectLine(project)
-	return append([]byte{printsPrefix}, line[:]...)
-}
 
 // fingerprint ignores white space. It is 0 for a line too short to tell files apart.
 func fingerprint(text string) uint32 {
@@ -48,7 +29,7 @@ func fingerprint(text string) uint32 {
 	return uint32(xxhash.Sum64(bare))
 }
 
-func printsOf(edit *event.Edit) []uint32 {
+func (v *View) printsOf(edit *event.Edit) []uint32 {
 	var prints []uint32
 	for _, hunk := range edit.Hunks {
 		for _, text := range hunk.Lines {
@@ -57,67 +38,49 @@ func printsOf(edit *event.Edit) []uint32 {
 	}
 	for _, content := range []*event.Blob{edit.Before, edit.After} {
 		if content != nil && (len(edit.Hunks) == 0 || edit.Op == event.Rename) {
-			for text := range strings.Lines(content.Text) {
+			for text := range strings.Lines(v.Text(*content)) {
 				prints = append(prints, fingerprint(text))
 			}
 		}
 	}
-	slices.Sort(prints)
-	prints = slices.DeleteFunc(slices.Compact(prints), func(p uint32) bool { return p == 0 })
-	return prints[:min(len(prints), maxPrints)]
+	return prints
 }
 
-func (b *batch) indexPrints(r *Record) {
-	value := append([]byte(strings.ReplaceAll(r.Edit.Path, "\x00", "")), 0)
-	for _, p := range printsOf(r.Edit) {
-		value = binary.BigEndian.AppendUint32(value, p)
-	}
-	b.set(binary.BigEndian.AppendUint64(printsKey(r.Project), r.Position), value)
+func editsOf(project string) Range {
+	return Range{Lines: []Line{ProjectLine(project)}, Kinds: []event.Kind{event.Edited}}
 }
 
-// LastEdit is the position of the newest record of an edit in a project, or 0.
-func (v *View) LastEdit(project string) uint64 {
-	prefix := printsKey(project)
-	it := v.txn.NewIterator(badger.IteratorOptions{Reverse: true, Prefix: prefix})
-	defer it.Close()
-	if it.Seek(binary.BigEndian.AppendUint64(slices.Clip(prefix), ^uint64(0))); !it.Valid() {
-		return 0
+// LastEdit is the position of the newest record of an edit in a project, or 0. It
+// walks the project's timeline.
+func (v *View) LastEdit(project string) (last uint64) {
+	for key := range v.Keys(editsOf(project)) {
+		last = max(last, key.Position())
 	}
-	return number(it.Item().Key()[len(prefix):])
+	return last
 }
 
 // PathsShowing lists, for each line of text, up to limit paths of a project with
 // an edit that shows it, whatever its white space. Now and then it lists a path
-// wrongly.
+// wrongly. It reads every edit of the project.
 func (v *View) PathsShowing(project string, texts []string, limit int) [][]string {
-	var maybe [1 << 16]bool // spares most fingerprints the map
-	paths := make(map[uint32][]string, len(texts))
-	prints := make([]uint32, len(texts))
-	for i, text := range texts {
-		prints[i] = fingerprint(text)
-		paths[prints[i]], maybe[uint16(prints[i])] = nil, true
+	paths := map[uint32][]string{}
+	for _, text := range texts {
+		paths[fingerprint(text)] = nil
 	}
-	for item := range v.scan(printsKey(project), printsKey(project)) {
-		v.fail(item.Value(func(value []byte) error {
-			end, path := max(slices.Index(value, 0), 0), ""
-			for at := end + 1; at+printSize <= len(value); at += printSize {
-				p := binary.BigEndian.Uint32(value[at:])
-				if !maybe[uint16(p)] {
-					continue
-				}
-				if path == "" {
-					path = string(value[:end])
-				}
-				if known, asked := paths[p]; asked && len(known) < limit && !slices.Contains(known, path) {
-					paths[p] = append(known, path)
-				}
+	for record := range v.Events(editsOf(project)) {
+		if record.Edit == nil {
+			continue
+		}
+		for _, p := range v.printsOf(record.Edit) {
+			if known, asked := paths[p]; asked && p != 0 && len(known) < limit && !slices.Contains(known, record.Edit.Path) {
+				paths[p] = append(known, record.Edit.Path)
 			}
-			return nil
-		}))
+		}
 	}
+
 	found := make([][]string, len(texts))
-	for i, p := range prints {
-		found[i] = paths[p]
+	for i, text := range texts {
+		found[i] = paths[fingerprint(text)]
 	}
 	return found
 }

@@ -44,10 +44,10 @@ func (s *Store) noteDamage(folder, damage string) error {
 // swap puts the next folder in the place of the current one, or leaves the store
 // as it was. The caller has the store to itself.
 func (s *Store) swap(damage string) (err error) {
+	if err := s.usable(); err != nil && !errors.Is(err, ErrDamaged) {
+		return err
+	}
 	if s.db != nil {
-		if err := s.db.check(); err != nil {
-			return err
-		}
 		err = s.db.discard()
 		s.db = nil
 	}

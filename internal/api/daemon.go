@@ -30,6 +30,8 @@ type Status struct {
 	Spooled int   `json:"spooled"`
 	Damaged int   `json:"damaged,omitzero"`
 	Bytes   int64 `json:"bytes"`
+	// Aside lists the folders of damaged files that a rebuild has kept.
+	Aside []string `json:"aside,omitempty"`
 	// Problems are what keeps events from being recorded as the user wants.
 	Problems []string `json:"problems,omitempty"`
 }
@@ -43,8 +45,23 @@ func (s Status) Render(p *render.Page) {
 	if s.Damaged > 0 {
 		p.Line(render.Yellow.On("damaged  "), render.Count(s.Damaged, "spool file", "spool files"), " set aside in spool/damaged")
 	}
+	renderAside(p, s.Aside)
 	for _, problem := range s.Problems {
 		p.Hang(render.Plain.On(problem), render.Red.On("problem  "))
+	}
+}
+
+func renderAside(p *render.Page, folders []string) {
+	for _, folder := range folders {
+		p.Hang(render.Plain.On(folder+` holds the damaged files. Delete it when you like; "mindlog forget" does.`), render.Yellow.On("aside    "))
+	}
+}
+
+// renderFaults lists the first of some faults.
+func renderFaults(p *render.Page, label string, faults []string) {
+	const shown = 20
+	for _, fault := range faults[:min(len(faults), shown)] {
+		p.Hang(render.Plain.On(fault), render.Red.On(label))
 	}
 }
 
@@ -62,24 +79,38 @@ type Verified struct {
 	Damage      []string `json:"damage,omitempty"`
 	IndexFaults []string `json:"index_faults,omitempty"`
 	Rebuilt     bool     `json:"rebuilt,omitzero"`
-	// Dropped counts the damaged parts that a rebuild left out.
-	Dropped int `json:"dropped,omitzero"`
+	// Cause is what had kept the store from opening before the rebuild.
+	Cause string `json:"cause,omitzero"`
+	// Dropped counts the damaged parts that a rebuild left out, and Lost lists them.
+	Dropped int      `json:"dropped,omitzero"`
+	Lost    []string `json:"lost,omitempty"`
+	// Uncounted means that the log's own counts were gone, so more may be lost.
+	Uncounted bool `json:"uncounted,omitzero"`
+	// Aside lists the folders of damaged files that rebuilds have kept.
+	Aside []string `json:"aside,omitempty"`
 }
 
 // Render writes the outcome and what to do about it.
 func (v Verified) Render(p *render.Page) {
+	if v.Cause != "" {
+		p.Line("Salvaged the log from its files (", v.Cause, ").")
+	}
 	if v.Rebuilt {
 		p.Line("Rebuilt every index from the log.")
 	}
 	if v.Dropped > 0 {
 		p.Line(render.Yellow.On("Left out "+render.Count(v.Dropped, "damaged part", "damaged parts")+"."), ` "mindlog import" restores what a transcript or an export still holds.`)
 	}
-	p.Line("Checked ", render.Count(v.Records, "record", "records"), " and ", render.Count(v.Blobs, "blob", "blobs"), ".")
-	const shown = 20
-	faults := slices.Concat(v.Damage, v.IndexFaults)
-	for _, fault := range faults[:min(len(faults), shown)] {
-		p.Hang(render.Plain.On(fault), render.Red.On("fault  "))
+	renderFaults(p, "lost   ", v.Lost)
+	if v.Uncounted {
+		p.Line(`The log's own counts were gone, so a loss could go unnoticed. "mindlog import" restores what a transcript still holds.`)
 	}
+	renderAside(p, v.Aside)
+	if v.OK || v.Records > 0 {
+		p.Line("Checked ", render.Count(v.Records, "record", "records"), " and ", render.Count(v.Blobs, "blob", "blobs"), ".")
+	}
+	faults := slices.Concat(v.Damage, v.IndexFaults)
+	renderFaults(p, "fault  ", faults)
 	if v.OK {
 		p.Line(render.Green.On("The log and its indexes are sound."))
 		return

@@ -37,6 +37,8 @@ type Forgotten struct {
 	Last    time.Time `json:"last,omitzero"`
 	// Sessions count only what they lose, the most recently active first.
 	Sessions []Session `json:"sessions,omitempty"`
+	// Damage lists what erasures have found unreadable in the rest of the log.
+	Damage []string `json:"damage,omitempty"`
 }
 
 // Empty reports whether no event is selected.
@@ -70,6 +72,10 @@ func (f Forgotten) Render(p *render.Page) {
 		p.Line("Erased ", amount, ". An import will not bring them back.")
 		p.Line(render.Dim.On("The agent's own transcripts, and any export, are untouched."))
 		f.warnOfCopies(p)
+		if len(f.Damage) > 0 {
+			p.Line(render.Yellow.On("Part of the remaining log was damaged, and is left out."), ` "mindlog verify" says so until "mindlog verify --rebuild" is run.`)
+			renderFaults(p, "lost   ", f.Damage)
+		}
 		return
 	}
 	p.Line("This erases ", amount, " ", which, ", for good:")

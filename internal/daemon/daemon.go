@@ -43,6 +43,7 @@ type daemon struct {
 	queries *query.Service
 	shell   *shellWatch
 	team    teamSync
+	upkeep  upkeep
 
 	handlers map[string]handler
 	listener net.Listener
@@ -54,8 +55,6 @@ type daemon struct {
 	lastActive  atomic.Int64
 	// lastFailure keeps a lasting failure, such as a full disk, to one line of the log.
 	lastFailure string
-	// nextErasure is when to look for events that are due to be erased.
-	nextErasure time.Time
 }
 
 // Run serves until ctx ends, the daemon is told to stop, or it has been idle. If
@@ -77,7 +76,7 @@ func Run(ctx context.Context, h home.Home, locked bool) error {
 	d := &daemon{home: h, log: openLog(h), woken: make(chan struct{}, 1), handlers: map[string]handler{}}
 	ctx, d.retire = context.WithCancel(ctx)
 	defer d.retire()
-	if err := d.open(); err != nil {
+	if err := d.open(ctx); err != nil {
 		d.log.Error().Err(err).Msg("cannot start")
 		return errors.Join(err, os.WriteFile(h.StartError(), []byte(err.Error()), 0o600))
 	}
@@ -115,7 +114,7 @@ func (d *daemon) closeStore() error {
 	}
 }
 
-func (d *daemon) open() (err error) {
+func (d *daemon) open(ctx context.Context) (err error) {
 	if d.store, err = store.OpenWith(d.home.Store(), d.log, projections...); err != nil {
 		return err
 	}
@@ -123,6 +122,7 @@ func (d *daemon) open() (err error) {
 	d.ingest = ingest.New(d.store, d.home, d.log, d.shell.delivered)
 	d.queries = query.NewService(d.ingest.Catalog(), d.store.Machine())
 	d.routes()
+	d.eraseAtStart(ctx)
 	if d.listener, err = listen(d.home); err != nil {
 		return errors.Join(err, d.store.Close())
 	}
@@ -137,7 +137,7 @@ func (d *daemon) work(ctx context.Context) {
 	defer ticker.Stop()
 	var settled <-chan time.Time
 	var restedAt, tidiedAt int64
-	for {
+	for !d.outlived() {
 		select {
 		case <-ctx.Done():
 			return
@@ -151,20 +151,19 @@ func (d *daemon) work(ctx context.Context) {
 		case <-ticker.C:
 			limitHeap()
 			d.catchUp(ctx)
-			d.chores(ctx)
 			active := d.lastActive.Load()
 			idle := time.Since(time.Unix(0, active))
 			switch {
 			case d.busy.Load() > 0:
-			case idle > idleExit || !reachable(d.home):
+			case idle > idleExit && !d.upkeep.running.Load() || !reachable(d.home):
 				return
-			case idle > idleExit/2 && tidiedAt != active:
+			case idle > idleExit/2 && tidiedAt != active && d.inBackground(ctx, d.tidy):
 				tidiedAt = active
-				d.tidy()
 			case idle > restAfter && (restedAt != active || idle%time.Minute < tick):
 				restedAt = active
 				d.rest()
 			}
+			d.chores(ctx)
 		}
 	}
 }
@@ -189,14 +188,6 @@ func (d *daemon) catchUp(ctx context.Context) {
 		}
 	}
 	d.lastFailure = failure
-}
-
-// tidy does what rewrites the store, and so keeps hooks waiting. It is for when
-// nobody is about.
-func (d *daemon) tidy() {
-	if err := errors.Join(d.ingest.ApplyRetention(), d.store.Tidy()); err != nil {
-		d.log.Error().Err(err).Msg("cannot tidy the store")
-	}
 }
 
 func (d *daemon) rest() {

@@ -21,27 +21,6 @@ func (d *daemon) privacyRoutes() {
 	handle(d, api.PreviewForget, d.previewForget)
 	handle(d, api.Forget, d.forget)
 	stream(d, api.Export, d.export)
-	// Before the first question, which must not be answered from what was forgotten.
-	d.applyRetention()
-}
-
-// applyRetention erases what is due: old events, and those of an interrupted
-// "mindlog forget".
-func (d *daemon) applyRetention() {
-	if time.Now().Before(d.nextErasure) {
-		return
-	}
-	d.nextErasure = time.Now().Add(time.Minute)
-	err := d.ingest.FinishErasing()
-	// A larger store takes so long to rewrite that it waits for tidy.
-	const quickToRewrite = 2 << 20
-	if err == nil && d.store.Size() < quickToRewrite {
-		err = d.ingest.ApplyRetention()
-	}
-	if err != nil {
-		d.log.Error().Err(err).Msg("cannot erase")
-		d.nextErasure = time.Now().Add(time.Hour)
-	}
 }
 
 func (d *daemon) previewForget(ctx context.Context, caller api.Caller, arguments api.ForgetArgs) (preview api.Forgotten, err error) {
@@ -68,13 +47,14 @@ func (d *daemon) forget(ctx context.Context, caller api.Caller, arguments api.Fo
 	if err != nil {
 		return result, err
 	}
-	plan, err := d.ingest.Forget(what)
+	plan, err := d.ingest.Forget(ctx, what)
 	if err != nil {
 		return result, err
 	}
 	d.queries.Rest()
 	err = d.ask(ctx, caller, func(q *query.Query) error {
 		result = q.DescribePlan(plan, arguments)
+		result.Damage = q.View.Losses()
 		return nil
 	})
 	result.Erased = true

@@ -18,6 +18,9 @@ func (d *daemon) routes() {
 	})
 	handle(d, api.Shutdown, func(ctx context.Context, _ api.Caller, _ api.None) (api.None, error) {
 		defer d.stopListening()
+		if d.store.Check() != nil { // events wait in the spool for a store that takes them
+			return api.None{}, nil
+		}
 		return api.None{}, d.ingest.CatchUp(ctx)
 	})
 	handle(d, api.GetStatus, d.status)
@@ -35,7 +38,7 @@ func (d *daemon) routes() {
 
 // chores is called at each tick. Each chore keeps its own time.
 func (d *daemon) chores(ctx context.Context) {
-	d.applyRetention()
+	d.inBackground(ctx, d.eraseDue)
 	d.syncInBackground(ctx)
 }
 
@@ -54,27 +57,16 @@ func (d *daemon) status(ctx context.Context, _ api.Caller, _ api.None) (api.Stat
 	err := d.store.Read(func(v *store.View) error {
 		totals := v.Totals()
 		status.Entries, status.Edits = totals.Entries, totals.Edits
+		if len(v.Losses()) > 0 {
+			status.Problems = append(status.Problems, `an erasure found part of the log damaged, and left it out; "mindlog verify" lists it`)
+		}
 		return nil
 	})
+	status.Aside = d.store.Aside()
+	if errors.Is(err, store.ErrDamaged) { // it is among the problems
+		err = nil
+	}
 	return status, err
-}
-
-func (d *daemon) verify(ctx context.Context, _ api.Caller, arguments api.VerifyArgs) (result api.Verified, err error) {
-	// A damaged store may refuse new events, and must still be checked and rebuilt.
-	catchUpErr := d.ingest.CatchUp(ctx)
-	if errors.Is(catchUpErr, store.ErrDiskFull) && arguments.Rebuild {
-		return result, catchUpErr
-	}
-	if arguments.Rebuild {
-		if result.Dropped, err = d.store.Rewrite(nil); err != nil {
-			return result, err
-		}
-		result.Rebuilt = true
-	}
-	report, err := d.store.Verify()
-	result.Records, result.Blobs, result.Damage, result.IndexFaults = report.Records, report.Blobs, report.Damage, report.IndexFaults
-	result.OK = len(report.Damage)+len(report.IndexFaults) == 0
-	return result, err
 }
 
 func (d *daemon) importPaths(ctx context.Context, _ api.Caller, arguments api.ImportArgs, send func(api.Progress) error) (api.Imported, error) {

@@ -143,6 +143,11 @@ func (d *daemon) serve(ctx context.Context, conn net.Conn) {
 	if err != nil {
 		response = rpc.Failure(err)
 	}
+	if err != nil && d.outlived() {
+		d.log.Warn().Err(err).Msg("making way for a daemon that opens the store again")
+		d.stopListening()
+		response = rpc.Response{Retiring: true}
+	}
 	_ = respond(response)
 }
 

@@ -21,7 +21,7 @@ func serving(t *testing.T, extra map[string]handler) rpc.Client {
 	t.Setenv("HOME", t.TempDir())
 	h := home.Home(t.TempDir())
 	d := &daemon{home: h, log: openLog(h), woken: make(chan struct{}, 1), handlers: extra, retire: func() {}}
-	if err := d.open(); err != nil {
+	if err := d.open(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 

@@ -20,7 +20,7 @@ func listen(h home.Home) (net.Listener, error) {
 		if err := os.RemoveAll(path); err != nil {
 			return nil, err
 		}
-		return net.Listen("unix", path)
+		return listenAt(path)
 	}
 
 	if stale, err := os.ReadFile(path); err == nil && filepath.Base(string(stale)) == socketName {
@@ -46,6 +46,22 @@ func listen(h home.Home) (net.Listener, error) {
 		return nil, errors.Join(err, elsewhere.Close())
 	}
 	return elsewhere, nil
+}
+
+// listenAt leaves the path alone at the end if it has become a successor's socket,
+// as when the data folder was deleted.
+func listenAt(path string) (net.Listener, error) {
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: path, Net: "unix"})
+	if err != nil {
+		return nil, err
+	}
+	own, statErr := os.Lstat(path)
+	return closerListener{listener, sync.OnceValue(func() error {
+		if now, err := os.Lstat(path); statErr == nil && err == nil && !os.SameFile(own, now) {
+			listener.SetUnlinkOnClose(false)
+		}
+		return listener.Close()
+	})}, nil
 }
 
 const socketName = "mindlog.sock"

@@ -1,6 +1,7 @@
 package home
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mindlog/mindlog/internal/disk"
 	"github.com/mindlog/mindlog/internal/text"
 )
 
@@ -56,17 +58,38 @@ func (h Home) Failures() []Failure {
 	return failures
 }
 
-// EraseTraces removes what may quote an event outside the store: log lines, and
-// spool files that were set aside or left half written. None of these says
-// reliably whose it is, so all of them go.
+// EraseTraces removes what may quote an event outside the store: log lines, the
+// details of hooks' failures, and spool files that were set aside or left half
+// written. None of these says reliably whose it is, so all of them go.
 func (h Home) EraseTraces() error {
 	// A younger temporary file belongs to a hook that is still writing it.
 	const hookLifetime = 10 * time.Second
 	aside := h.Spool().Aside()
 	names, err := aside.List()
-	errs := []error{err, h.Spool().Sweep(time.Now().Add(-hookLifetime)), os.Truncate(h.Log(), 0), os.Remove(h.File(failuresFile))}
+	errs := []error{err, h.Spool().Sweep(time.Now().Add(-hookLifetime)), os.Truncate(h.Log(), 0), h.eraseFailureDetails()}
 	for _, name := range names {
 		errs = append(errs, aside.Remove(name))
 	}
 	return errors.Join(slices.DeleteFunc(errs, func(err error) bool { return errors.Is(err, fs.ErrNotExist) })...)
+}
+
+// eraseFailureDetails cuts each failure short at its first path or quotation. That
+// hooks failed, and when, is still for "mindlog doctor" to show.
+func (h Home) eraseFailureDetails() error {
+	for tries := 1; ; tries++ {
+		content, err := os.ReadFile(h.File(failuresFile))
+		if err != nil {
+			return err
+		}
+		var kept []byte
+		for line := range bytes.Lines(content) {
+			if at := bytes.IndexAny(line, `"/\`); at >= 0 {
+				line = slices.Concat(line[:bytes.LastIndexAny(line[:at], " \t")+1], []byte("(details erased)\n"))
+			}
+			kept = append(kept, line...)
+		}
+		if err := disk.Replace(h.File(failuresFile), content, kept); !errors.Is(err, disk.ErrChanged) || tries == 5 {
+			return err
+		}
+	}
 }

@@ -23,6 +23,9 @@ func (in *Ingester) commitCounting(candidates []candidate, state map[string][]by
 	if len(candidates) == 0 && len(state) == 0 {
 		return added, nil
 	}
+	if in.unopened != nil {
+		return added, in.unopened
+	}
 	in.committing.Lock()
 	defer in.committing.Unlock()
 	events, added, err := in.mergeWithLog(candidates, (*merger).add)

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -55,6 +56,9 @@ func (in *Ingester) waiting() ([]string, error) {
 // Drain records the spool's deliveries. A file is removed only after its commit,
 // so a crash repeats a delivery, which changes nothing, and never loses one.
 func (in *Ingester) Drain() error {
+	if err := cmp.Or(in.store.Check(), in.unopened); err != nil {
+		return err
+	}
 	in.draining.Lock()
 	defer in.draining.Unlock()
 	names, err := in.waiting()

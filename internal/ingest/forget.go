@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"iter"
@@ -36,137 +37,179 @@ func wholeLog(v *store.View) iter.Seq[*event.Event] {
 	}
 }
 
-// Forget erases what a selector takes, and returns what that was.
-func (in *Ingester) Forget(what event.Forget) (plan forget.Plan, err error) {
-	defer in.pause()()
-	err = in.store.Read(func(v *store.View) error {
+// Forget erases what a selector takes, and returns what that was. Recording and
+// questions go on meanwhile.
+func (in *Ingester) Forget(ctx context.Context, what event.Forget) (plan forget.Plan, err error) {
+	in.erasing.Lock()
+	defer in.erasing.Unlock()
+	err = in.store.ReadContext(ctx, func(v *store.View) error {
 		plan = PlanToForget(v, what)
 		return nil
 	})
+	if err == nil && len(plan.Records) > 0 {
+		err = in.recordDeletions(plan.Records, what.Projects)
+	}
 	if err != nil {
 		return plan, err
 	}
-	return plan, in.erase(plan.Records)
+	return plan, in.erase(ctx)
 }
 
 // FinishErasing completes any erasure that a colleague asked for, or that a crash
 // or a full disk interrupted.
-func (in *Ingester) FinishErasing() error {
-	defer in.pause()()
-	return in.erase(nil)
+func (in *Ingester) FinishErasing(ctx context.Context) error {
+	in.erasing.Lock()
+	defer in.erasing.Unlock()
+	return in.erase(ctx)
 }
 
-// pause keeps every other writer out until resume is called.
-func (in *Ingester) pause() (resume func()) {
-	in.following.Lock()
-	in.draining.Lock()
+func (in *Ingester) recordDeletions(records []event.Event, projects []string) error {
 	in.committing.Lock()
-	return func() {
-		in.committing.Unlock()
-		in.draining.Unlock()
-		in.following.Unlock()
-	}
-}
-
-func (in *Ingester) erase(records []event.Event) error {
+	defer in.committing.Unlock()
 	// The state goes first, since a long list of records takes several commits.
 	state := map[string][]byte{}
 	for _, record := range records {
 		state[erasingState+record.ID] = []byte{1}
 	}
-	if len(records) > 0 {
-		if err := in.store.Append(nil, state); err != nil {
-			return err
-		}
-		if err := in.store.Append(records, nil); err != nil {
-			return err
-		}
+	if err := in.store.Append(nil, state); err != nil {
+		return err
 	}
+	if err := in.store.Append(records, nil); err != nil {
+		return err
+	}
+
 	for _, record := range records {
 		in.forgotten.Add(record)
 	}
+	in.places.remove(projects) // work that goes on there is located afresh
+	return nil
+}
 
+func (in *Ingester) erase(ctx context.Context) error {
 	var due []event.Event
-	err := in.store.Read(func(v *store.View) error {
+	done := map[string][]byte{}
+	err := in.store.ReadContext(ctx, func(v *store.View) error {
 		for _, id := range v.StateNames(erasingState) {
-			state[erasingState+id] = nil
+			done[erasingState+id] = nil
 			if record, ok := v.Event(id); ok {
 				due = append(due, record.Event)
 			}
 		}
 		return nil
 	})
-	if err != nil || len(state) == 0 {
+	if err != nil || len(done) == 0 {
 		return err
 	}
-	// These records alone: those that a backup brought never erase anything.
-	err = in.purge(forget.NewSet(due).Covers)
-	// A colleague's events leave no traces outside the store.
-	if slices.ContainsFunc(due, func(record event.Event) bool { return record.Author == "" }) {
+
+	// These records alone: those that a backup brought never erase anything. A
+	// colleague's events leave no traces outside the store.
+	own := slices.ContainsFunc(due, func(record event.Event) bool { return record.Author == "" })
+	err = in.purge(ctx, forget.NewSet(due).Covers, own)
+	if own {
 		err = errors.Join(err, in.home.EraseTraces())
 	}
 	if err != nil {
 		return fmt.Errorf("the erasure is not complete, and will be tried again: %w", err)
 	}
-	return in.store.Append(nil, state)
+	return in.store.Append(nil, done)
 }
 
-// purge takes the events that are doomed off the disk.
-func (in *Ingester) purge(doomed func(*event.Event) bool) error {
-	var (
-		// lastErased is the time of each session's latest erased event.
-		lastErased = map[string]time.Time{}
-		survives   = map[string]bool{}
-		projects   []string
-		colleagues bool
-		state      = map[string][]byte{}
-	)
-	err := in.store.Read(func(v *store.View) error {
+// casualties is what an erasure takes from the log.
+type casualties struct {
+	any bool
+	// lastErased is the time of each session's latest erased event.
+	lastErased map[string]time.Time
+	survives   map[string]bool
+	projects   []string
+}
+
+func (c *casualties) gone(session string) bool {
+	_, erased := c.lastErased[session]
+	return erased && !c.survives[session]
+}
+
+// purge takes the events that are doomed off the disk. If thorough, it rewrites the
+// store even when the log has none, as after a crash that left the old files.
+func (in *Ingester) purge(ctx context.Context, doomed func(*event.Event) bool, thorough bool) error {
+	c := casualties{lastErased: map[string]time.Time{}, survives: map[string]bool{}}
+	err := in.store.ReadContext(ctx, func(v *store.View) error {
 		for e := range wholeLog(v) {
-			switch {
-			case !doomed(e):
-				survives[e.Session] = true
-			case e.Kind == event.Located:
-				projects = append(projects, e.Project)
-			case e.Author != "": // no state is theirs, whatever they call their sessions
-				colleagues = true
-			case !e.At.Before(lastErased[e.Session]):
-				lastErased[e.Session] = e.At
+			if !doomed(e) {
+				c.survives[e.Session] = true
+				continue
 			}
-		}
-		// State is named after sessions, or after transcripts, whose paths tell of the project.
-		const shortestID = 8
-		for _, name := range v.StateNames("") {
-			t := in.tails[strings.TrimPrefix(name, tailState)]
-			for session := range lastErased {
-				named := len(session) >= shortestID && strings.Contains(name, session) && !strings.HasPrefix(name, erasingState)
-				if !survives[session] && (named || t != nil && slices.Contains(t.Sessions, session)) {
-					state[name] = nil
-				}
+			c.any = true
+			if e.Kind == event.Located {
+				c.projects = append(c.projects, e.Project)
+			} else if e.Author == "" && !e.At.Before(c.lastErased[e.Session]) { // no state is a colleague's, whatever they call their sessions
+				c.lastErased[e.Session] = e.At
 			}
 		}
 		return nil
 	})
-	if err != nil || len(lastErased)+len(projects) == 0 && !colleagues {
+	if err != nil || !c.any && !thorough {
 		return err
 	}
+	if err := in.release(&c, doomed); err != nil {
+		return err
+	}
+	_, err = in.store.RewriteContext(ctx, func(e *event.Event) bool { return !doomed(e) })
+	return err
+}
+
+// release drops what is kept beside the log about erased sessions and projects.
+func (in *Ingester) release(c *casualties, doomed func(*event.Event) bool) error {
+	in.following.Lock()
+	defer in.following.Unlock()
+	in.draining.Lock()
+	defer in.draining.Unlock()
+	in.committing.Lock()
+	defer in.committing.Unlock()
+
 	for key, session := range in.sessions {
-		if last, erased := lastErased[key.session]; erased && last.After(session.heldSince.Add(-time.Minute)) {
+		if last, erased := c.lastErased[key.session]; erased && last.After(session.heldSince.Add(-time.Minute)) {
 			in.remove(session.held)
 			delete(in.sessions, key)
 		}
 	}
-	for name := range state {
-		delete(in.tails, strings.TrimPrefix(name, tailState))
-	}
-	if err := in.store.Append(nil, state); err != nil {
+
+	state := map[string][]byte{}
+	err := in.store.Read(func(v *store.View) error {
+		in.places.remove(c.projects)
+		for _, sighting := range recordsOfKind(v, event.Located) {
+			if !doomed(&sighting) {
+				in.places.catalog.Add(sighting)
+			}
+		}
+		for _, name := range v.StateNames("") {
+			if in.tellsOf(name, c) {
+				state[name] = nil
+				delete(in.tails, strings.TrimPrefix(name, tailState))
+			}
+		}
+		return nil
+	})
+	if err != nil {
 		return err
 	}
-	if _, err := in.store.Rewrite(func(e *event.Event) bool { return !doomed(e) }); err != nil {
-		return err
+	return in.store.Append(nil, state)
+}
+
+// tellsOf reports whether a state is named after a session that is gone, or after
+// its transcript, whose path tells of the project.
+func (in *Ingester) tellsOf(name string, c *casualties) bool {
+	// A transcript whose sessions are unknown may be any one's. The next hook that
+	// names it has it followed again.
+	if t := in.tails[strings.TrimPrefix(name, tailState)]; t != nil && (len(t.Sessions) == 0 || slices.ContainsFunc(t.Sessions, c.gone)) {
+		return true
 	}
-	in.places.remove(projects)
-	return nil
+	const shortestID = 8
+	for session := range c.lastErased {
+		if len(session) >= shortestID && strings.Contains(name, session) && c.gone(session) && !strings.HasPrefix(name, erasingState) {
+			return true
+		}
+	}
+	return false
 }
 
 // remove forgets where projects are.

@@ -33,10 +33,15 @@ type Ingester struct {
 	policies policies
 	places   *places
 	watcher  Watcher
+	// unopened is why the store could not be read at the start. Not knowing what
+	// was forgotten, this ingester must never record, even once the store is mended.
+	unopened error
 
 	// The locks are taken in this order. The spool has its own, so that a hook
 	// never waits for a long transcript.
 
+	// erasing admits one erasure at a time.
+	erasing sync.Mutex
 	// following guards each tail's open transcript.
 	following sync.Mutex
 	// draining guards the spool, sessions, which tails there are, and their cursors.
@@ -56,15 +61,19 @@ func New(s *store.Store, h home.Home, log zerolog.Logger, watcher Watcher) *Inge
 	in := &Ingester{store: s, home: h, log: log, hosts: hosts.All(), watcher: watcher, sessions: map[sessionKey]*liveSession{}}
 	in.policies = policies{home: h, log: log}
 	h.Spool().Salvage(time.Now().Add(-time.Minute))
+	var located, deletions []event.Event
 	err := s.Read(func(v *store.View) error {
-		in.places = &places{catalog: project.NewCatalog(recordsOfKind(v, event.Located))}
-		in.forgotten = forget.NewSet(recordsOfKind(v, event.Forgot))
+		located = recordsOfKind(v, event.Located)
+		deletions = recordsOfKind(v, event.Forgot)
 		in.tails = loadTails(v)
 		return nil
 	})
 	if err != nil { // the daemon must still start, or nothing could verify and mend the store
-		log.Error().Err(err).Msg("the store is damaged")
+		log.Error().Err(err).Msg("cannot read the store")
 	}
+	in.unopened = s.Err()
+	in.places = &places{catalog: project.NewCatalog(located)}
+	in.forgotten = forget.NewSet(deletions)
 	return in
 }
 

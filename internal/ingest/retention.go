@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"context"
 	"os"
 	"time"
 
@@ -26,7 +27,7 @@ func (p *Policy) hasExpired(e *event.Event) bool {
 
 // ApplyRetention erases the events that are older than the settings allow, unless
 // it has done so within a day.
-func (in *Ingester) ApplyRetention() error {
+func (in *Ingester) ApplyRetention(ctx context.Context) error {
 	policy := in.Policy()
 	if policy.Settings.Retention == 0 {
 		return nil
@@ -42,8 +43,9 @@ func (in *Ingester) ApplyRetention() error {
 	if err != nil || time.Since(applied).Abs() < 24*time.Hour {
 		return err
 	}
-	defer in.pause()()
-	if err := in.purge(policy.hasExpired); err != nil {
+	in.erasing.Lock()
+	defer in.erasing.Unlock()
+	if err := in.purge(ctx, policy.hasExpired, false); err != nil {
 		return err
 	}
 	return in.store.Append(nil, map[string][]byte{retentionState: time.Now().AppendFormat(nil, time.RFC3339)})

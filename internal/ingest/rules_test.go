@@ -117,7 +117,7 @@ func TestOnlyTheFactOfABinaryOrHugeEditIsKept(t *testing.T) {
 func TestWhatWasForgottenOrHasExpiredIsNotRecordedAgain(t *testing.T) {
 	f := newFixture(t)
 	f.observe(event.FromHook, prompt("a", "forget me"))
-	_, err := f.Forget(event.Forget{Session: "s1"})
+	_, err := f.Forget(t.Context(), event.Forget{Session: "s1"})
 	f.must(err)
 	f.restart()
 	f.observe(event.FromTranscript, prompt("b", "forget me"))
@@ -148,6 +148,6 @@ func TestAColleagueSpeaksInNoOtherSessionAndErasesOnlyTheirOwn(t *testing.T) {
 	parcel.Forgotten = []string{"mine", "theirs"}
 	_, err = f.Receive(parcel)
 	f.must(err)
-	f.must(f.FinishErasing())
+	f.must(f.FinishErasing(t.Context()))
 	f.wantTexts("mine")
 }

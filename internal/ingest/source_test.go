@@ -179,7 +179,7 @@ func TestForgettingASessionErasesTheCursorsThatKnowIt(t *testing.T) {
 	kept := f.hook("table", "s2", "kept.table")
 	f.writeAndCatchUp(kept, "s2:b")
 
-	_, err := f.Forget(event.Forget{Session: "s1"})
+	_, err := f.Forget(t.Context(), event.Forget{Session: "s1"})
 	f.must(err)
 	f.must(f.store.Read(func(v *store.View) error {
 		if names := v.StateNames(tailState); !slices.Equal(names, []string{kept}) {

@@ -52,7 +52,7 @@ func (r *run) pull(ctx context.Context) error {
 		}
 	}
 	if r.result.Erased > 0 { // once, since it rewrites the store
-		err = errors.Join(err, r.ingest.FinishErasing())
+		err = errors.Join(err, r.ingest.FinishErasing(ctx))
 	}
 	return err
 }

@@ -21,7 +21,7 @@ func (r *run) withdraw(ctx context.Context) error {
 	if err != nil || len(records) == 0 {
 		return err
 	}
-	if err := r.ingest.FinishErasing(); err != nil {
+	if err := r.ingest.FinishErasing(ctx); err != nil {
 		return err
 	}
 	ids, remaining, err := r.forgottenIDs(ctx, forget.NewSet(records))
