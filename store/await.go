@@ -14,13 +14,18 @@ type Projected struct {
 	// View is the log at that moment, which may be later than that of the view that
 	// awaited it. A position or an id from the keys is to be looked up here.
 	View *View
+
+	name    string
+	earlier *Projected
 }
 
 // Await waits until a projection has had every record of the view, and returns
 // its keys, which last as long as the view. Any number of views read them side by side.
 func (v *View) Await(ctx context.Context, p projection.Projection) (*Projected, error) {
-	if projected := v.projected[p.Name()]; projected != nil {
-		return projected, nil
+	for known := v.awaited; known != nil; known = known.earlier {
+		if known.name == p.Name() {
+			return known, nil
+		}
 	}
 	f, err := v.db.follower(p)
 	if err != nil {
@@ -32,10 +37,13 @@ func (v *View) Await(ctx context.Context, p projection.Projection) (*Projected, 
 		}
 		later := v.db.newView(v.ctx)
 		keys := &keyspace{prefix: f.keys.prefix, view: later, unsaved: maps.Clone(f.keys.unsaved)}
-		v.projected[p.Name()] = &Projected{keys, later}
+		v.awaited = &Projected{keys, later, p.Name(), v.awaited}
 		return nil
 	})
-	return v.projected[p.Name()], err
+	if err != nil {
+		return nil, err
+	}
+	return v.awaited, nil
 }
 
 // Projection is Await in the manner of the view's other reads: if it fails, it

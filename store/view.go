@@ -32,9 +32,9 @@ type View struct {
 	txn *badger.Txn
 	// pageFinder is kept between reads, since making an iterator costs more than a seek.
 	pageFinder *badger.Iterator
-	// projected holds what has been awaited, by name.
-	projected map[string]*Projected
-	err       error
+	// awaited heads the list of what Await has returned. A map would make View incomparable.
+	awaited *Projected
+	err     error
 }
 
 // Read calls read with a view that lasts until it returns. It must not call the
@@ -72,11 +72,11 @@ func (db *database) read(ctx context.Context, read func(*View) error) error {
 }
 
 func (db *database) newView(ctx context.Context) *View {
-	return &View{ctx: ctx, db: db, txn: db.NewTransaction(false), projected: map[string]*Projected{}}
+	return &View{ctx: ctx, db: db, txn: db.NewTransaction(false)}
 }
 
 func (v *View) close() {
-	for _, p := range v.projected {
+	for p := v.awaited; p != nil; p = p.earlier {
 		p.View.close()
 	}
 	if v.pageFinder != nil {
@@ -88,7 +88,7 @@ func (v *View) close() {
 // Err is why a read has failed or a walk has stopped short. While it is nil, what
 // was read is whole and fit to be cached.
 func (v *View) Err() error {
-	for _, p := range v.projected {
+	for p := v.awaited; p != nil; p = p.earlier {
 		v.fail(p.View.Err())
 	}
 	return v.err
