@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -18,7 +19,7 @@ type storedPage struct {
 
 func (p storedPage) read() (page []byte, err error) {
 	stored, err := p.stored()
-	if err == nil {
+	if err == nil || errors.Is(err, errLostValue) {
 		page, err = decompress(stored)
 	}
 	if err != nil {
