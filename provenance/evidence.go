@@ -3,7 +3,6 @@ package provenance
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/mindlog/mindlog/store/event"
@@ -43,34 +42,13 @@ func (m moveCandidate) hasRareLine() bool {
 	here := m.target().history
 	for i, added := range m.added {
 		removed := m.removed[i]
-		if added.weight > 0 && (m.sameFile() || !here.isCommon(added)) &&
+		if added.weight > 0 && (m.sameFile() || !here.isStock(added.text, added.key)) &&
 			here.twins(added.key, added.addedAt(), added, removed) == 0 &&
 			m.source().history.twins(added.key, removed.removedAt()-1, added, removed) == 0 {
 			return true
 		}
 	}
 	return false
-}
-
-// isCommon reports a line that many of the project's files have, such as an import.
-func (h *history) isCommon(l *line) bool {
-	const few = 5
-	others := 0
-	for _, name := range h.pathsByKey[l.key] {
-		others += count(name != h.path && !slices.Contains(h.formerPaths, name))
-	}
-	return others > few || isImport(l.text)
-}
-
-// isImport knows the usual forms: a keyword first, or Go's quoted path.
-func isImport(text string) bool {
-	words := strings.Fields(text)
-	if len(words) == 0 {
-		return false
-	}
-	last := words[len(words)-1]
-	isQuoted := len(words) <= 2 && strings.HasPrefix(last, `"`) && strings.HasSuffix(last, `"`) && !strings.HasSuffix(words[0], ":")
-	return isQuoted || slices.Contains([]string{"import", "from", "use", "using", "require", "#include"}, words[0])
 }
 
 // twins counts, up to two, the other lines with a key that were there after a step.
@@ -148,8 +126,10 @@ func (m moveCandidate) isChangeBack() bool {
 // accepted reports whether the added lines are the removed ones.
 func (m moveCandidate) accepted() bool {
 	switch {
-	case m.target().edit() != nil:
-		return m.movedByAgent() && !m.sourceMayBeBackup()
+	case m.target().edit() != nil && m.movedByAgent() && !m.sourceMayBeBackup():
+		return true
+	case m.target().isRecorded():
+		return false
 	case m.sameFile():
 		return m.restored()
 	default:
@@ -272,7 +252,7 @@ func (m moveCandidate) restored() bool {
 func (m moveCandidate) movedUnrecorded() bool {
 	here := m.target().history
 	inPlace := m.sameNeighbours() == 2 || m.sameNeighbours() == 1 && m.weight >= lineWeight
-	enough := m.isLarge() || m.isBlock() && m.isMostOfARun() || inPlace && m.hasRareLine() && here.isRenamed(m.source().history)
+	enough := m.isLarge() || m.isBlock() && m.isMostOfARun() || inPlace && m.hasRareLine() && here.isRenamed(m.source().history.path)
 	if !enough || !m.leftSourceForGood() {
 		return false
 	}
@@ -302,7 +282,7 @@ func (m moveCandidate) movedUnrecorded() bool {
 func (m moveCandidate) leftSourceForGood() bool {
 	own := 0
 	for i, l := range m.removed {
-		if m.source().history.withKey(l.key)[0].removedAt() != never && !m.target().history.isCommon(m.added[i]) {
+		if m.source().history.withKey(l.key)[0].removedAt() != never && !m.target().history.isStock(m.added[i].text, m.added[i].key) {
 			own += l.weight
 		}
 	}
@@ -311,7 +291,8 @@ func (m moveCandidate) leftSourceForGood() bool {
 
 // isRenamed reports whether two files are one under two names, as they are when a
 // branch edits a file that another renames.
-func (h *history) isRenamed(other *history) bool {
-	return other != h && !other.exists &&
-		(slices.Contains(h.formerPaths, other.path) || h.similarityTo(h.last, h.editsOf(other.path)) > 0)
+func (h *history) isRenamed(other string) bool {
+	return memo(h.renamed, other, func() bool {
+		return !h.pathExists(other) && (slices.Contains(h.formerPaths, other) || h.similarityTo(h.last, h.editsOf(other)) > 0)
+	})
 }

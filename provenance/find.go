@@ -30,7 +30,7 @@ func (f *File) Find(text string) ([]Span, error) {
 	}
 
 	// The lines of a passage may have gone at different times.
-	for i, text := range wanted {
+	for i, text := range whole.Lines {
 		if weigh(text) >= phraseWeight {
 			one := whole.Slice(i, i+1)
 			spans = append(spans, h.findFirst(passage{Text: one}, passage{Text: one, past: true})...)

@@ -30,6 +30,7 @@ func (f *placer) placeFuzzily(p *patch) {
 	}
 
 	c.matchAround(anchors)
+	c.unpairRehomed(false, f.isStock)
 	c.unpairCoincidences()
 	c.unpairUnrelatedClosers()
 	c.unpairUnsupported(isContext)
@@ -67,17 +68,13 @@ func (f *placer) ignoreReindented(p *patch) {
 func (c *comparison) anchorsByContext(isContext func(o int) bool) []linediff.Pair {
 	counts := maps.Clone(c.counts())
 	context := maps.Clone(counts)
-	maps.DeleteFunc(context, func(_ uint64, count linediff.Count) bool { return !isContext(count.LastOld) })
-	frame := c.heaviestCluster(c.Anchors(context, c.All()))
+	maps.DeleteFunc(context, func(_ uint64, count linediff.Count) bool { return !isContext(count.Last.Old) })
+	frame := c.heaviestCluster(context.Anchors())
 
-	for n, key := range c.New.Keys {
-		count := counts[key]
-		crosses := func(a linediff.Pair) bool { return (a.Old < count.LastOld) != (a.New < n) }
-		if count.Unique() && slices.ContainsFunc(frame, crosses) {
-			delete(counts, key)
-		}
-	}
-	return c.Anchors(counts, c.All())
+	maps.DeleteFunc(counts, func(_ uint64, count linediff.Count) bool {
+		return slices.ContainsFunc(frame, func(a linediff.Pair) bool { return (a.Old < count.Last.Old) != (a.New < count.Last.New) })
+	})
+	return counts.Anchors()
 }
 
 // heaviestCluster returns the best series of anchors that lie close together.

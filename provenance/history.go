@@ -49,6 +49,12 @@ type history struct {
 	byKey map[uint64][]*line
 	// pathsByKey holds the paths with an edit that shows a line.
 	pathsByKey map[uint64][]string
+	// removedKeys and currentKeys hold, for another path, the lines that its edits
+	// removed and those that it has today.
+	removedKeys map[string]map[uint64]bool
+	currentKeys map[string][]uint64
+	// renamed holds, by path, what isRenamed found.
+	renamed map[string]bool
 	// movedKeys holds, by the index of an edit, what movedBetween found.
 	movedKeys map[int]map[uint64]bool
 }
@@ -106,9 +112,7 @@ type tracer struct {
 	histories  map[string]*history
 	editsAt    map[string][]event.Event
 	turnStarts map[string]time.Time
-	// removedKeys holds, by path, the keys of the lines that its edits removed.
-	removedKeys map[string]map[uint64]bool
-	err         error
+	err        error
 }
 
 // memo returns the value that a cache holds for a key, computing it the first time.

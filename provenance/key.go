@@ -1,6 +1,9 @@
 package provenance
 
 import (
+	"bytes"
+	"path"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -30,6 +33,8 @@ func weigh(lines ...string) int {
 	for _, text := range lines {
 		for _, r := range text {
 			switch {
+			case r < utf8.RuneSelf:
+				weight += count('a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9')
 			case r >= 0x2E80 && unicode.IsLetter(r):
 				weight += 3 // an ideograph or syllable says as much as a few letters
 			case unicode.IsLetter(r) || unicode.IsDigit(r):
@@ -45,7 +50,7 @@ func appendWithoutSpace(to []byte, text string) []byte {
 		switch {
 		case r > ' ' && r < utf8.RuneSelf:
 			to = append(to, byte(r))
-		case !unicode.IsSpace(r) && r != '\uFEFF':
+		case r != ' ' && r != '\t' && !unicode.IsSpace(r) && r != '\uFEFF':
 			to = utf8.AppendRune(to, r)
 		}
 	}
@@ -54,51 +59,92 @@ func appendWithoutSpace(to []byte, text string) []byte {
 
 func withoutSpace(text string) string { return string(appendWithoutSpace(nil, text)) }
 
-// keyOf is equal for lines that differ only in white space.
-func keyOf(text string) uint64 {
-	var buffer [256]byte
-	return xxhash.Sum64(appendWithoutSpace(buffer[:0], text))
-}
-
-// asciiKeyOf is equal for lines that differ only in white space and in what is
-// not ASCII.
-func asciiKeyOf(text string) uint64 {
-	return keyOf(strings.Map(func(r rune) rune {
-		if r >= utf8.RuneSelf {
-			return -1
+// withoutStyle removes from a line without white space, in place, what formatters
+// choose: the kind of quote, and a semicolon or comma that separates nothing.
+func withoutStyle(line []byte, keepQuotes bool) []byte {
+	line = bytes.TrimPrefix(line, []byte(";"))
+	bare := line[:0]
+	for i, b := range line {
+		switch b {
+		case ',', ';':
+			if endsCode(line[i+1:]) {
+				continue
+			}
+		case '\\':
+			if !keepQuotes && i+1 < len(line) && (line[i+1] == '"' || line[i+1] == '\'') {
+				continue
+			}
+		case '\'':
+			if !keepQuotes {
+				b = '"'
+			}
 		}
-		return r
-	}, text))
+		bare = append(bare, b)
+	}
+	return bare
 }
 
-// keyer gives the keys of one file's lines. Hosts report bytes that are not
-// UTF-8 as U+FFFD, so a line that holds one gets the key of the line in the
-// file that it can stand for.
+// endsCode reports whether the rest of a line is nothing, or begins with a closing
+// bracket or a comment.
+func endsCode(rest []byte) bool {
+	return len(rest) == 0 || strings.IndexByte(")]}#", rest[0]) >= 0 || bytes.HasPrefix(rest, []byte("//")) || bytes.HasPrefix(rest, []byte("/*"))
+}
+
+// quotesMatterIn lists the kinds of file in which the two quotes mean different things.
+var quotesMatterIn = strings.Fields(".sh .bash .zsh .fish .ps1 .mk Makefile Dockerfile .sql .go .c .h .cc .cpp .hpp .cs .java .kt .rs")
+
+// keyer gives the keys of one file's lines. They are equal for lines that differ only
+// in white space and style.
 type keyer struct {
+	keepQuotes, notebook bool
+	// Hosts report bytes that are not UTF-8 as U+FFFD, so a line that holds one gets
+	// the key of the line in the file that it can stand for.
 	file    []string
 	byASCII map[uint64]uint64
 }
 
+func keyerFor(name string) keyer {
+	return keyer{
+		keepQuotes: slices.Contains(quotesMatterIn, path.Ext(name)) || slices.Contains(quotesMatterIn, path.Base(name)),
+		notebook:   path.Ext(name) == ".ipynb",
+	}
+}
+
 func (k *keyer) key(text string) uint64 {
 	if !strings.Contains(text, "\uFFFD") {
-		return keyOf(text)
+		return k.hash(text)
 	}
 
 	if k.byASCII == nil {
 		k.byASCII = map[uint64]uint64{}
 		for _, line := range k.file {
 			if utf8.RuneCountInString(line) != len(line) {
-				k.byASCII[asciiKeyOf(line)] = keyOf(line)
+				k.byASCII[k.hash(onlyASCII(line))] = k.hash(line)
 			}
 		}
 	}
-	if key, ok := k.byASCII[asciiKeyOf(text)]; ok {
+	if key, ok := k.byASCII[k.hash(onlyASCII(text))]; ok {
 		return key
 	}
-	return keyOf(text)
+	return k.hash(text)
+}
+
+func (k *keyer) hash(text string) uint64 {
+	var buffer [256]byte
+	return xxhash.Sum64(withoutStyle(appendWithoutSpace(buffer[:0], text), k.keepQuotes))
+}
+
+func onlyASCII(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= utf8.RuneSelf {
+			return -1
+		}
+		return r
+	}, text)
 }
 
 func (k *keyer) keyed(lines []string) linediff.Text {
+	lines = k.traced(lines)
 	keys := make([]uint64, len(lines))
 	for i, text := range lines {
 		keys[i] = k.key(text)

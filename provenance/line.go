@@ -3,7 +3,6 @@ package provenance
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/mindlog/mindlog/provenance/internal/linediff"
 	"github.com/mindlog/mindlog/store/event"
@@ -58,8 +57,7 @@ type run struct {
 }
 
 func newLine(text string, key uint64) *line {
-	// The clone lets go of the whole version that the text was cut from.
-	return &line{text: strings.Clone(text), key: key, weight: weigh(text), firstSeen: never}
+	return &line{text: text, key: key, weight: weigh(text), firstSeen: never}
 }
 
 func (l *line) addedAt() step { return l.added.run.step }
@@ -88,6 +86,9 @@ func (r *run) edit() *event.Event {
 	}
 	return r.history.edits[r.step.editIndex()]
 }
+
+// isRecorded reports whether the change is known to be an edit's own work.
+func (r *run) isRecorded() bool { return r.edit() != nil && !r.edit().Edit.Uncertain }
 
 func (r *run) weight() int {
 	weight := 0

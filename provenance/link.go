@@ -2,13 +2,10 @@ package provenance
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/mindlog/mindlog/provenance/internal/linediff"
-	"github.com/mindlog/mindlog/store/event"
 )
 
 // These bound the work on lines that recur: how many equal removed lines are looked
@@ -27,12 +24,18 @@ func (r *run) link() {
 	r.linked = true
 
 	moves := r.moveCandidates(r.history)
-	for _, name := range r.history.candidatePaths(r.lines) {
-		if r.mayComeFrom(name) {
-			moves = append(moves, r.moveCandidates(r.history.historyOf(name))...)
+	related, _ := r.history.relatedPaths(r.lines)
+	for _, other := range related {
+		if r.mayComeFrom(other) {
+			moves = append(moves, r.moveCandidates(r.history.historyOf(other.name))...)
 		}
 	}
-	moves = slices.DeleteFunc(moves, func(m moveCandidate) bool { return !m.accepted() })
+	rejected := func(m moveCandidate) bool { return len(m.added) == 0 || !m.accepted() }
+	moves = slices.DeleteFunc(moves, rejected)
+	for i, m := range moves {
+		moves[i] = m.withoutRehomed()
+	}
+	moves = slices.DeleteFunc(moves, rejected)
 	slices.SortStableFunc(moves, compareMoves)
 
 	chosen := map[*line]moveCandidate{}
@@ -70,7 +73,7 @@ func (h *history) alreadyFollows(l *line) bool {
 		return false
 	}
 	witness := other.editAfter(l.addedAt())
-	return witness == nil || slices.ContainsFunc(h.edits, func(e *event.Event) bool { return e.ID == witness.ID })
+	return witness == nil || h.hasEdit(witness)
 }
 
 // moveCandidates lists the passages of the run that repeat what a file has lost.
@@ -126,15 +129,45 @@ func growMove(added, removed *line) moveCandidate {
 		return growMove(runs.news[best.New], runs.olds[best.Old])
 	}
 
-	var m moveCandidate
+	return runs.move(pairs)
+}
+
+func (r runPair) move(pairs []linediff.Pair) (m moveCandidate) {
 	for _, pair := range pairs {
-		l := runs.news[pair.New]
+		l := r.news[pair.New]
 		m.added = append(m.added, l)
-		m.removed = append(m.removed, runs.olds[pair.Old])
+		m.removed = append(m.removed, r.olds[pair.Old])
 		m.weight += l.weight
 		m.significant += count(l.weight > 0)
 	}
 	return m
+}
+
+// withoutRehomed drops the lines that may well have been written under their new header.
+// What an agent cuts and pastes within a turn, as when it extracts a function, stays.
+func (m moveCandidate) withoutRehomed() moveCandidate {
+	h := m.target().history
+	cut := m.source().edit()
+	inPlace := m.sameNeighbours() == 2 || m.sameAbove() && m.besideUniqueLine() ||
+		m.sameBelow() && !m.sameFile() && h.isRenamed(m.source().history.path)
+	if inPlace || m.weight == m.target().weight() || m.target().isRecorded() && (cut == nil || h.sameTurn(cut, m.target().edit())) {
+		return m
+	}
+
+	runs := runPair{m.target().lines, m.source().lines}
+	c := comparison{Alignment: linediff.Unmatched(textOf(runs.olds), textOf(runs.news))}
+	for i, l := range m.added {
+		c.Pair(m.removed[i].removed.index, l.added.index)
+	}
+	c.unpairRehomed(true, h.isStock)
+
+	var pairs []linediff.Pair
+	for _, l := range m.added {
+		if c.ToOld[l.added.index] != none {
+			pairs = append(pairs, linediff.Pair{Old: c.ToOld[l.added.index], New: l.added.index})
+		}
+	}
+	return runs.move(pairs)
 }
 
 // extend lists the pairs beyond one. It does not end on a few stock words that it
@@ -191,92 +224,4 @@ func (r runPair) blankBetween(a, b linediff.Pair) bool {
 		return !slices.ContainsFunc(lines[min(i, j)+1:max(i, j)], func(l *line) bool { return !linediff.IsBlank(l.text) })
 	}
 	return blank(r.news, a.New, b.New) && blank(r.olds, a.Old, b.Old)
-}
-
-// maxCandidatePaths is how many other files are examined as the source of one thing.
-const maxCandidatePaths = 8
-
-// candidatePaths lists other paths whose edits showed these lines, likeliest first.
-func (h *history) candidatePaths(lines []*line) []string {
-	// A line that many files share says little about any of them.
-	const common = 4 * maxCandidatePaths
-	h.lookUpPaths(lines)
-	scores := map[string]float64{}
-	for _, l := range lines {
-		paths := h.pathsByKey[l.key]
-		for _, name := range paths {
-			if name != h.path && len(paths) <= common {
-				scores[name] += float64(l.weight) / float64(len(paths))
-			}
-		}
-	}
-
-	names := slices.SortedFunc(maps.Keys(scores), func(a, b string) int {
-		return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b))
-	})
-	return names[:min(len(names), maxCandidatePaths)]
-}
-
-// lookUpPaths asks the record about all of the history's lines at once, if any of
-// those given is new to it.
-func (h *history) lookUpPaths(lines []*line) {
-	unknown := func(l *line) bool {
-		_, known := h.pathsByKey[l.key]
-		return !known && l.weight >= wordWeight
-	}
-	if !slices.ContainsFunc(lines, unknown) {
-		return
-	}
-
-	var asked linediff.Text
-	for _, l := range slices.Concat(h.lines, lines) {
-		if unknown(l) {
-			h.pathsByKey[l.key] = nil
-			asked.Append(l.text, l.key)
-		}
-	}
-	for i, paths := range read(h.tracer, h.record.Sharing, asked.Lines) {
-		h.pathsByKey[asked.Keys[i]] = paths
-	}
-}
-
-// mayComeFrom spares tracing a file that cannot be the run's source.
-func (r *run) mayComeFrom(name string) bool {
-	edit := r.edit()
-	sameSession := func(other event.Event) bool { return other.Session == edit.Session }
-	if edit == nil || slices.ContainsFunc(r.history.editsOf(name), sameSession) {
-		return true
-	}
-
-	removed := 0
-	for _, l := range r.lines {
-		if slices.Contains(r.history.pathsByKey[l.key], name) && r.history.mayHaveRemoved(name, l.key) {
-			removed += l.weight
-		}
-	}
-	return removed >= blockWeight
-}
-
-// mayHaveRemoved reports whether an edit of a path can have removed a line.
-func (t *tracer) mayHaveRemoved(name string, key uint64) bool {
-	removed := memo(t.removedKeys, name, func() map[uint64]bool { return keysRemovedBy(t.editsOf(name)) })
-	return removed == nil || removed[key]
-}
-
-// keysRemovedBy is nil if the edits may have removed any line.
-func keysRemovedBy(edits []event.Event) map[uint64]bool {
-	removed := map[uint64]bool{}
-	for _, e := range edits {
-		if e.Edit.Op == event.Delete {
-			return nil
-		}
-		for _, hunk := range e.Edit.Hunks {
-			for _, text := range hunk.Lines {
-				if strings.HasPrefix(text, "-") {
-					removed[keyOf(text[1:])] = true
-				}
-			}
-		}
-	}
-	return removed
 }

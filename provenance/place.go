@@ -17,6 +17,7 @@ type placer struct {
 	certain bool
 	// wholeOnly gives no place to a hunk of which only some lines are found.
 	wholeOnly bool
+	isStock   func(text string, key uint64) bool
 	// drift is how far the last hunk was from where its number said, and floor is
 	// where it was.
 	drift, floor int
@@ -202,15 +203,19 @@ type patch struct {
 }
 
 func (k *keyer) patchOf(signed []string) *patch {
-	p := &patch{}
+	size := len(signed)
+	p := &patch{Text: linediff.Text{Lines: make([]string, 0, size), Keys: make([]uint64, 0, size)}, signs: make([]byte, 0, size)}
 	for _, text := range signed {
 		text = cmp.Or(text, " ")
-		if text[0] == ' ' || text[0] == '+' || text[0] == '-' {
-			p.Append(strings.TrimSuffix(text[1:], "\r"), k.key(text[1:]))
+		if text[0] != ' ' && text[0] != '+' && text[0] != '-' {
+			continue
+		}
+		for _, line := range k.traced([]string{strings.TrimSuffix(text[1:], "\r")}) {
+			p.Append(line, k.key(line))
 			p.signs = append(p.signs, text[0])
-			p.at = append(p.at, none)
 		}
 	}
+	p.at = slices.Repeat([]int{none}, p.Len())
 	return p
 }
 
@@ -221,6 +226,8 @@ func (k *keyer) patchFrom(a linediff.Alignment) *patch {
 
 // without returns one side of the hunk, and the index in the patch of each of its lines.
 func (p *patch) without(sign byte) (side linediff.Text, index []int) {
+	side = linediff.Text{Lines: make([]string, 0, p.Len()), Keys: make([]uint64, 0, p.Len())}
+	index = make([]int, 0, p.Len())
 	for i := range p.signs {
 		if p.signs[i] != sign {
 			side.Append(p.Lines[i], p.Keys[i])
@@ -256,4 +263,12 @@ func (p *patch) extent() (lo, hi int) {
 func (p *patch) start() int {
 	lo, _ := p.extent()
 	return lo
+}
+
+func (p *patch) shift(by int) {
+	for i, at := range p.at {
+		if at != none {
+			p.at[i] += by
+		}
+	}
 }

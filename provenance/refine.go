@@ -37,7 +37,7 @@ type derivation struct {
 // refine turns a diff into an account of which line is which, and returns the
 // ranges that the diff saw as changed. Unless the change was recorded, the two
 // versions may be many changes apart.
-func (c *comparison) refine(recorded, maybeFormatter bool) []linediff.Range {
+func (c *comparison) refine(recorded, maybeFormatter bool, isStock func(text string, key uint64) bool) []linediff.Range {
 	respaced := c.hasUnpairedTwins()
 	c.pairRespaced(respaced)
 	c.preferAnchors()
@@ -66,7 +66,33 @@ func (c *comparison) refine(recorded, maybeFormatter bool) []linediff.Range {
 	if !recorded && len(c.moved) > 0 {
 		c.markIsolatedMovesUncertain()
 	}
+	if !recorded {
+		c.unpairRehomed(false, isStock)
+	}
+	if !maybeFormatter {
+		changes = append(changes, c.unpairRestyled()...)
+	}
 	return changes
+}
+
+// unpairRestyled gives an edit the lines in which it changed a quote, a comma or a
+// semicolon on purpose, and returns them. If they are most of a larger edit, that is
+// formatting.
+func (c *comparison) unpairRestyled() (restyled []linediff.Range) {
+	const few = 2
+	for n, o := range c.ToOld {
+		if o != none && c.Old.Lines[o] != c.New.Lines[n] && withoutSpace(c.Old.Lines[o]) != withoutSpace(c.New.Lines[n]) {
+			restyled = append(restyled, linediff.Range{OldLo: o, OldHi: o + 1, NewLo: n, NewHi: n + 1})
+		}
+	}
+	if len(restyled) > max(few, c.New.Len()-c.Paired(c.All())) {
+		return nil
+	}
+
+	for _, r := range restyled {
+		c.Unpair(r.NewLo, r.NewHi)
+	}
+	return restyled
 }
 
 // pairRespaced pairs the lines that a diff left unpaired only because their white

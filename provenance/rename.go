@@ -52,7 +52,7 @@ func (w *walker) resumeOverwritten() bool {
 func (w *walker) inferRename() bool {
 	var best formerFile
 	tied := false
-	for _, name := range w.candidatePaths(w.version) {
+	for _, name := range w.formerNames() {
 		all := w.editsOf(name)
 		edits := all
 		if len(w.edits) > 0 {
@@ -159,14 +159,14 @@ func (w *walker) existedBefore(edits []event.Event) bool {
 }
 
 func (w *walker) resembles(text string) bool {
-	return similarity(w.keyed(Lines(text)), textOf(w.version)) > 0
+	return similarity(w.keyed(Lines(text)), w.versionText) > 0
 }
 
 // inferRewrite sees a rename in a file that an agent created while it deleted a
 // similar one in the same turn. It returns the deleted content.
 func (w *walker) inferRewrite(created *event.Event) (*event.Blob, bool) {
 	var best formerFile
-	for _, name := range w.candidatePaths(w.version) {
+	for _, name := range w.formerNames() {
 		edits := w.editsOf(name)
 		end := len(editsBefore(edits, created))
 		if end > 0 && edits[end-1].Edit.Op == event.Delete {

@@ -17,7 +17,7 @@ func (c *comparison) preferAnchors() {
 	}
 
 	anchored := linediff.Unmatched(c.Old, c.New)
-	anchored.Rematch(anchored.PairAnchors(c.Anchors(c.counts(), c.All()), c.All())...)
+	anchored.Rematch(anchored.PairAnchors(c.counts().Anchors(), c.All())...)
 
 	gainsAnchor := false
 	gain := 0
@@ -75,7 +75,7 @@ func (c *comparison) pairMoves() {
 	for _, n := range twins {
 		count := c.counts()[c.New.Keys[n]]
 		if c.ToOld[n] == none && count.Unique() {
-			c.pairBlock(count.LastOld, n, weak)
+			c.pairBlock(count.Last.Old, n, weak)
 		}
 	}
 }

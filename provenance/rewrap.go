@@ -10,8 +10,7 @@ import (
 const rewrapReach = 50
 
 // rewraps finds the passages of a change that were only broken into lines
-// differently. A formatter may also add or drop the comma before a closing
-// bracket as it does so.
+// differently. A formatter may also change their style as it does so.
 func (c *comparison) rewraps(change linediff.Range, maybeFormatter bool) []derivation {
 	if !change.TwoSided() || change.OldLen()+change.NewLen() < 3 {
 		return nil
@@ -44,12 +43,15 @@ func (c *comparison) rewraps(change linediff.Range, maybeFormatter bool) []deriv
 	return found
 }
 
-func bareLines(lines []string, dropLastCommas bool) []string {
+// separators are what a formatter may add or drop where it breaks or joins lines.
+var separators = strings.NewReplacer(",", "", ";", "")
+
+func bareLines(lines []string, ignoreStyle bool) []string {
 	bare := make([]string, len(lines))
 	for i, text := range lines {
 		bare[i] = withoutSpace(text)
-		if dropLastCommas && i > 0 && strings.IndexAny(bare[i], ")]}") == 0 {
-			bare[i-1] = strings.TrimSuffix(bare[i-1], ",")
+		if ignoreStyle {
+			bare[i] = separators.Replace(string(withoutStyle([]byte(bare[i]), false)))
 		}
 	}
 	return bare

@@ -33,11 +33,14 @@ type story struct {
 	session string
 	turns   map[string]time.Time
 	turn    time.Time
+	// shown holds the paths that the first indexed edits show each line in.
+	shown   map[uint32][]string
+	indexed int
 }
 
 func newStory(t testing.TB, detail detail, files map[string]string) *story {
 	s := &story{TB: t, detail: detail, files: map[string]string{}, written: map[string]time.Time{}, turns: map[string]time.Time{},
-		now: time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC), session: "first"}
+		shown: map[uint32][]string{}, now: time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC), session: "first"}
 	for path, text := range files {
 		s.save(path, text)
 	}
@@ -166,27 +169,28 @@ func (s *story) Earlier(path string, e *event.Event) (string, bool) {
 }
 
 func (s *story) Sharing(lines []string) ([][]string, error) {
-	bare := func(text string) string { return strings.Join(strings.Fields(text), "") }
-	paths := map[string][]string{}
-	for _, e := range s.log {
+	for ; s.indexed < len(s.log); s.indexed++ {
+		edit := s.log[s.indexed].Edit
 		var shown []string
-		for _, hunk := range e.Edit.Hunks {
+		for _, hunk := range edit.Hunks {
 			for _, line := range hunk.Lines {
 				shown = append(shown, line[min(1, len(line)):])
 			}
 		}
-		if shown == nil && e.Edit.Before != nil && e.Edit.After != nil {
-			shown = provenance.Lines(e.Edit.Before.Text + e.Edit.After.Text)
+		if shown == nil && edit.Before != nil && edit.After != nil {
+			shown = provenance.Lines(edit.Before.Text + edit.After.Text)
 		}
 		for _, line := range shown {
-			if line = bare(line); !slices.Contains(paths[line], e.Edit.Path) {
-				paths[line] = append(paths[line], e.Edit.Path)
+			if fingerprint, ok := provenance.Fingerprint(line); ok && !slices.Contains(s.shown[fingerprint], edit.Path) {
+				s.shown[fingerprint] = append(s.shown[fingerprint], edit.Path)
 			}
 		}
 	}
+
 	found := make([][]string, len(lines))
 	for i, line := range lines {
-		found[i] = paths[bare(line)]
+		fingerprint, _ := provenance.Fingerprint(line)
+		found[i] = s.shown[fingerprint]
 	}
 	return found, nil
 }

@@ -29,6 +29,11 @@ type Record interface {
 	Earlier(path string, edit *event.Event) (text string, known bool)
 }
 
+// Exister is a Record that can tell whether a path holds a file at less cost than Current.
+type Exister interface {
+	Exists(path string) bool
+}
+
 // File is the provenance of one file. It reads from its Record as questions need
 // it, and is not safe for concurrent use.
 type File struct {
@@ -46,11 +51,10 @@ type Span struct {
 // Trace follows the file at path back through its edits.
 func Trace(record Record, path string) (*File, error) {
 	t := &tracer{
-		record:      record,
-		histories:   map[string]*history{},
-		editsAt:     map[string][]event.Event{},
-		turnStarts:  map[string]time.Time{},
-		removedKeys: map[string]map[uint64]bool{},
+		record:     record,
+		histories:  map[string]*history{},
+		editsAt:    map[string][]event.Event{},
+		turnStarts: map[string]time.Time{},
 	}
 	file := &File{t.historyOf(path)}
 	return file, t.err
@@ -68,7 +72,14 @@ func Lines(text string) []string { return linediff.Split(text) }
 // Fingerprint is equal for the lines that [Record.Sharing] must treat as one, and
 // seldom for others. A line too short to tell files apart has none.
 func Fingerprint(line string) (fingerprint uint32, ok bool) {
-	return uint32(keyOf(line)), weigh(line) >= wordWeight
+	return uint32(new(keyer).hash(line)), weigh(line) >= wordWeight
+}
+
+// Trace follows another file of the same record, and reuses what was worked out for
+// this one. The two must not be used concurrently.
+func (f *File) Trace(path string) (*File, error) {
+	other := &File{f.history.historyOf(path)}
+	return other, f.history.err
 }
 
 // Exists reports whether the file is on disk.

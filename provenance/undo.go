@@ -14,8 +14,9 @@ type walker struct {
 	*history
 	// version is the file as it was at the step reached, as far as that is known,
 	// and exact is its content where that is known exactly.
-	version []*line
-	exact   *event.Blob
+	version     []*line
+	versionText linediff.Text
+	exact       *event.Blob
 	// name is the file's path at that step, and pending holds the edits that remain.
 	name    string
 	pending []event.Event
@@ -35,7 +36,11 @@ func (t *tracer) historyOf(path string) *history {
 	text, exists := t.record.Current(path)
 	h := &history{
 		tracer:        t,
+		keyer:         keyerFor(path),
 		path:          path,
+		removedKeys:   map[string]map[uint64]bool{},
+		renamed:       map[string]bool{},
+		currentKeys:   map[string][]uint64{},
 		exists:        exists,
 		ambiguousFrom: math.MaxInt,
 		pathsByKey:    map[uint64][]string{},
@@ -55,14 +60,18 @@ func (t *tracer) historyOf(path string) *history {
 		w.undo(edit)
 	}
 	markRuns(w.version, everyLine, nil, whereAdded, run{history: h, step: beginning})
+	if h.notebook {
+		h.last = notebookOwners(h.last, h.lastText)
+	}
 	return h
 }
 
 func (w *walker) startFromDisk(text string) {
 	w.file = Lines(text)
-	for _, text := range w.file {
-		w.version = append(w.version, w.addLine(text, keyOf(text)))
+	for _, text := range w.traced(w.file) {
+		w.version = append(w.version, w.addLine(text, w.hash(text)))
 	}
+	w.versionText = textOf(w.version)
 	w.setLast(w.file)
 	w.exact = &event.Blob{Text: text}
 	w.exact.Hash = w.exact.Address()
@@ -176,18 +185,21 @@ func (w *walker) undoGap(content event.Blob, gap step) {
 	}
 
 	// Identical lines are paired first, and the refinement compares by key.
-	newer := textOf(w.version)
-	c := comparison{Alignment: linediff.Match(linediff.Exact(Lines(w.text(content))), linediff.Exact(newer.Lines))}
+	newer := w.versionText
+	c := comparison{Alignment: linediff.Match(linediff.Exact(w.traced(Lines(w.text(content)))), linediff.Exact(newer.Lines))}
 	c.New = newer
 	for o, n := range c.ToNew {
 		if n == none {
+			c.Old.Lines[o] = strings.Clone(c.Old.Lines[o]) // lets go of the whole version
 			c.Old.Keys[o] = w.key(c.Old.Lines[o])
 		} else {
+			c.Old.Lines[o] = newer.Lines[n]
 			c.Old.Keys[o] = newer.Keys[n]
 		}
 	}
 
 	w.version = w.undoChange(w.version, &c, run{history: w.history, step: gap})
+	w.versionText = c.Old
 	markSeen(gap-1, nil, w.version...)
 	w.exact = &content
 	w.deletion = 0
@@ -220,7 +232,7 @@ func (w *walker) linkRestoredVersion() {
 // change added, and puts those that it removed into the history.
 func (w *walker) undoChange(version []*line, c *comparison, change run) []*line {
 	edit := change.edit()
-	changes := c.refine(edit != nil, edit == nil || !edit.Edit.Since.IsZero())
+	changes := c.refine(edit != nil, edit == nil || !edit.Edit.Since.IsZero(), w.isStock)
 
 	older := make([]*line, len(c.ToNew))
 	for o, n := range c.ToNew {
@@ -230,9 +242,7 @@ func (w *walker) undoChange(version []*line, c *comparison, change run) []*line 
 		}
 		l := version[n]
 		older[o] = l
-		if l.text != c.Old.Lines[o] {
-			l.text = strings.Clone(c.Old.Lines[o])
-		}
+		l.text = c.Old.Lines[o]
 		if l.movedBy == nil && c.moved[n] {
 			l.movedBy = edit
 		}

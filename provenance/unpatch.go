@@ -10,14 +10,12 @@ import (
 // undoHunks takes the version back across an edit. The hunks' numbers are certain
 // if the version is known to be the edit's result.
 func (w *walker) undoHunks(e *event.Event, hunks []event.Hunk, certain bool) {
-	lo, hi := w.affectedRange(hunks)
-	part := w.version[lo:hi]
-	placer := placer{keyer: &w.keyer, version: textOf(part), certain: certain, drift: -lo}
+	placer := placer{keyer: &w.keyer, version: w.versionText, certain: certain, isStock: w.isStock}
 	var placed, unplaced []*patch
 	for _, hunk := range hunks {
 		p, ambiguous := placer.place(hunk)
 		for _, n := range ambiguous {
-			part[n].maybeBy = e
+			w.version[n].maybeBy = e
 		}
 		if p.start() != none || len(w.version) == 0 && certain {
 			placed = append(placed, p)
@@ -26,48 +24,44 @@ func (w *walker) undoHunks(e *event.Event, hunks []event.Hunk, certain bool) {
 		}
 	}
 
-	slices.SortStableFunc(placed, func(a, b *patch) int { return a.start() - b.start() })
-	w.version = slices.Replace(w.version, lo, hi, w.unpatch(part, placed, false)...)
+	if len(placed) > 0 {
+		slices.SortStableFunc(placed, func(a, b *patch) int { return a.start() - b.start() })
+		lo, hi := w.affectedRange(placed)
+		for _, p := range placed {
+			p.shift(-lo)
+		}
+		older := w.unpatch(w.version[lo:hi], placed, false)
+		text := textOf(older)
+		w.version = slices.Replace(w.version, lo, hi, older...)
+		w.versionText.Lines = slices.Replace(w.versionText.Lines, lo, hi, text.Lines...)
+		w.versionText.Keys = slices.Replace(w.versionText.Keys, lo, hi, text.Keys...)
+	}
 	for _, p := range unplaced {
 		w.undoUnplaced(p, e)
 	}
 }
 
-// affectedRange is the part of the version that undoing some hunks must look at.
-// For the common edit, whose hunks are where they say and move nothing, that is
-// very little.
-func (w *walker) affectedRange(hunks []event.Hunk) (lo, hi int) {
+// affectedRange is the part of the version that undoing some patches must look at.
+// Unless they may move a line, which takes all of it to judge, that is very little.
+func (w *walker) affectedRange(patches []*patch) (lo, hi int) {
 	size := len(w.version)
 	signs := map[uint64]byte{}
-	lo = size
-	for _, hunk := range hunks {
-		at := hunk.NewStart - 1
-		if at < hi {
-			return 0, size
-		}
-		lo = min(lo, at)
-
-		p := w.patchOf(hunk.Lines)
+	for _, p := range patches {
+		_, end := p.extent()
+		hi = max(hi, end)
 		for i, sign := range p.signs {
-			if sign != ' ' && weigh(p.Lines[i]) > 0 {
-				if other, ok := signs[p.Keys[i]]; ok && other != sign {
-					return 0, size
-				}
-				signs[p.Keys[i]] = sign
-			}
-			if sign == '-' {
+			if sign == ' ' || weigh(p.Lines[i]) == 0 {
 				continue
 			}
-			if at >= size || w.version[at].key != p.Keys[i] {
+			if other, ok := signs[p.Keys[i]]; ok && other != sign {
 				return 0, size
 			}
-			at++
+			signs[p.Keys[i]] = sign
 		}
-		hi = min(at, size)
 	}
 
 	// The nearest significant lines say where the changes stood.
-	lo = max(lo-1, 0)
+	lo = max(patches[0].start()-1, 0)
 	for lo > 0 && w.version[lo].weight == 0 {
 		lo--
 	}
@@ -102,7 +96,8 @@ func (w *walker) unpatch(version []*line, patches []*patch, unplaced bool) []*li
 	size := len(version)
 	b := editBuilder{version, make([]*line, 0, size), make([]*line, 0, size), make([]linediff.Pair, 0, size), 0}
 	interleaved := map[*line]bool{}
-	missing := map[int]bool{} // what the edit added and the version lacks
+	written := map[int]string{} // the lines as the edit wrote them, whatever their style has become
+	missing := map[int]bool{}   // what the edit added and the version lacks
 	for _, p := range patches {
 		b.keepUntil(p.start())
 		for i, sign := range p.signs {
@@ -118,6 +113,9 @@ func (w *walker) unpatch(version []*line, patches []*patch, unplaced bool) []*li
 				b.keepUntil(at + 1)
 				markSeen(s-1, edit, version[at])
 			case at >= b.cursor:
+				if _, rewrapped := p.pieces[i]; !rewrapped {
+					written[len(b.result)] = p.Lines[i]
+				}
 				for ; b.cursor <= at+p.pieces[i]; b.cursor++ {
 					b.result = append(b.result, version[b.cursor])
 					markSeen(s, edit, version[b.cursor])
@@ -132,6 +130,9 @@ func (w *walker) unpatch(version []*line, patches []*patch, unplaced bool) []*li
 	}
 	b.keepUntil(len(version))
 	c := comparison{Alignment: linediff.Unmatched(textOf(b.older), textOf(b.result)), interleaved: interleaved}
+	for n, text := range written {
+		c.New.Lines[n] = text
+	}
 	for _, pair := range b.kept {
 		c.Pair(pair.Old, pair.New)
 	}

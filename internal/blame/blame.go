@@ -88,6 +88,9 @@ func (c *Cache) With(ctx context.Context, place Place, redactor *redact.Redactor
 		entry.record.enter(ctx, place.Checkout)
 	}
 	if file == nil || entry.edits != entry.record.editsVersion() || entry.record.redactor != redactor || !entry.record.diskUnchanged() {
+		if file != nil {
+			entry.record.leave()
+		}
 		entry.record = newRecord(redactor)
 		entry.record.enter(ctx, place.Checkout)
 		entry.edits = entry.record.editsVersion()
@@ -105,3 +108,29 @@ func (c *Cache) With(ctx context.Context, place Place, redactor *redact.Redactor
 	}
 	return ctx.Err()
 }
+
+// TraceEach calls use with the trace of each of a checkout's paths in turn. A file that
+// is the source of another's lines is traced once for both, as far as memory allows.
+func TraceEach(ctx context.Context, checkout Checkout, paths []string, redactor *redact.Redactor, use func(*File) error) error {
+	for len(paths) > 0 {
+		r := newRecord(redactor)
+		r.enter(ctx, checkout)
+		var err error
+		for err == nil && len(paths) > 0 && r.loaded < maxLoaded {
+			var file *File
+			if file, err = r.trace(Place{checkout, paths[0]}); err == nil {
+				err = use(file)
+			}
+			paths = paths[1:]
+		}
+		r.leave()
+		if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// maxLoaded is the bytes of files and edits that traces may share. They take about ten
+// times as much in memory.
+const maxLoaded = 8 << 20

@@ -2,26 +2,21 @@ package blame
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"math"
 	"os"
-	"strings"
 	"syscall"
-	"time"
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/mindlog/mindlog/internal/git"
 	"github.com/mindlog/mindlog/store/event"
 )
 
 const (
 	// largestTraced exceeds what is recorded whole, since hunks can still be placed.
 	largestTraced = 4 * event.MaxFileSize
-	gitPatience   = 3 * time.Second
 )
 
 // diskFile is a file as a question found it.
@@ -58,6 +53,7 @@ func readStamped(path string) (content []byte, _ stamp, oversized bool, err erro
 func (r *record) read(path string) *diskFile {
 	if r.files[path] == nil {
 		r.files[path] = r.load(path)
+		r.loaded += len(r.files[path].text)
 	}
 	return r.files[path]
 }
@@ -101,6 +97,11 @@ func (r *record) asRecorded(path string, content []byte) (string, event.Omission
 }
 
 func (r *record) diskUnchanged() bool {
+	for path, existed := range r.exists {
+		if isFile(r.Absolute(path)) != existed {
+			return false
+		}
+	}
 	for path, file := range r.files {
 		_, now, _, _ := readStamped(r.Absolute(path)) // an error shows in the stamp
 		if now != file.stamp {
@@ -110,55 +111,23 @@ func (r *record) diskUnchanged() bool {
 	return true
 }
 
+// Exists spares reading the many files that are merely related to the one asked about.
+func (r *record) Exists(path string) bool {
+	if r.files[path] != nil || r.version != nil {
+		return r.read(path).exists
+	}
+	if _, asked := r.exists[path]; !asked {
+		r.exists[path] = isFile(r.Absolute(path))
+	}
+	return r.exists[path]
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
 func (r *record) Current(path string) (text string, exists bool) {
 	file := r.read(path)
 	return file.text, file.exists
-}
-
-// Earlier takes the file itself if it has not been written since the edit's turn
-// began, and otherwise what git had committed by then.
-func (r *record) Earlier(path string, edit *event.Event) (text string, known bool) {
-	start, _ := r.TurnStart(edit)
-	file := r.read(path)
-	if file.exists && file.modified < start.UnixNano() {
-		return file.text, true
-	}
-
-	// Git's times are whole seconds. A commit of the turn's own second is earlier if
-	// it still has the edited file, which has gone since.
-	second := start.Unix()
-	if r.read(edit.Edit.Path).exists || r.committedBy(second, edit.Edit.Path) == nil {
-		second--
-	}
-	content := r.committedBy(second, path)
-	if content == nil {
-		return "", false
-	}
-	return *content, true
-}
-
-type committedAt struct {
-	second int64
-	path   string
-}
-
-// committedBy is a file's text in the last commit up to a time, or nil.
-func (r *record) committedBy(second int64, path string) *string {
-	at := committedAt{second, path}
-	if text, asked := r.committed[at]; asked {
-		return text
-	}
-	r.committed[at] = nil
-
-	ctx, cancel := context.WithTimeout(r.ctx, gitPatience)
-	defer cancel()
-	commit, err := git.Output(ctx, r.Root, "", "rev-list", "-1", fmt.Sprintf("--min-age=%d", second), "HEAD")
-	if err != nil || commit == "" {
-		return nil
-	}
-	if content, err := git.Output(ctx, r.Root, "", "cat-file", "blob", strings.TrimSpace(commit)+":./"+path); err == nil {
-		text, _ := r.asRecorded(path, []byte(content))
-		r.committed[at] = &text
-	}
-	return r.committed[at]
 }

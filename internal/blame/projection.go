@@ -40,7 +40,7 @@ type blameProjection struct{}
 func (blameProjection) Name() string { return "blame" }
 
 // Version must rise whenever provenance.Fingerprint changes.
-func (blameProjection) Version() int { return 1 }
+func (blameProjection) Version() int { return 2 }
 
 func (blameProjection) Open(keys projection.Keys) (projection.Index, error) {
 	return &indexer{keys: keys, edits: map[string][]byte{}, lines: map[string]*newLines{}}, nil

@@ -20,34 +20,44 @@ var errMissingContent = errors.New("a recorded version of the file is missing fr
 // record is the provenance.Record of one checkout. Failures to read the store are
 // kept by the view.
 type record struct {
-	// The checkout, the context and the search are those of the question in hand: a
+	// The checkout, the context and the two readers are those of the question in hand: a
 	// record outlasts it in the cache.
 	Checkout
-	ctx    context.Context
-	search lineSearches
+	ctx     context.Context
+	search  lineSearches
+	commits *commits
 
 	redactor *redact.Redactor
+	// traced is the latest trace, whose work the next one reuses.
+	traced *provenance.File
+	// loaded counts the bytes of the files and edits that were read.
+	loaded int
 	// version is set if the question is about the past.
 	version *Version
-	// files holds each file that has been looked at, and committed each answer of git.
+	// files holds each file that has been read, exists each that was only looked for,
+	// and committed the text of each of git's blobs.
+	exists    map[string]bool
 	files     map[string]*diskFile
-	committed map[committedAt]*string
+	committed map[string]string
 }
 
 func newRecord(redactor *redact.Redactor) *record {
-	return &record{redactor: redactor, files: map[string]*diskFile{}, committed: map[committedAt]*string{}}
+	return &record{redactor: redactor, exists: map[string]bool{}, files: map[string]*diskFile{}, committed: map[string]string{}}
 }
 
 func (r *record) enter(ctx context.Context, checkout Checkout) {
 	r.ctx = ctx
 	r.Checkout = checkout
 	r.search = checkout.searchLines()
+	r.commits = newCommits(ctx, checkout.Root)
 }
 
-// leave lets go of the question's view.
+// leave lets go of the question's view, and ends its git process.
 func (r *record) leave() {
 	r.View = nil
 	r.search = nil
+	r.commits.rest()
+	r.commits.cancel()
 }
 
 // editsVersion changes when a project gains an edit, or any is forgotten.
@@ -71,10 +81,17 @@ func (r *record) trace(place Place) (*File, error) {
 		return nil, fmt.Errorf("path: %w", current.err)
 	}
 
-	file, err := provenance.Trace(r, path)
+	var file *provenance.File
+	var err error
+	if r.traced == nil {
+		file, err = provenance.Trace(r, path)
+	} else {
+		file, err = r.traced.Trace(path)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("trace %s: %w", path, err)
 	}
+	r.traced = file
 	return &File{file, place, current.omitted}, nil
 }
 
@@ -86,12 +103,13 @@ func (r *record) Edits(path string) (edits []event.Event, _ error) {
 
 	for _, e := range records {
 		at := slices.IndexFunc(r.Members, func(member project.Project) bool { return member.ID == e.Project })
-		if e.Edit == nil || at < 0 || r.version != nil && e.At.Unix() > r.version.At.Unix() {
+		if e.Edit == nil || at < 0 || r.version != nil && r.version.precedes(&e.Event) {
 			continue
 		}
 		e.Edit.Path = r.fromMember(r.Members[at], e.Edit.Path)
 		e.Edit.From = r.fromMember(r.Members[at], e.Edit.From)
 		edits = append(edits, e.Event)
+		r.loaded += e.Size()
 	}
 	return orderAcrossClocks(edits), nil
 }

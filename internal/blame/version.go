@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/capture/redact"
+	"github.com/mindlog/mindlog/store/event"
 )
 
 // Version is a file as it was at some moment, such as a commit.
@@ -26,4 +27,14 @@ func TraceVersion(ctx context.Context, place Place, redactor *redact.Redactor, v
 	r.version = &version
 	r.files[place.Path] = r.fileOf(place.Path, version.Content)
 	return r.trace(place)
+}
+
+// precedes reports whether an edit began after the version. A command that commits what
+// it wrote ends after the commit.
+func (v *Version) precedes(e *event.Event) bool {
+	began := e.At
+	if !e.Edit.Since.IsZero() {
+		began = e.Edit.Since
+	}
+	return began.Unix() > v.At.Unix()
 }

@@ -35,26 +35,24 @@ func (q *Query) AgentTrace(ctx context.Context, _ api.None) (api.AgentTrace, err
 		result.VCS.Revision = revision
 	}
 
-	for _, path := range pathsToTrace(ctx, checkout) {
-		absolute := checkout.Absolute(path)
-		q.Enter(api.BlameArgs{Path: absolute})
-		if info, err := os.Lstat(absolute); err != nil || !info.Mode().IsRegular() {
-			continue
-		}
-		conversations, err := withTrace(ctx, q, q.newDescriber(1).conversations)
-		if err != nil {
-			return result, err
-		}
-		if len(conversations) == 0 {
-			continue
+	paths := slices.DeleteFunc(pathsToTrace(ctx, checkout), func(path string) bool {
+		info, err := os.Lstat(checkout.Absolute(path))
+		return err != nil || !info.Mode().IsRegular() || q.excludes(blame.Place{Checkout: checkout, Path: path})
+	})
+	describer := q.newDescriber(1)
+	err := blame.TraceEach(ctx, checkout, paths, q.Redactor, func(trace *blame.File) error {
+		conversations, err := describer.conversations(trace)
+		if err != nil || len(conversations) == 0 {
+			return err
 		}
 
-		result.Files = append(result.Files, api.TraceFile{Path: path, Conversations: conversations})
-		if revision != "" && !sameLines(absolute, objects.Blob(revision+":"+path).Content) {
-			result.Metadata.Uncommitted = append(result.Metadata.Uncommitted, path)
+		result.Files = append(result.Files, api.TraceFile{Path: trace.Path, Conversations: conversations})
+		if revision != "" && !sameLines(checkout.Absolute(trace.Path), objects.Blob(revision+":"+trace.Path).Content) {
+			result.Metadata.Uncommitted = append(result.Metadata.Uncommitted, trace.Path)
 		}
-	}
-	return result, ctx.Err()
+		return nil
+	})
+	return result, err
 }
 
 func sameLines(path string, committed []byte) bool {
@@ -80,15 +78,16 @@ func pathsToTrace(ctx context.Context, checkout blame.Checkout) (paths []string)
 
 // conversations groups the agents' spans by session and model.
 func (d *describer) conversations(trace *blame.File) (all []api.TraceConversation, err error) {
-	if d.excludes(trace.Place) {
-		return nil, nil
-	}
 	spans, err := trace.AllSpans()
 	for _, span := range spans {
 		if span.Kind != provenance.Agent {
 			continue
 		}
-		next := api.TraceConversation{Contributor: api.TraceContributor{Type: "ai", ModelID: modelID(d.edit(span.Edit).Model)}}
+		model := span.Edit.Model
+		if model == "" {
+			model = d.edit(span.Edit).Model // its turn may name one
+		}
+		next := api.TraceConversation{Contributor: api.TraceContributor{Type: "ai", ModelID: modelID(model)}}
 		if span.Edit.Session != "" {
 			next.URL = "mindlog://session/" + url.PathEscape(span.Edit.Session)
 		}

@@ -151,9 +151,10 @@ func (a *Alignment) Matches() []Range {
 // Counts says how often each key of the old text occurs on both sides.
 type Counts map[uint64]Count
 
-// Count is the occurrences of one key. LastOld is the index of its last old line.
+// Count is the occurrences of one key, and the indexes of the last.
 type Count struct {
-	Old, New, LastOld int
+	Old, New int
+	Last     Pair
 }
 
 // Unique reports whether the key occurs exactly once on each side.
@@ -164,11 +165,12 @@ func (a *Alignment) Count(r Range) Counts {
 	counts := make(Counts, r.OldLen())
 	for o := r.OldLo; o < r.OldHi; o++ {
 		key := a.Old.Keys[o]
-		counts[key] = Count{Old: counts[key].Old + 1, LastOld: o}
+		counts[key] = Count{Old: counts[key].Old + 1, Last: Pair{Old: o}}
 	}
-	for _, key := range a.New.Keys[r.NewLo:r.NewHi] {
+	for i, key := range a.New.Keys[r.NewLo:r.NewHi] {
 		if count, ok := counts[key]; ok {
 			count.New++
+			count.Last.New = r.NewLo + i
 			counts[key] = count
 		}
 	}
@@ -188,24 +190,29 @@ func (c Counts) shared(keys []uint64, lo, hi int) []int {
 
 // Anchors returns the longest series of unique lines that are in the same order on
 // both sides, as a patience diff finds it.
-func (a *Alignment) Anchors(counts Counts, r Range) []Pair {
-	var ends []Pair // ends[k] is the best end of a series of k+1
-	previous := make([]Pair, r.NewLen())
-	for n := r.NewLo; n < r.NewHi; n++ {
-		count := counts[a.New.Keys[n]]
-		if !count.Unique() {
-			continue
+func (c Counts) Anchors() []Pair {
+	var unique []Pair
+	for _, count := range c {
+		if count.Unique() {
+			unique = append(unique, count.Last)
 		}
-		pair := Pair{count.LastOld, n}
-		k := sort.Search(len(ends), func(k int) bool { return ends[k].Old > pair.Old })
-		ends = slices.Replace(ends, k, min(k+1, len(ends)), pair)
-		previous[n-r.NewLo] = ends[max(k-1, 0)]
+	}
+	slices.SortFunc(unique, func(a, b Pair) int { return a.New - b.New })
+
+	var ends []int // ends[k] is the best end of a series of k+1
+	previous := make([]int, len(unique))
+	for i, pair := range unique {
+		k := sort.Search(len(ends), func(k int) bool { return unique[ends[k]].Old > pair.Old })
+		ends = slices.Replace(ends, k, min(k+1, len(ends)), i)
+		previous[i] = ends[max(k-1, 0)]
 	}
 
-	for k := len(ends) - 1; k > 0; k-- {
-		ends[k-1] = previous[ends[k].New-r.NewLo]
+	series := make([]Pair, len(ends))
+	for k := len(ends) - 1; k >= 0; k-- {
+		series[k] = unique[ends[k]]
+		ends[max(k-1, 0)] = previous[ends[k]]
 	}
-	return ends
+	return series
 }
 
 // PairAnchors pairs lines of a range, and returns the ranges before, between and after them.

@@ -77,7 +77,7 @@ func (s *solver) solve(r Range) {
 		return
 	}
 
-	anchors := s.Anchors(counts, r)
+	anchors := counts.Anchors()
 	if len(anchors) > 0 {
 		for _, rest := range s.PairAnchors(anchors, r) {
 			s.solve(rest)

@@ -110,19 +110,25 @@ func boundaryCost(lines []string, at int) int {
 	case at == 0 || at == len(lines):
 		return 0
 	case IsBlank(lines[at]) && at+1 < len(lines):
-		return beforeBlank + indentOf(lines[at+1])
+		return beforeBlank + Indent(lines[at+1])
 	case IsBlank(lines[at-1]):
-		return indentOf(lines[at])
+		return Indent(lines[at])
 	default:
-		return inParagraph + indentOf(lines[at])
+		return inParagraph + Indent(lines[at])
 	}
 }
 
 // IsBlank reports whether a line holds only white space.
 func IsBlank(text string) bool { return strings.TrimSpace(text) == "" }
 
-func indentOf(text string) int {
+// Indent is the width of the white space with which a line begins.
+func Indent(text string) (width int) {
 	const tabWidth = 4
-	margin := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
-	return len(margin) + (tabWidth-1)*strings.Count(margin, "\t")
+	for i := 0; i < len(text) && (text[i] == ' ' || text[i] == '\t'); i++ {
+		width++
+		if text[i] == '\t' {
+			width += tabWidth - 1
+		}
+	}
+	return width
 }

@@ -1,0 +1,106 @@
+package blame
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/mindlog/mindlog/internal/git"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+const gitPatience = 3 * time.Second
+
+// Earlier takes the file itself if it has not been written since the edit's turn
+// began, and otherwise what git had committed by then.
+func (r *record) Earlier(path string, edit *event.Event) (text string, known bool) {
+	start, _ := r.TurnStart(edit)
+	file := r.read(path)
+	if file.exists && file.modified < start.UnixNano() {
+		return file.text, true
+	}
+
+	if r.version != nil {
+		defer r.commits.rest() // nothing marks the end of such a trace
+	}
+
+	// Git's times are whole seconds. A commit of the turn's own second is earlier if
+	// it still has the edited file, which has gone since.
+	second := start.Unix()
+	if r.Exists(edit.Edit.Path) || r.commits.blobBy(second, edit.Edit.Path).ID == "" {
+		second--
+	}
+	blob := r.commits.blobBy(second, path)
+	if blob.ID == "" {
+		return "", false
+	}
+	if _, ok := r.committed[blob.ID]; !ok {
+		r.committed[blob.ID] = r.fileOf(path, blob.Content).text
+	}
+	return r.committed[blob.ID], true
+}
+
+// commits reads a checkout's past for one question, with few git processes however
+// often it is asked.
+type commits struct {
+	ctx     context.Context
+	cancel  context.CancelFunc
+	root    string
+	objects *git.Objects
+	// listed holds the commits back to the last one up to the second since, or is nil.
+	listed []commit
+	since  int64
+}
+
+type commit struct {
+	id     string
+	second int64
+}
+
+func newCommits(ctx context.Context, root string) *commits {
+	ctx, cancel := context.WithCancel(ctx)
+	return &commits{ctx: ctx, cancel: cancel, root: root, objects: git.NewObjects(ctx, root)}
+}
+
+// rest ends the git process until the next need.
+func (c *commits) rest() {
+	c.objects.Close()
+	c.objects = git.NewObjects(c.ctx, c.root)
+}
+
+// blobBy is a file in the last commit up to a time. A git that is slow once is not
+// asked again.
+func (c *commits) blobBy(second int64, path string) git.Object {
+	defer time.AfterFunc(gitPatience, c.cancel).Stop()
+	if c.listed == nil || second < c.since {
+		c.list(second)
+	}
+
+	var last commit
+	for _, listed := range c.listed {
+		if listed.second <= second && (last.id == "" || listed.second > last.second) {
+			last = listed
+		}
+	}
+	if last.id == "" {
+		return git.Object{}
+	}
+	return c.objects.Blob(last.id + ":./" + path)
+}
+
+func (c *commits) list(since int64) {
+	c.since = since
+	c.listed = []commit{}
+	listing, err := git.Output(c.ctx, c.root, "", "rev-list", "--timestamp", "--boundary", fmt.Sprint("--max-age=", since+1), "HEAD", "--")
+	if err == nil && listing == "" {
+		c.listed = []commit{{id: "HEAD"}} // nothing was committed since
+	}
+	for line := range strings.Lines(listing) {
+		var listed commit
+		if _, err := fmt.Sscan(line, &listed.second, &listed.id); err == nil {
+			listed.id = strings.TrimPrefix(listed.id, "-") // the mark of the boundary
+			c.listed = append(c.listed, listed)
+		}
+	}
+}
