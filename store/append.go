@@ -89,8 +89,6 @@ type batch struct {
 	fresh    freshBatch
 	sessions map[string]*Session
 	newBlobs map[string]version
-	// versions holds the hash of the latest large content of each file in the batch.
-	versions map[Line]string
 	hasDelta bool
 
 	recordPage, blobPage []byte
@@ -142,7 +140,6 @@ func (b *batch) fill(before *View, records []Record) error {
 	b.before, b.counters = before, before.counters()
 	b.sessions = map[string]*Session{}
 	b.newBlobs = map[string]version{}
-	b.versions = map[Line]string{}
 	b.fresh = freshBatch{after: b.counters.Head, records: make([]projection.Record, 0, len(records)), size: b.size + recordOverhead*len(records)}
 	for i := range records {
 		b.add(Record{records[i].Clone(), records[i].Position})

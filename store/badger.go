@@ -13,6 +13,7 @@ import (
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/options"
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/rs/zerolog"
 
 	"github.com/mindlog/mindlog/internal/disk"
@@ -52,6 +53,9 @@ type database struct {
 	dir   string
 	log   zerolog.Logger
 	pages *pageCache
+	// latest holds the hash of the newest version of some large texts. It may name
+	// one that was never committed, against which nothing then matches.
+	latest *lru.Cache[Line, string]
 	// witnesses tell whether the folder is still the one that was opened.
 	witnesses   []witness
 	allowDeltas func() error
@@ -88,6 +92,11 @@ func (s *Store) openDatabase(folder string) (*database, error) {
 	if err := badgerfile.Prepare(settings, recordPagePrefix); err != nil {
 		return nil, err
 	}
+	if s.lacks(folder, badger.ManifestFilename) {
+		if err := os.WriteFile(s.path(folder, paddedNote), nil, 0o600); err != nil {
+			return nil, err
+		}
+	}
 	opened, err := badger.Open(settings)
 	if err != nil {
 		return nil, fmt.Errorf("open the store in %s: %w", dir, err)
@@ -100,6 +109,7 @@ func (s *Store) openDatabase(folder string) (*database, error) {
 
 	db := &database{DB: opened, witnesses: witnesses, allowDeltas: s.allowDeltas,
 		dir: dir, log: s.log, pages: newPageCache(), followers: map[string]*follower{}}
+	db.latest, _ = lru.New[Line, string](1024) // fails only for a size of 0
 	ctx, cancel := context.WithCancel(context.Background())
 	db.stopFollowing = cancel
 	for _, p := range s.projections {

@@ -98,9 +98,12 @@ func (v *View) Load(e *event.Event) {
 // putBlobs turns an event's loaded blobs into their stored form.
 func (b *batch) putBlobs(e *event.Event) {
 	for _, blob := range e.Blobs() {
-		if e.Edit != nil && blob != &e.Summary && len(blob.Text) >= minDeltaText {
-			b.putVersion(e, blob)
-		} else {
+		switch large := len(blob.Text) >= minDeltaText; {
+		case large && e.Edit != nil:
+			b.putContent(e, blob)
+		case large && e.Run != nil && e.Run.Class == event.Editing && blob == &e.Run.Input:
+			b.putInput(e, blob)
+		default:
 			b.putBlob(blob, func() string { return "" })
 		}
 	}

@@ -292,19 +292,21 @@ func (s *Store) Tidy() error { return s.TidyContext(context.Background()) }
 
 // TidyContext checks the tables, and rewrites the store if it has come to be spread
 // over many files. Badger starts a value log each time it is opened, and keeps them
-// all open.
+// all open. A store of the first release is rewritten too, which moves its short
+// pages out of the tables.
 func (s *Store) TidyContext(ctx context.Context) error {
 	if err := s.CheckTables(ctx); err != nil {
 		return err
 	}
 	const manyFiles = 256
-	if files, err := os.ReadDir(s.path(currentFolder)); err != nil || len(files) < manyFiles+int(s.Size()>>20) {
+	files, err := os.ReadDir(s.path(currentFolder))
+	if err != nil || len(files) < manyFiles+int(s.Size()>>20) && !s.lacks(currentFolder, paddedNote) {
 		return err
 	}
 	// Leaving damage out is for the user to decide.
 	if report, err := s.VerifyContext(ctx); err != nil || len(report.Damage) > 0 {
 		return err
 	}
-	_, err := s.RewriteContext(ctx, nil)
+	_, err = s.RewriteContext(ctx, nil)
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -20,6 +21,8 @@ const (
 	firstSpareNumber = 1 << 62
 	// lostPositions is how far the head moves on if the newest records may be gone.
 	lostPositions = 1 << 20
+	// paddedNote is in the folder of a database whose every page is in a value log.
+	paddedNote = "PADDED"
 )
 
 // A snapshot is the truth of a database at one moment.
@@ -66,14 +69,16 @@ func salvage(dir string, lost func(error)) (snapshot, error) {
 			latest[string(key)] = e
 		}
 	}
+	whole := folder.Missing(dir) == nil && len(folder.Tables)+len(folder.WriteAheadLogs) > 0
 	for _, table := range folder.Tables {
-		if err := badgerfile.ReadTable(table.Path, visit); !errors.Is(err, ErrDamaged) {
-			lost(err)
-		}
+		whole = badgerfile.ReadTable(table.Path, visit) == nil && whole
 	}
 	for _, log := range folder.WriteAheadLogs {
-		_, err := badgerfile.ReadLog(log.Path, visit)
-		lost(err)
+		gaps, err := badgerfile.ReadLog(log.Path, visit)
+		whole = whole && len(gaps) == 0 && err == nil
+	}
+	if _, unpadded := os.Stat(filepath.Join(dir, paddedNote)); unpadded != nil && !whole {
+		lost(errors.New("whatever short pages the damaged tables held, since the first release kept those nowhere else"))
 	}
 
 	var found []storedPage

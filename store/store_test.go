@@ -215,3 +215,23 @@ func TestTidyGathersAStoreOfManyFiles(t *testing.T) {
 		t.Errorf("100 files became %d and 300 became %d, and the store has %v", few, many, kept)
 	}
 }
+
+func TestTidyMovesTheFirstReleasesPagesOutOfTheTables(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS("../test/integration/testdata/format1/store")))
+	s := openStore(t, dir)
+	must(t, s.Tidy())
+	must(t, s.Close())
+	tables, _ := filepath.Glob(filepath.Join(dir, currentFolder, "*.sst"))
+	for _, table := range tables {
+		must(t, os.Remove(table))
+	}
+
+	s, err := OpenWith(dir, zerolog.Nop())
+	must(t, err)
+	defer s.Close()
+	damaged, err := s.Rewrite(nil)
+	if report, _ := s.Verify(); err != nil || damaged != 0 || report.Records != 18 {
+		t.Errorf("the rebuild gave %d, %v, and then Verify %+v", damaged, err, report)
+	}
+}

@@ -61,20 +61,30 @@ type version struct {
 	base, text string
 }
 
-// putVersion stores an edit's Before, which comes first, or its After.
-func (b *batch) putVersion(e *event.Event, blob *event.Blob) {
+// putContent stores an edit's Before, which comes first, or its After.
+func (b *batch) putContent(e *event.Event, blob *event.Blob) {
 	b.putBlob(blob, func() string {
 		if before := e.Edit.Before; before != nil && before != blob && before.Hash != "" {
 			return before.Hash
 		}
 		return b.lastVersion(FileLine(e.Project, cmp.Or(e.Edit.From, e.Edit.Path)))
 	})
-	b.versions[FileLine(e.Project, e.Edit.Path)] = blob.Hash
+	b.db.latest.Add(FileLine(e.Project, e.Edit.Path), blob.Hash)
+}
+
+// putInput stores the input of a tool that writes a file, which may hold all of it.
+func (b *batch) putInput(e *event.Event, blob *event.Blob) {
+	target := newLine("input", e.Project, e.Text)
+	b.putBlob(blob, func() string {
+		hash, _ := b.db.latest.Get(target)
+		return hash
+	})
+	b.db.latest.Add(target, blob.Hash)
 }
 
 // lastVersion is the hash of a file's latest recorded content, or "".
 func (b *batch) lastVersion(file Line) string {
-	if hash, ok := b.versions[file]; ok {
+	if hash, ok := b.db.latest.Get(file); ok {
 		return hash
 	}
 	defer b.before.forgive()()

@@ -31,8 +31,13 @@ func blobBytes(t *testing.T, s *Store) (size int) {
 
 func TestVersionsOfALargeFileCostAboutTheirChanges(t *testing.T) {
 	for name, shape := range map[string]func(e *event.Event, n int){
-		"both contents":      func(*event.Event, int) {},
-		"the new one alone":  func(e *event.Event, _ int) { e.Edit.Before = nil },
+		"both contents":     func(*event.Event, int) {},
+		"the new one alone": func(e *event.Event, _ int) { e.Edit.Before = nil },
+		"a tool's input": func(e *event.Event, _ int) {
+			e.Kind = event.Did
+			e.Run = &event.Run{Tool: "Write", Class: event.Editing, Input: *e.Edit.After}
+			e.Edit = nil
+		},
 		"changed in between": func(e *event.Event, n int) { e.Edit.Before.Text += fmt.Sprint("by a person ", n) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -54,6 +59,9 @@ func TestVersionsOfALargeFileCostAboutTheirChanges(t *testing.T) {
 					must(t, s.Append(batch, nil))
 					batch = nil
 				}
+				if n == changes/2 && e.Edit != nil {
+					s.db.latest.Purge() // as after a restart
+				}
 			}
 			if size := blobBytes(t, s); size > 100_000+300*changes || !maps.Equal(mustContents(t, s), want) {
 				t.Errorf("the versions take %d bytes, or do not read back", size)
@@ -69,7 +77,7 @@ func TestVersionsOfALargeFileCostAboutTheirChanges(t *testing.T) {
 			must(t, s.Read(func(v *View) error {
 				last, _ := v.Event(fmt.Sprint(changes - 1))
 				steps := 0
-				body, generation, _ := storedBlob(v, last.Edit.After.Hash)
+				body, generation, _ := storedBlob(v, slices.MaxFunc(last.Blobs(), func(a, b *event.Blob) int { return len(a.Hash) - len(b.Hash) }).Hash)
 				for wanted := bits.OnesCount64(generation); generation > 0; steps++ {
 					d, _ := parseDelta(body)
 					body, generation, _ = storedBlob(v, d.base)

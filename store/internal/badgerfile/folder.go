@@ -9,12 +9,14 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/dgraph-io/badger/v4"
 )
@@ -119,37 +121,55 @@ func (in *inspection) checkHeaders() error {
 	return nil
 }
 
+// readManifest returns the numbers of the tables that a folder should have.
+func readManifest(dir string) (listed map[uint64]badger.TableManifest, changed time.Time, err error) {
+	file, err := os.Open(filepath.Join(dir, badger.ManifestFilename))
+	if err != nil {
+		return nil, changed, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, changed, err
+	}
+	manifest, _, err := badger.ReplayManifestFile(file, 0, badger.DefaultOptions(dir).WithLogger(nil))
+	if err != nil {
+		return nil, changed, damaged(badger.ManifestFilename, "cannot be read")
+	}
+	return manifest.Tables, info.ModTime(), nil
+}
+
+// Missing returns ErrDamaged for a table that the manifest lists and that is not there.
+func (f Folder) Missing(dir string) error {
+	listed, _, _ := readManifest(dir) // without it none is known to be missing
+	for _, number := range slices.Sorted(maps.Keys(listed)) {
+		if !slices.ContainsFunc(f.Tables, func(table File) bool { return table.Number == number }) {
+			return damaged(fmt.Sprintf("%06d.sst", number), "is missing")
+		}
+	}
+	return nil
+}
+
 func (in *inspection) checkTables() error {
-	path := filepath.Join(in.options.Dir, badger.ManifestFilename)
-	file, err := os.Open(path)
+	manifest, changed, err := readManifest(in.options.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		if len(in.Tables)+len(in.WriteAheadLogs)+len(in.ValueLogs) > 0 {
-			return damaged(path, "is missing")
+			return damaged(badger.ManifestFilename, "is missing")
 		}
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	manifest, _, err := badger.ReplayManifestFile(file, 0, in.options)
-	if err != nil {
-		return damaged(path, "cannot be read")
-	}
 
 	budget := int64(checkBudget)
 	for _, table := range slices.Backward(in.Tables) {
-		if _, listed := manifest.Tables[table.Number]; !listed {
+		if _, listed := manifest[table.Number]; !listed {
 			in.unlisted = append(in.unlisted, table)
 			continue
 		}
-		delete(manifest.Tables, table.Number)
 		version, _, err := readIndex(table.Path)
-		if err == nil && (table.Size() <= budget || table.ModTime().After(info.ModTime())) {
+		if err == nil && (table.Size() <= budget || table.ModTime().After(changed)) {
 			budget -= table.Size()
 			err = ReadTable(table.Path, in.notePointer)
 		}
@@ -158,10 +178,7 @@ func (in *inspection) checkTables() error {
 		}
 		in.listed = max(in.listed, version)
 	}
-	for number := range manifest.Tables {
-		return damaged(fmt.Sprintf("%06d.sst", number), "is missing")
-	}
-	return nil
+	return in.Missing(in.options.Dir)
 }
 
 func (in *inspection) notePointer(e Entry) {
