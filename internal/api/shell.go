@@ -14,6 +14,8 @@ type ShellArgs struct {
 	Call    string `json:"call"`
 	Dir     string `json:"dir,omitzero"`
 	Command string `json:"command,omitzero"`
+	// Task is set if the command goes on in the background after ShellEnded.
+	Task string `json:"task,omitzero"`
 	// Delivery is the ID of the hook's own delivery.
 	Delivery string `json:"delivery,omitzero"`
 }

@@ -15,6 +15,15 @@ import (
 // on disk. While it is being written its name ends in ".tmp".
 func WriteFile(path string, parts ...[]byte) error { return write(path, parts, nil) }
 
+// WriteUnsynced is WriteFile for a file that need outlive only its writer, not the
+// machine, and that nobody else writes.
+func WriteUnsynced(path string, content []byte) error {
+	if err := os.WriteFile(path+".tmp", content, 0o600); err != nil {
+		return err
+	}
+	return Rename(path+".tmp", path)
+}
+
 // ErrChanged means that a file no longer holds what its writer had read.
 var ErrChanged = errors.New("another program keeps changing it")
 

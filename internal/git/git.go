@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +20,9 @@ func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 		"--no-optional-locks", "--no-pager",
 		"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull,
 		"-c", "protocol.allow=never", "-c", "log.showSignature=false",
+	}
+	if _, err := os.Lstat(filepath.Join(dir, ".git")); err != nil && Dir(dir) != "" { // git does not know Jujutsu's workspaces
+		guards = append(guards, "--git-dir="+Dir(dir), "--work-tree=.")
 	}
 	cmd := exec.CommandContext(ctx, "git", append(guards, args...)...)
 	cmd.Dir = dir

@@ -13,16 +13,29 @@ import (
 func Dir(root string) string {
 	gitDir := filepath.Join(root, ".git")
 	info, err := os.Stat(gitDir)
-	if err != nil {
-		return ""
-	}
-	if info.Mode().IsRegular() {
+	switch {
+	case err != nil:
+		gitDir = jujutsuStore(root)
+	case info.Mode().IsRegular():
 		gitDir = pointedTo(gitDir, "gitdir:")
 	}
 	if _, err := os.Lstat(filepath.Join(gitDir, "HEAD")); gitDir == "" || err != nil {
 		return ""
 	}
 	return gitDir
+}
+
+// jujutsuStore returns the git folder in which a workspace of Jujutsu keeps its commits.
+func jujutsuStore(root string) string {
+	repo := filepath.Join(root, ".jj", "repo")
+	info, err := os.Stat(repo)
+	if err != nil {
+		return ""
+	}
+	if info.Mode().IsRegular() { // a further workspace
+		repo = pointedTo(repo, "")
+	}
+	return pointedTo(filepath.Join(repo, "store", "git_target"), "")
 }
 
 // CommonDir returns the folder that a git folder shares with the repository's

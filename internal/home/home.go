@@ -59,6 +59,9 @@ func (h Home) Store() string { return h.File("store") }
 // Spool is the inbox that hooks write to.
 func (h Home) Spool() spool.Spool { return spool.Spool(h.File("spool")) }
 
+// Commands is the folder in which what is known of running shell commands outlives a daemon.
+func (h Home) Commands() string { return h.File("commands") }
+
 // lockFile is the file whose kernel lock elects the daemon.
 const lockFile = "daemon.lock"
 

@@ -87,6 +87,8 @@ func (c *Catalog) recall(key gitFolder) *repository {
 	}
 	if filepath.Base(key.path) == ".git" {
 		repo.mainRoot = filepath.Dir(key.path)
+	} else if root, ok := strings.CutSuffix(key.path, filepath.FromSlash("/.jj/repo/store/git")); ok {
+		repo.mainRoot = root
 	}
 	return repo
 }
@@ -123,6 +125,10 @@ func isShallow(gitDir string) bool {
 func rootCommit(ctx context.Context, gitDir string) string {
 	const tips = "refs/remotes/origin/HEAD\nrefs/heads/main\nrefs/heads/master\nHEAD\n"
 	found, _ := git.Output(ctx, gitDir, tips, "--git-dir=.", "cat-file", "--batch-check")
+	if !strings.Contains(found, " commit ") && filepath.Base(filepath.Dir(gitDir)) == "store" { // Jujutsu's own has no HEAD
+		found, _ = git.Output(ctx, gitDir, "", "--git-dir=.", "for-each-ref", "--count=1",
+			"--format=%(objectname) %(objecttype) 0", "refs/remotes/*/main", "refs/remotes/*/master", "refs/heads")
+	}
 	for line := range strings.Lines(found) {
 		if fields := strings.Fields(line); len(fields) == 3 && fields[1] == "commit" {
 			root, _ := git.Output(ctx, gitDir, "", "--git-dir=.", "rev-list", "--first-parent", "--max-parents=0", fields[0], "--")

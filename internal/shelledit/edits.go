@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/mindlog/mindlog/capture/worktree"
 	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/internal/shelledit/command"
 	"github.com/mindlog/mindlog/internal/shelledit/snapshot"
@@ -37,10 +37,13 @@ type review struct {
 	ended time.Time
 	// written is the window's toolWrites, which may still grow.
 	written map[string][]*event.Blob
+	// others are the other checkouts that the command names.
+	others []worktree.Place
 }
 
-func (w *watch) edits(ctx context.Context, toolWrites map[string][]*event.Blob) ([]event.Edit, error) {
-	r := review{watch: w, written: toolWrites, ctx: ctx, tree: w.site.tree, ended: time.Now()}
+// edits reviews some of the watch's claims. Whole means that the command is over.
+func (w *watch) edits(ctx context.Context, claims []*claim, toolWrites map[string][]*event.Blob, whole bool) ([]event.Edit, error) {
+	r := review{watch: w, written: toolWrites, ctx: ctx, tree: w.site.tree, ended: time.Now(), others: w.otherCheckouts()}
 	r.repos = append(r.repos, w.gitWork(ctx, w.site.root, w.git))
 	for _, checkout := range w.checkouts {
 		r.repos = append(r.repos, w.gitWork(ctx, r.tree.Abs(checkout), gitState{}))
@@ -51,7 +54,7 @@ func (w *watch) edits(ctx context.Context, toolWrites map[string][]*event.Blob) 
 		}
 	}()
 
-	changes, err := r.load()
+	changes, err := r.load(claims)
 	changes = slices.DeleteFunc(r.pairRenames(changes), func(c *change) bool {
 		if !r.keepOwn(c) {
 			return true
@@ -63,7 +66,7 @@ func (w *watch) edits(ctx context.Context, toolWrites map[string][]*event.Blob) 
 		}
 		return false
 	})
-	if err == nil && w.writesItself() {
+	if err == nil && whole && w.writesItself() {
 		changes = append(changes, r.findPutAway(changes)...)
 	}
 	slices.SortFunc(changes, func(a, b *change) int { return strings.Compare(a.path, b.path) })
@@ -89,8 +92,8 @@ func (r *review) repoOf(path string) *gitWork {
 
 // load reads the claimed files, as many as the limits allow. Creations come last:
 // one is only known to be no rename once all deletions have been seen.
-func (r *review) load() ([]*change, error) {
-	changes := r.pairMoved(slices.Collect(maps.Values(r.claims)))
+func (r *review) load(claims []*claim) ([]*change, error) {
+	changes := r.pairMoved(claims)
 	rank := func(c *change) int {
 		switch {
 		case c.Old == nil:
@@ -113,20 +116,23 @@ func (r *review) load() ([]*change, error) {
 			return loaded, errors.Join(errors.New("out of time"), err)
 		}
 		c.before, c.after = r.side(cmp.Or(c.from, c.path), c.Old), r.side(c.path, c.New)
-		if c.from != "" && c.before.Sum == 0 {
+		if c.from != "" && (c.before.Sum == 0 || c.before.Partial) {
 			c.before = c.after // it was moved untouched
 		}
 		if c.from == "" && (c.before.same(c.after) || isTouch(c) || r.repoOf(c.path).broughtWhole(c)) {
 			continue
 		}
-		loaded, size = append(loaded, c), size+len(c.before.Text)+len(c.after.Text)
+		// A line that is missing from before may be one that the command only reshaped.
+		c.uncertain = c.before.Partial && c.after.exists || c.after.Partial
+		loaded = append(loaded, c)
+		size += len(c.before.Text) + len(c.after.Text)
 	}
 	return loaded, nil
 }
 
 // isTouch reports whether only a file's mode, owner or links changed.
 func isTouch(c *change) bool {
-	return c.Old != nil && c.New != nil && c.Old.Identity() == c.New.Identity() && c.before.Sum == 0
+	return c.Old != nil && c.New != nil && c.Old.Identity() == c.New.Identity() && (c.before.Sum == 0 || c.before.Partial)
 }
 
 func (r *review) side(path string, v *snapshot.Version) side {
@@ -155,6 +161,7 @@ func (r *review) keepOwn(c *change) bool {
 	if !r.discountTools(c) {
 		return false
 	}
+	r.discountCarried(c)
 	repo := r.repoOf(c.path)
 	r.findMovedFromGit(c, repo)
 	if c.from == "" && r.isOlder(c) && !r.effects.Spells(c.path) {

@@ -3,7 +3,6 @@ package shelledit
 import (
 	"context"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -12,15 +11,16 @@ import (
 
 	"github.com/mindlog/mindlog/internal/git"
 	"github.com/mindlog/mindlog/internal/shelledit/command"
+	"github.com/mindlog/mindlog/internal/shelledit/snapshot"
 )
 
 // gitState is what it takes to tell afterwards what git did during a command.
 // Its zero value suits a repository that did not exist yet.
 type gitState struct {
-	files   map[string]fs.FileInfo
-	stashes []string // oldest first
-	// commits are the revisions that the command names, as they stood before it.
-	commits map[string]string
+	Files   map[string]snapshot.Identity
+	Stashes []string // oldest first
+	// Commits are the revisions that the command names, as they stood before it.
+	Commits map[string]string
 }
 
 // Files of a git folder that show an operation.
@@ -40,14 +40,15 @@ func currentGitState(root string) gitState {
 	if gitDir == "" {
 		return gitState{}
 	}
-	state := gitState{files: map[string]fs.FileInfo{}, commits: map[string]string{}}
+	state := gitState{Files: map[string]snapshot.Identity{}, Commits: map[string]string{}}
 	for _, name := range []string{reflogFile, indexFile, mergeHead, pickHead, rebaseHead, revertHead, origHead, mergeNote} {
-		if info, err := os.Stat(filepath.Join(gitDir, name)); err == nil {
-			state.files[name] = info
+		file := snapshot.Identify(filepath.Join(gitDir, name))
+		if file != (snapshot.Identity{}) {
+			state.Files[name] = file
 		}
 	}
 	for _, entry := range readReflog(filepath.Join(git.CommonDir(gitDir), "logs", "refs", "stash"), 0) {
-		state.stashes = append(state.stashes, entry.to)
+		state.Stashes = append(state.Stashes, entry.to)
 	}
 	return state
 }
@@ -55,16 +56,16 @@ func currentGitState(root string) gitState {
 // readGitState adds to the current state the revisions that a command names.
 func readGitState(ctx context.Context, root string, sources []command.Source) (gitState, error) {
 	state := currentGitState(root)
-	if len(sources) == 0 || state.commits == nil {
+	if len(sources) == 0 || state.Commits == nil {
 		return state, nil
 	}
 	objects := git.NewObjects(ctx, root)
 	defer objects.Close()
-	state.commits["HEAD"] = objects.Commit("HEAD")
+	state.Commits["HEAD"] = objects.Commit("HEAD")
 	for _, source := range sources {
 		for _, rev := range []string{source.From, source.To} {
 			if rev != "" {
-				state.commits[rev] = objects.Commit(rev)
+				state.Commits[rev] = objects.Commit(rev)
 			}
 		}
 	}
@@ -74,9 +75,10 @@ func readGitState(ctx context.Context, root string, sources []command.Source) (g
 // written reports whether a file of the git folder is there and is newer than in
 // the earlier state.
 func (s gitState) written(earlier gitState, name string) bool {
-	now, then := s.files[name], earlier.files[name]
-	return now != nil && (then == nil || !os.SameFile(now, then) || !now.ModTime().Equal(then.ModTime()))
+	return s.has(name) && s.Files[name] != earlier.Files[name]
 }
+
+func (s gitState) has(name string) bool { return s.Files[name] != snapshot.Identity{} }
 
 // headMove is an entry of a reflog. From is empty for the first.
 type headMove struct {
@@ -87,15 +89,15 @@ type headMove struct {
 
 // movesSince lists how HEAD has moved since the earlier state was read.
 func (s gitState) movesSince(earlier gitState, gitDir string, since time.Time) []headMove {
-	now, then := s.files[reflogFile], earlier.files[reflogFile]
+	now, then := s.Files[reflogFile], earlier.Files[reflogFile]
 	path := filepath.Join(gitDir, reflogFile)
 	switch {
-	case now == nil:
+	case !s.has(reflogFile):
 		return nil
-	case then == nil:
+	case !earlier.has(reflogFile):
 		return readReflog(path, 0)
-	case os.SameFile(now, then) && now.Size() >= then.Size():
-		return readReflog(path, then.Size())
+	case now.Inode == then.Inode && now.Size >= then.Size:
+		return readReflog(path, then.Size)
 	}
 	moves := readReflog(path, 0) // git gc has rewritten it
 	for len(moves) > 0 && moves[0].at.Unix() < since.Unix() {

@@ -60,36 +60,37 @@ func (w *watch) gitWork(ctx context.Context, root string, before gitState) *gitW
 	}
 	after := currentGitState(root)
 	moves := after.movesSince(before, g.gitDir, w.since)
-	g.addMoves(moves, before.files[mergeHead] == nil)
-	g.putAway = putAway(moves, w.window, before.stashes, after.stashes)
+	g.addMoves(moves, !before.has(mergeHead), w.effects.Git.Brings)
+	g.putAway = putAway(moves, w.window, before.Stashes, after.Stashes)
 	g.addUnfinished(before, after)
-	g.addStashes(before.stashes, after.stashes)
+	g.addStashes(before.Stashes, after.Stashes)
 
 	visible, hidden := w.effects.Git, w.effects.Reach == command.Anything
 	if visible.Brings {
-		g.addNamed(visible.Sources, before.commits, moves)
+		g.addNamed(visible.Sources, before.Commits, moves)
 	}
 	if !after.written(before, indexFile) || !visible.Brings && !hidden {
 		return g
 	}
 	g.indexIsGits = !visible.Stages && !hidden
 	g.steps = append(g.steps, step{from: onDisk, to: staged})
-	for _, stash := range before.stashes[max(0, len(before.stashes)-recentStashes):] {
+	for _, stash := range before.Stashes[max(0, len(before.Stashes)-recentStashes):] {
 		g.steps = append(g.steps, step{from: stash + "^", to: stash, unproven: true}, step{from: nothing, to: stash + "^3", unproven: true})
 	}
 	if hidden && (after.written(before, origHead) || after.written(before, mergeNote)) {
 		g.addBranches(ctx, moves)
 	}
-	g.untraceable = after.files[reflogFile] == nil && g.objects.Commit("HEAD") != ""
+	g.untraceable = !after.has(reflogFile) && g.objects.Commit("HEAD") != ""
 	return g
 }
 
 // addMoves adds how git moved HEAD between the command's own commits. A run of
 // moves is one step, so that a rebase does not seem to bring what it replays.
-func (g *gitWork) addMoves(moves []headMove, mergesAreNew bool) {
+func (g *gitWork) addMoves(moves []headMove, mergesAreNew, brings bool) {
 	inRun := false
 	for _, move := range moves {
-		own := move.recordsFiles(g.since)
+		// Jujutsu words every move alike. It commits the files, unless it is asked to bring others.
+		own := move.recordsFiles(g.since) || move.message == "export from jj" && !brings && !g.predates(move.to)
 		switch {
 		case own && mergesAreNew && strings.HasPrefix(move.message, "commit (merge)"):
 			g.steps = append(g.steps, step{from: move.from, to: move.to + "^2"})

@@ -33,7 +33,7 @@ func putAway(moves []headMove, w *window, stashesBefore, stashesAfter []string) 
 // gitMoved reports whether HEAD or the stash has moved during the window.
 func (w *watch) gitMoved() bool {
 	now := currentGitState(w.site.root)
-	return now.written(w.git, reflogFile) || !slices.Equal(now.stashes, w.git.stashes)
+	return now.written(w.git, reflogFile) || !slices.Equal(now.Stashes, w.git.Stashes)
 }
 
 // findPutAway returns the changes that are only in git, for the files that have no edit yet.

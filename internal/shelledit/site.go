@@ -2,6 +2,7 @@ package shelledit
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -14,24 +15,49 @@ import (
 	"github.com/mindlog/mindlog/internal/shelledit/snapshot"
 )
 
-// maxSites is how many folders one command is watched in.
-const maxSites = 8
+const (
+	// maxSites is how many folders that a command names it is watched in, and
+	// maxNested how many repositories below those.
+	maxSites  = 8
+	maxNested = 32
+	// A nested repository that the command does not mention is watched if it has at
+	// most nestedEntries, and all such can be walked in nestedLimit.
+	nestedEntries = 10_000
+	nestedLimit   = 500 * time.Millisecond
+)
 
 // site is a watched folder.
 type site struct {
 	root string
+	// targets are all that it sees, if there are any.
+	targets []command.Target
+	// journal names the file in which the tree is saved.
+	journal string
 	// turn is held while tree is in use. It is a lock that can be given up on.
 	turn chan struct{}
 	tree *snapshot.Tree
+	// unloaded means that the tree is still in the journal of an earlier daemon.
+	unloaded bool
 
 	// Guarded by Tracker.mu.
-	watches []*watch
-	used    time.Time
-	weight  int
+	watches         []*watch
+	used            time.Time
+	weight, entries int
+	nested          []string
 }
 
-func newSite(root string, admit func(path string) bool) *site {
-	return &site{root: root, turn: make(chan struct{}, 1), tree: snapshot.New(root, admit), used: time.Now()}
+// newSite returns a site that sees only the given targets, or without any the whole folder.
+func (t *Tracker) newSite(root string, targets []command.Target) *site {
+	tree := snapshot.New(root, func(path string) bool {
+		return path != t.dataDir && (len(targets) == 0 || slices.ContainsFunc(targets, func(target command.Target) bool {
+			isGlob := strings.ContainsAny(target.Path, "*?[")
+			return paths.Holds(path, target.Path) || paths.Holds(target.Path, path) || isGlob && target.Covers(path)
+		}))
+	})
+	if t.saved != "" {
+		tree.Files = t.files
+	}
+	return &site{root: root, targets: targets, journal: rand.Text(), turn: make(chan struct{}, 1), tree: tree, used: time.Now()}
 }
 
 func (s *site) lock(ctx context.Context) error {
@@ -79,7 +105,7 @@ func (t *Tracker) sitesFor(dir string, effects *command.Effects) []*site {
 		}
 	}
 	for top, targets := range loose {
-		sites = append(sites, t.siteOf(top, targets))
+		sites = append(sites, t.newSite(top, targets))
 	}
 	return sites[:min(len(sites), maxSites)]
 }
@@ -119,7 +145,7 @@ func (t *Tracker) siteAt(root string) *site {
 	defer t.mu.Unlock()
 	s := t.sites[root]
 	if s == nil {
-		s = newSite(root, func(path string) bool { return path != t.dataDir })
+		s = t.newSite(root, nil)
 		t.sites[root] = s
 	}
 	if s.weight > 0 { // one that was given up gets another try once it is released
@@ -128,21 +154,70 @@ func (t *Tracker) siteAt(root string) *site {
 	return s
 }
 
-// siteOf returns a site for one command, which sees only the given targets.
-func (t *Tracker) siteOf(root string, targets []command.Target) *site {
-	return newSite(root, func(path string) bool {
-		return path != t.dataDir && slices.ContainsFunc(targets, func(target command.Target) bool {
-			isGlob := strings.ContainsAny(target.Path, "*?[")
-			return paths.Holds(path, target.Path) || paths.Holds(target.Path, path) || isGlob && target.Covers(path)
-		})
-	})
-}
-
 // narrowSite returns a stand-in for a site that is too large to walk, if the
 // command names what it writes.
 func (t *Tracker) narrowSite(s *site, effects *command.Effects, failure error) *site {
 	if !errors.Is(failure, snapshot.ErrTooLarge) || len(effects.Targets) == 0 {
 		return nil
 	}
-	return t.siteOf(s.root, effects.Targets)
+	return t.newSite(s.root, effects.Targets)
+}
+
+// watchNested also watches the submodules and other repositories below the window's
+// sites, if the command may reach them. A worktree is for its own agent to change.
+func (t *Tracker) watchNested(ctx context.Context, w *window, text string) error {
+	hasGlob := slices.ContainsFunc(w.effects.Targets, func(target command.Target) bool { return strings.ContainsAny(target.Path, "*?[") })
+	if w.effects.Reach != command.Anything && !hasGlob {
+		return nil
+	}
+	briefly, cancel := context.WithTimeout(ctx, nestedLimit)
+	defer cancel()
+
+	var errs []error
+	tried := map[string]bool{}
+	for len(tried) < maxNested {
+		root, outer := t.nextNested(w, tried, text)
+		if root == "" {
+			break
+		}
+		tried[root] = true
+
+		switch {
+		case mentions(text, root):
+			errs = append(errs, t.open(ctx, w, t.siteAt(root)))
+		case briefly.Err() == nil && worktree.Locate(root).GitDir != worktree.Locate(outer).GitDir:
+			s := t.siteAt(root)
+			_ = t.watch(briefly, w, s) // it was only worth a try
+			t.noteSize(s)
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func mentions(text, folder string) bool { return strings.Contains(text, filepath.Base(folder)) }
+
+// nextNested chooses a repository that is not watched yet, those that the command mentions first.
+func (t *Tracker) nextNested(w *window, tried map[string]bool, text string) (root, outer string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, open := range w.watches {
+		for _, nested := range open.site.nested {
+			path := filepath.Join(open.site.root, nested)
+			switch {
+			case tried[path] || slices.ContainsFunc(w.watches, func(other *watch) bool { return other.site.root == path }):
+			case mentions(text, path):
+				return path, open.site.root
+			case root == "" && !t.large[path]:
+				root = path
+				outer = open.site.root
+			}
+		}
+	}
+	return root, outer
+}
+
+func (t *Tracker) noteSize(s *site) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.large[s.root] = s.entries > nestedEntries
 }

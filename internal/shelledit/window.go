@@ -14,6 +14,8 @@ import (
 
 // window is one command between Begin and End.
 type window struct {
+	id      callID
+	dir     string
 	effects *command.Effects
 	since   time.Time
 
@@ -23,6 +25,16 @@ type window struct {
 	keptWrites int
 	abandoned  bool
 	ending     bool
+	// detached means that its call has returned while it runs on, as the host's task if there is one.
+	detached bool
+	task     string
+}
+
+// yields reports whether the window gets only the changes that no other could have
+// made, since its command may be over, or may be a server. The caller holds Tracker.mu.
+func (w *window) yields() bool {
+	age := time.Since(w.since)
+	return w.abandoned || age > longestCommand || w.detached && age > patience
 }
 
 // watch is a window on one site.
@@ -36,9 +48,13 @@ type watch struct {
 	checkouts []string
 	// firstSeen has the version at Begin of each file that anyone has changed since.
 	firstSeen map[string]*snapshot.Version
+	// lingers means that the command has ended, but for what it left running with &.
+	lingers bool
 
 	// Whether other commands ran meanwhile, watched or not. Guarded by Tracker.mu.
 	shared, doubtful bool
+	// saved is the watch as it is written to disk. Guarded by Tracker.mu.
+	saved []byte
 }
 
 // claim is a file that changed while a command could have changed it.
@@ -48,6 +64,8 @@ type claim struct {
 	foreign []snapshot.Change
 	// contested means that another command is as likely an author.
 	contested bool
+	// at is when the file last changed.
+	at time.Time
 }
 
 // leave takes the watch off its site. The caller holds Tracker.mu.
@@ -63,6 +81,7 @@ func (t *Tracker) watch(ctx context.Context, w *window, s *site) error {
 		return err
 	}
 	defer s.unlock()
+	defer t.saveSite(s)
 	err := t.refresh(ctx, s, nil)
 	if errors.Is(err, snapshot.ErrReplaced) {
 		err = t.refresh(ctx, s, nil)
@@ -80,31 +99,43 @@ func (t *Tracker) watch(ctx context.Context, w *window, s *site) error {
 	}
 	opened := &watch{window: w, site: s, git: before, claims: map[string]*claim{}, firstSeen: map[string]*snapshot.Version{}}
 	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, open := range t.windows {
-		if open == w { // it has not been closed meanwhile
-			for _, other := range s.watches {
-				other.shared, opened.shared = true, opened.shared || !other.abandoned
-			}
-			w.watches, s.watches = append(w.watches, opened), append(s.watches, opened)
+	if t.windows[w.id] == w { // it has not been closed meanwhile
+		for _, other := range s.watches {
+			other.shared = true
+			opened.shared = opened.shared || !other.yields()
 		}
+		w.watches = append(w.watches, opened)
+		s.watches = append(s.watches, opened)
 	}
+	t.mu.Unlock()
 	return nil
 }
 
-// finish closes a window on a site and returns its edits.
-func (t *Tracker) finish(ctx context.Context, w *watch) ([]event.Edit, error) {
+// harvest says which of a window's claims become edits, and whether it stays open for more.
+type harvest struct {
+	takes func(w *watch, c *claim) bool
+	open  bool
+	// caughtUp means that the caller has told Wrote of every edit tool's write.
+	caughtUp bool
+}
+
+// finish returns the edits of a window on a site.
+func (t *Tracker) finish(ctx context.Context, w *watch, h harvest) ([]event.Edit, error) {
 	err := w.site.lock(ctx)
 	if err == nil {
 		defer w.site.unlock()
+		defer t.saveSite(w.site)
+		defer func() { w.lingers = w.lingers || h.takes == nil }()
 		err = t.refresh(ctx, w.site, w)
 	} else {
 		t.castDoubt(w.site)
 	}
 	t.mu.Lock()
 	watched := slices.Contains(w.site.watches, w)
-	w.leave()
-	t.shed()
+	if !h.open {
+		w.leave()
+		t.shed()
+	}
 	t.mu.Unlock()
 	switch {
 	case errors.Is(err, snapshot.ErrReplaced):
@@ -114,13 +145,24 @@ func (t *Tracker) finish(ctx context.Context, w *watch) ([]event.Edit, error) {
 	case len(w.claims) == 0 && (!w.writesItself() || !w.gitMoved()):
 		return nil, nil
 	}
-	if err := t.catchUp(w.since); err != nil {
-		return nil, err
+
+	var claims []*claim
+	for path, c := range w.claims {
+		if h.takes == nil || h.takes(w, c) {
+			claims = append(claims, c)
+			delete(w.claims, path)
+		}
+	}
+	// Without news of the edit tools, only what the command names is sure to be its own.
+	if !h.caughtUp && t.catchUp(w.since) != nil {
+		for _, c := range claims {
+			c.contested = c.contested || !w.effects.Names(w.site.tree.Abs(c.Path))
+		}
 	}
 	t.mu.Lock()
 	toolWrites := maps.Clone(w.toolWrites)
 	t.mu.Unlock()
-	return w.edits(ctx, toolWrites)
+	return w.edits(ctx, claims, toolWrites, h.takes == nil)
 }
 
 func (t *Tracker) castDoubt(s *site) {
@@ -134,15 +176,20 @@ func (t *Tracker) castDoubt(s *site) {
 // refresh takes a snapshot and gives each change to one of the commands that ran
 // since the last. Ending is the one whose End this is, if any.
 func (t *Tracker) refresh(ctx context.Context, s *site, ending *watch) error {
+	if err := t.loadSite(s); err != nil {
+		return err
+	}
 	found, err := s.tree.Refresh(ctx)
 	t.mu.Lock()
+	s.nested = found.Nested
+	s.entries = s.tree.Entries()
 	if errors.Is(err, snapshot.ErrReplaced) {
 		s.watches = nil
 	}
 	var watches, abandoned []*watch
 	for _, w := range s.watches {
 		w.checkouts = append(w.checkouts, found.Checkouts...)
-		if w.abandoned {
+		if w.yields() && (w != ending || w.detached) {
 			abandoned = append(abandoned, w)
 		} else {
 			watches = append(watches, w)
@@ -187,8 +234,10 @@ const (
 	byName
 )
 
-func (w *window) likelihood(path string) int {
+func (w *watch) likelihood(path string) int {
 	switch {
+	case w.lingers && !slices.ContainsFunc(w.effects.Detached, func(t command.Target) bool { return t.Covers(path) }):
+		return cannot
 	case w.effects.Names(path):
 		return byName
 	case w.effects.Reach == command.Anything:
@@ -224,13 +273,20 @@ func likeliest(watches []*watch, path string) (owner *watch, contested bool) {
 }
 
 func (w *watch) claim(change snapshot.Change, contested bool) {
+	at := time.Now()
+	if change.New != nil {
+		at = change.New.Modified()
+	}
+
 	c := w.claims[change.Path]
 	if c == nil {
-		w.claims[change.Path] = &claim{Change: change, contested: contested}
+		w.claims[change.Path] = &claim{Change: change, contested: contested, at: at}
 		return
 	}
 	if c.New != change.Old {
 		c.foreign = append(c.foreign, snapshot.Change{Path: change.Path, Old: c.New, New: change.Old})
 	}
-	c.New, c.contested = change.New, c.contested || contested
+	c.New = change.New
+	c.contested = c.contested || contested
+	c.at = at
 }

@@ -36,7 +36,15 @@ type Effects struct {
 	// Dirs are the folders in which it works, besides the one where it starts.
 	Dirs []string
 	Git  Git
+	// Elsewhere are the paths among its words that may lie in another checkout.
+	Elsewhere []string
+	// Carries means that it brings in work from a patch, or through Jujutsu, and
+	// leaves no trace of which lines those were.
+	Carries bool
+	// Detached are the targets of what it leaves running with &.
+	Detached []Target
 
+	typed   []string // the files that it fills with text of its own
 	unread  []string // the words of the programs that are not understood
 	scripts int      // how many script files have been read
 }
@@ -45,9 +53,9 @@ type Effects struct {
 type Target struct {
 	// Path is real, as far as it exists.
 	Path string
-	// tail is the relative path as written. A host may run a command in another
+	// Tail is the relative path as written. A host may run a command in another
 	// folder than it reports, so this counts wherever it is found.
-	tail string
+	Tail string
 }
 
 // Transfer is one operand of mv or cp with the last, both as real paths.
@@ -72,6 +80,10 @@ func (ts Transfers) Destinations(file string) []string {
 func (ts Transfers) Sources(file string) []string {
 	var found []string
 	for _, t := range ts {
+		if matches, _ := filepath.Match(filepath.Base(t.From), filepath.Base(file)); matches && filepath.Dir(file) == t.To {
+			found = append(found, filepath.Join(filepath.Dir(t.From), filepath.Base(file)))
+			continue
+		}
 		for _, to := range []string{filepath.Join(t.To, filepath.Base(t.From)), t.To} {
 			if below, ok := paths.Rel(to, file); ok {
 				found = append(found, filepath.Join(t.From, below))
@@ -127,10 +139,10 @@ func (t Target) Covers(file string) bool {
 		return true
 	}
 	parts := strings.Split(filepath.ToSlash(file), "/")
-	if t.tail == "" {
+	if t.Tail == "" {
 		return leads(strings.Split(filepath.ToSlash(t.Path), "/"), parts)
 	}
-	tail := strings.Split(t.tail, "/")
+	tail := strings.Split(t.Tail, "/")
 	for i := range parts {
 		if leads(tail, parts[i:]) {
 			return true

@@ -53,6 +53,11 @@ func (r *reader) gitCommand(name string, args []string) {
 		r.Git.Stages = true
 	case "commit": // a hook may reformat files
 		r.Git.Stages, r.Reach = true, max(r.Reach, Incidental)
+	case "apply":
+		onlyLooks := slices.ContainsFunc([]string{"--cached", "--check", "--numstat", "--stat"}, func(option string) bool { return slices.Contains(args, option) })
+		if !onlyLooks || slices.Contains(args, "--apply") {
+			r.patch(args)
+		}
 	case "mv":
 		r.transfer(args, true)
 	case "rm":
@@ -125,3 +130,52 @@ func revisions(args []string) []string {
 	}
 	return revs
 }
+
+// patch notes `git apply` or patch. The command wrote the lines only if it spells them out.
+func (r *reader) patch(args []string) {
+	isTyped := func(file string) bool { return slices.Contains(r.typed, file) }
+	switch {
+	case r.input == fromGit:
+		r.Git.Brings = true
+		r.Carries = true
+	case r.input == fromTheCommand, slices.ContainsFunc(args, isTyped), len(shell.Operands(args)) == 0 && len(r.typed) > 0:
+		r.opaque(args...)
+	default:
+		r.opaque(args...)
+		r.Carries = true
+	}
+}
+
+func (r *reader) jujutsu(args []string) {
+	var words []string
+	for i := 0; i < len(args); i++ {
+		if slices.Contains([]string{"-m", "--message", "-R", "--repository", "--color", "--config"}, args[i]) {
+			i++
+		} else if !strings.HasPrefix(args[i], "-") {
+			words = append(words, args[i])
+		}
+	}
+
+	subcommand := strings.Join(words[:min(len(words), 2)], " ")
+	first, _, _ := strings.Cut(subcommand, " ")
+	switch {
+	case slices.Contains(jujutsuLeaves, first), slices.Contains(jujutsuLeaves, subcommand), subcommand == "new", subcommand == "squash":
+	case slices.Contains(jujutsuBrings, first):
+		r.Git.Brings = true
+		r.Carries = true
+	default:
+		r.opaque(args...)
+	}
+}
+
+// Jujutsu's subcommands that leave the files as they are, and those that take them from its store.
+var (
+	jujutsuLeaves = []string{
+		"", "absorb", "b", "bookmark", "ci", "commit", "config", "desc", "describe", "diff", "evolog", "git export", "git init", "git push",
+		"git remote", "help", "log", "op log", "root", "show", "st", "status", "file annotate", "file list", "workspace list",
+	}
+	jujutsuBrings = []string{
+		"abandon", "duplicate", "edit", "file", "git", "new", "next", "op", "operation", "parallelize", "prev", "rebase", "redo", "restore",
+		"revert", "sparse", "split", "squash", "undo", "workspace",
+	}
+)

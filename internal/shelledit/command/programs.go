@@ -39,6 +39,10 @@ func (r *reader) program(call shell.Call) {
 		r.sed(args)
 	case name == "git":
 		r.git(args)
+	case name == "jj":
+		r.jujutsu(args)
+	case name == "patch":
+		r.patch(args)
 	case call.Has(shell.Shell):
 		r.shell(call)
 	case !onlyPrints(name, args):

@@ -13,8 +13,9 @@ import (
 
 // Past these bounds a command is not read, and may write anything.
 const (
-	maxLength  = 1 << 20
-	maxTargets = 500
+	maxLength    = 1 << 20
+	maxTargets   = 500
+	maxElsewhere = 16
 
 	maxScripts    = 8
 	maxScriptSize = 64 << 10
@@ -27,6 +28,31 @@ type reader struct {
 	*Effects
 	dir     string
 	nesting int
+	// input is where the current command's standard input comes from.
+	input input
+}
+
+type input int
+
+const (
+	fromElsewhere input = iota
+	fromTheCommand
+	fromGit
+)
+
+// outputOf says what a command prints, given where its own input comes from.
+func outputOf(call shell.Call, in input) input {
+	switch call.Name {
+	case "echo", "printf", "write-output":
+		return fromTheCommand
+	case "git", "gh", "jj":
+		return fromGit
+	case "cat", "tee":
+		if call.Name == "tee" || len(call.Args) == 0 {
+			return in
+		}
+	}
+	return fromElsewhere
 }
 
 // Read finds the effects of a command that starts in the real folder dir.
@@ -54,13 +80,20 @@ func (r *reader) script(text string) {
 }
 
 func (r *reader) commands(commands []*shell.Command) {
+	var piped input
 	for _, c := range commands {
-		for _, file := range marked(c.Redirected(shell.ToFile)) {
-			if c.PowerShell {
-				file = strings.ReplaceAll(file, `\`, "/")
-			}
-			r.write(file)
+		switch {
+		case len(c.Redirected(shell.FromText)) > 0:
+			r.input = fromTheCommand
+		case c.Piped:
+			r.input = piped
+		default:
+			r.input = fromElsewhere
 		}
+		piped = outputOf(c.Call(), r.input)
+		earlier := len(r.Targets)
+		r.redirect(c, piped)
+		r.noteElsewhere(c)
 
 		unread := len(r.unread)
 		r.program(shell.CallOf(marked(c.Words)))
@@ -74,6 +107,34 @@ func (r *reader) commands(commands []*shell.Command) {
 			inner.commands(c.Body)
 		} else {
 			r.commands(c.Body)
+		}
+		if c.Then == "&" {
+			r.Detached = append(r.Detached, r.Targets[earlier:]...)
+		}
+	}
+}
+
+func (r *reader) redirect(c *shell.Command, output input) {
+	for _, file := range marked(c.Redirected(shell.ToFile)) {
+		if c.PowerShell {
+			file = strings.ReplaceAll(file, `\`, "/")
+		}
+		r.write(file)
+		if output == fromTheCommand {
+			r.typed = append(r.typed, file)
+		}
+	}
+}
+
+func (r *reader) noteElsewhere(c *shell.Command) {
+	for _, word := range marked(slices.Concat(c.Words[min(len(c.Words), 1):], c.Redirected(shell.FromFile))) {
+		word = strings.ReplaceAll(word, `\`, "/")
+		leaves := paths.IsAbs(word) || strings.HasPrefix(word, "..") || strings.HasPrefix(word, "~/") || strings.Contains(word, "worktree")
+		if !leaves || len(r.Elsewhere) == maxElsewhere {
+			continue
+		}
+		if target, ok := r.resolve(word); ok {
+			r.Elsewhere = append(r.Elsewhere, target.Path)
 		}
 	}
 }
@@ -113,7 +174,7 @@ func (r *reader) resolve(word string) (Target, bool) {
 	for strings.HasPrefix(tail, "../") {
 		tail = tail[len("../"):]
 	}
-	return Target{Path: paths.Real(filepath.Join(r.dir, word)), tail: tail}, true
+	return Target{Path: paths.Real(filepath.Join(r.dir, word)), Tail: tail}, true
 }
 
 func (r *reader) write(words ...string) {
@@ -122,7 +183,7 @@ func (r *reader) write(words ...string) {
 			continue
 		}
 		target, ok := r.resolve(word)
-		if !ok || target.tail == "." || target.tail == ".." || len(r.Targets) >= maxTargets {
+		if !ok || target.Tail == "." || target.Tail == ".." || len(r.Targets) >= maxTargets {
 			r.opaque(word)
 			continue
 		}

@@ -53,7 +53,10 @@ func (t *Tree) copy(path string, v *Version) {
 		return
 	}
 	content := ContentOf(data)
-	v.sum, v.binary = content.Sum, !content.Known()
+	v.sum = content.Sum
+	v.binary = !content.Known()
+	v.private = t.Private(t.Abs(path))
+	v.saved = false
 	if !v.binary {
 		v.copy = bytes.Clone(s2.Encode(nil, data))
 		t.copies += len(v.copy)
@@ -71,7 +74,9 @@ func (t *Tree) leanOnGit(ctx context.Context) {
 				continue
 			}
 			if entry := index[i]; entry.Blob != "" && entry.Size == f.size && entry.Modified == f.modified {
-				f.blob, f.copy = strings.Clone(entry.Blob), nil
+				f.saved = f.saved && f.blob != ""
+				f.blob = strings.Clone(entry.Blob)
+				f.copy = nil
 			}
 		}
 	})

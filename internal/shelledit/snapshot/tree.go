@@ -27,6 +27,8 @@ const (
 	// maxStalls is how often in a row time may run out without any progress. After
 	// that, trying again would only delay every command.
 	maxStalls = 3
+	// fairChance is how long a Refresh must be given for its failure to be the tree's fault.
+	fairChance = time.Second
 )
 
 // ErrTooLarge means that a tree has been given up.
@@ -50,10 +52,21 @@ type Difference struct {
 	// Checkouts are the repositories that have appeared below the root. Later
 	// changes in them are left out.
 	Checkouts []string
+	// Nested are the repositories that were below the root already, ignored or not.
+	Nested []string
+}
+
+// Files is what a tree may ask about a file, by its absolute path.
+type Files struct {
+	// Private reports whether nothing about its content may be saved.
+	Private func(path string) bool
+	// Recall returns some earlier content of it, or nothing.
+	Recall func(path string) string
 }
 
 // Tree is the last seen state of a folder. It is not safe for concurrent use.
 type Tree struct {
+	Files
 	root  string
 	admit func(path string) bool
 	stamp string
@@ -73,13 +86,17 @@ type Tree struct {
 	copies   int      // bytes, at most
 	stalls   int
 	tooLarge bool
+
+	journaled int      // how many entries the journal has, if it is this tree's
+	gone      []string // files that have been deleted since the last Save
 }
 
 // New returns the tree of a real path, which need not exist. It leaves out
 // ignored paths, and the absolute paths that admit refuses. Its first Refresh
 // reports no change.
 func New(root string, admit func(path string) bool) *Tree {
-	return &Tree{root: root, admit: admit, top: &dir{unseen: true}}
+	unknown := Files{Private: func(string) bool { return false }, Recall: func(string) string { return "" }}
+	return &Tree{Files: unknown, root: root, admit: admit, top: &dir{unseen: true}}
 }
 
 // Root is the tree's folder.
@@ -87,6 +104,9 @@ func (t *Tree) Root() string { return t.root }
 
 // Abs turns a path from the root into an absolute one.
 func (t *Tree) Abs(path string) string { return filepath.Join(t.root, filepath.FromSlash(path)) }
+
+// Entries is how many files and folders the tree has seen.
+func (t *Tree) Entries() int { return t.entries }
 
 // Weight estimates the tree's memory in bytes.
 func (t *Tree) Weight() int { return t.entries*entryWeight + t.copies }
@@ -99,27 +119,37 @@ func (t *Tree) Refresh(ctx context.Context) (Difference, error) {
 	}
 	stamp := paths.Stamp(t.root)
 	if t.stamp != "" && stamp != t.stamp || t.entries > 0 && !paths.Exists(t.root) {
-		*t = *New(t.root, t.admit)
+		*t = Tree{Files: t.Files, root: t.root, admit: t.admit, top: &dir{unseen: true}}
 		return Difference{}, ErrReplaced
 	}
 	t.stamp = stamp
 
 	w := walk{Tree: t, ctx: ctx, began: time.Now()}
+	deadline, _ := ctx.Deadline()
 	t.loadOuterRules(ctx)
 	w.markStale()
 	known := t.entries
 	err := w.visit(t.top, t.outer)
-	if t.stalls++; !errors.Is(err, context.DeadlineExceeded) || t.entries > known {
+	switch {
+	case !errors.Is(err, context.DeadlineExceeded) || t.entries > known:
 		t.stalls = 0
+	case deadline.Sub(w.began) >= fairChance:
+		t.stalls++
 	}
 	if errors.Is(err, ErrTooLarge) || t.stalls >= maxStalls {
-		*t = Tree{root: t.root, tooLarge: true, top: &dir{}}
+		*t = Tree{Files: t.Files, root: t.root, tooLarge: true, top: &dir{}}
 		return Difference{}, ErrTooLarge
 	}
 	if err == nil {
 		t.secure(ctx)
 	}
 	t.index = nil
+
+	for _, change := range w.found.Changes {
+		if change.New == nil && t.journaled > 0 {
+			t.gone = append(t.gone, change.Path)
+		}
+	}
 	return w.found, err
 }
 

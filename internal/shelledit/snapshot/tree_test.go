@@ -80,9 +80,19 @@ func TestATreeThatNeverFinishesIsGivenUp(t *testing.T) {
 	tree := New(t.TempDir(), everything)
 	late, cancel := context.WithDeadline(t.Context(), time.Time{})
 	defer cancel()
+	for range 2 * maxStalls {
+		if _, err := tree.Refresh(late); !errors.Is(err, context.DeadlineExceeded) {
+			t.Fatalf("a tree that was given no time is blamed: %v", err)
+		}
+	}
 	for _, want := range []error{context.DeadlineExceeded, context.DeadlineExceeded, ErrTooLarge} {
-		if _, err := tree.Refresh(late); !errors.Is(err, want) {
+		if _, err := tree.Refresh(usedUp{late}); !errors.Is(err, want) {
 			t.Fatalf("got %v, want %v", err, want)
 		}
 	}
 }
+
+// usedUp is a context whose ample time passes at once, as on a disk that hangs.
+type usedUp struct{ context.Context }
+
+func (usedUp) Deadline() (time.Time, bool) { return time.Now().Add(time.Minute), true }

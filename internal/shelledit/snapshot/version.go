@@ -16,7 +16,8 @@ import (
 )
 
 // Version is one state of one file. Its content is in git, in a compressed copy,
-// or only on disk for as long as the file stays as it is.
+// or only on disk for as long as the file stays as it is. One that was loaded from a
+// journal has the hashes of its lines in the place of a copy.
 type Version struct {
 	stat
 	blob   string
@@ -24,6 +25,9 @@ type Version struct {
 	sum    uint64 // of the content, if it was read
 	binary bool
 	racy   bool
+
+	lines          []byte
+	private, saved bool
 }
 
 // stat is what shows a change without reading. Times are in nanoseconds.
@@ -49,6 +53,8 @@ type Content struct {
 	Omitted event.Omission
 	// Sum tells contents apart. It is 0 where they could not be read.
 	Sum uint64
+	// Partial means that Text lacks some lines.
+	Partial bool
 }
 
 // Known reports whether Text is the content.
@@ -64,8 +70,23 @@ func sumOf(data []byte) uint64 { return xxhash.Sum64(data) | 1 }
 
 // Identity stays the same when a file is moved, and changes when it is written.
 type Identity struct {
-	inode          uint64
-	size, modified int64
+	Inode          uint64
+	Size, Modified int64
+}
+
+// Identify returns the identity of a regular file, or the zero value.
+func Identify(path string) Identity {
+	dir, _, err := openDir(filepath.Dir(path) + string(filepath.Separator) + ".") // the folder may be a link
+	if err != nil {
+		return Identity{}
+	}
+	defer dir.close()
+
+	now, ok := dir.file(filepath.Base(path))
+	if !ok {
+		return Identity{}
+	}
+	return Identity{now.inode, now.size, now.modified}
 }
 
 // Identity identifies the version under any name.
@@ -100,6 +121,9 @@ func (t *Tree) Content(path string, v *Version, objects *git.Objects) Content {
 		if int64(len(data)) == v.size {
 			return ContentOf(data)
 		}
+	}
+	if len(v.lines) > 0 {
+		return t.rebuild(path, v, objects)
 	}
 	return Content{}
 }

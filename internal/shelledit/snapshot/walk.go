@@ -24,6 +24,8 @@ type dir struct {
 	// skipped are the names that were there but left out. If one is taken in
 	// later, nobody has created it.
 	skipped []string
+	// repos are the paths of the ignored folders in it that are repositories.
+	repos []string
 
 	outer, rules *ignore.Rules
 	ignoreText   string
@@ -32,6 +34,9 @@ type dir struct {
 	unseen   bool // its files, when listed, are not new
 	stale    bool // it must be listed again
 	checkout bool // it has become a repository of its own
+
+	// saved means that the journal has it, with savedUnseen.
+	saved, savedUnseen bool
 }
 
 type file struct {
@@ -91,6 +96,7 @@ func (w *walk) visit(d *dir, outer *ignore.Rules) error {
 			return err
 		}
 	}
+	w.found.Nested = append(w.found.Nested, d.repos...)
 	for _, sub := range d.subdirs {
 		if err := w.visit(sub, d.rules); err != nil {
 			return err
@@ -139,7 +145,10 @@ func (w *walk) list(d *dir, outer *ignore.Rules) error {
 		}
 	}
 	w.entries += len(fresh.files) + len(fresh.subdirs) - len(d.files) - len(d.subdirs)
-	d.files, d.subdirs, d.skipped = fresh.files, fresh.subdirs, fresh.skipped
+	d.files = fresh.files
+	d.subdirs = fresh.subdirs
+	d.skipped = fresh.skipped
+	d.repos = fresh.repos
 	d.stat, d.stale, d.unseen = now, d.checkout || now.unsettled(w.began), false
 	if w.entries > MaxEntries {
 		return ErrTooLarge
@@ -164,6 +173,9 @@ func (w *walk) take(d, fresh *dir, h handle, entry fs.DirEntry) {
 	ignored := d.ignored || d.rules.Ignores(rel, entry.IsDir())
 	if name == ".git" || !w.admit(w.Abs(rel)) || ignored && !w.isTracked(w.ctx, rel, !d.skips(name)) {
 		fresh.skipped = append(fresh.skipped, name)
+		if ignored && entry.IsDir() && w.admit(w.Abs(rel)) && git.Dir(w.Abs(rel)) != "" {
+			fresh.repos = append(fresh.repos, rel)
+		}
 		return
 	}
 	wasThere := d.unseen || d.skips(name)
@@ -212,15 +224,17 @@ func (w *walk) isApart(d *dir, entries []fs.DirEntry) bool {
 		switch entry.Name() {
 		case "CACHEDIR.TAG", "pyvenv.cfg":
 			return true
-		case ".git":
+		case ".git", ".jj":
 			if git.Dir(w.Abs(d.path)) == "" {
 				continue
 			}
 			if d.unseen || d.checkout {
+				w.found.Nested = append(w.found.Nested, d.path)
 				return true
 			}
 			d.checkout = true
 			w.found.Checkouts = append(w.found.Checkouts, d.path)
+			return false
 		}
 	}
 	return false
@@ -236,5 +250,5 @@ func (w *walk) drop(top *dir, deleted bool) {
 			}
 		}
 	})
-	*top = dir{path: top.path, unseen: !deleted}
+	*top = dir{path: top.path, unseen: !deleted, saved: top.saved, savedUnseen: top.savedUnseen}
 }
