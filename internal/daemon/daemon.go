@@ -179,7 +179,7 @@ func (d *daemon) wake() {
 
 func (d *daemon) catchUp(ctx context.Context) {
 	failure := ""
-	if err := d.ingest.CatchUp(ctx); err != nil && ctx.Err() == nil {
+	if err := d.record(ctx); err != nil && ctx.Err() == nil {
 		if failure = err.Error(); errors.Is(err, store.ErrDiskFull) {
 			failure = store.ErrDiskFull.Error()
 		}
