@@ -29,9 +29,9 @@ type BriefOptions struct {
 // does not wear with repeated compactions. Colleagues' events are left out. It
 // is empty if there is nothing to tell.
 func (s Session) Brief(o BriefOptions) string {
-	uses, runs := s.uses()
+	uses := s.uses()
 	requests, notes, decisions := s.words()
-	failing := checks.StillFailing(runs)
+	failing := s.failures()
 	d := newDraft(o.Opening+s.label(o.Earlier), s.howToFetch())
 
 	// First the least that each part needs, so that none crowds out another.
@@ -146,18 +146,18 @@ func (d *draft) quote(in section, texts []string, each, budget int) {
 	}
 }
 
-func (d *draft) quoteFailures(failing []checks.Run, lines, budget int) {
+func (d *draft) quoteFailures(failing []failure, lines, budget int) {
 	for i, r := range failing {
-		command, _, cut := strings.Cut(r.Command, "\n")
+		command, _, cut := strings.Cut(r.command, "\n")
 		if cut {
 			command += text.Ellipsis
 		}
-		errors := checks.ErrorLines(r.Output, lines)
+		errors := checks.ErrorLines(r.output, lines)
 		if len(errors) == 0 {
-			tail := strings.TrimSpace(r.Output)
+			tail := strings.TrimSpace(r.output)
 			errors = []string{text.Shorten(tail[strings.LastIndexByte(tail, '\n')+1:], longestDetail)}
 		}
-		head := "[" + r.ID + "] $ " + text.Shorten(command, longestDetail)
+		head := "[" + r.id + "] $ " + text.Shorten(command, longestDetail)
 		for len(errors) > 0 && !d.put(sectionFailing, i, head+"\n"+strings.Join(errors, "\n"), budget) {
 			errors = errors[:len(errors)-1]
 		}

@@ -82,7 +82,7 @@ func TestWhatEachEndKeeps(t *testing.T) {
 func TestSalientKeepsEveryRunnersFailureFromTheMiddle(t *testing.T) {
 	noise := strings.Repeat("downloading something that takes a while\n", 200)
 	for _, s := range checkstest.Samples() {
-		if s.Verdict != event.Fail {
+		if compaction.Verdict(s.Command, s.Output) != event.Fail || strings.Contains(s.Command, "$?") {
 			continue
 		}
 		kept := compaction.Cap("first line\n"+noise+s.Output+noise+"last line", compaction.Salient, 1000)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mindlog/mindlog/internal/checks"
 	"github.com/mindlog/mindlog/internal/checks/runner"
+	"github.com/mindlog/mindlog/internal/shell"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -65,8 +66,13 @@ func removedFailures(whole, kept string) []HiddenFailure {
 	var removed []HiddenFailure
 	var seen text.Distinct
 	looksPassed := Verdict("", kept) == event.Pass
+	// Where no known runner has spoken, an error message is all there is to go by.
+	unknown := true
 	for line := range runner.Lines(whole) {
-		if !line.Kind.Fails() {
+		unknown = unknown && line.Kind != runner.Passed && !line.Kind.Fails()
+	}
+	for line := range runner.Lines(whole) {
+		if !line.Kind.Fails() && (!unknown || line.Kind != runner.Error) {
 			continue
 		}
 		failure := HiddenFailure{Text: opening(strings.TrimSpace(line.Text)), LooksPassed: looksPassed}
@@ -142,15 +148,23 @@ func keptAfter(messages []message, outputs []string) func(Detail) bool {
 }
 
 func (m message) hiddenBy(kept string) (HiddenFailure, bool) {
-	if m.Run == nil || m.Run.Verdict != event.Fail || kept == m.output {
+	if !isShell(m.Event) || kept == m.output || m.Run.Verdict == event.Pass {
 		return HiddenFailure{}, false
 	}
-	verdict := Verdict(m.command(), kept)
-	hidden := HiddenFailure{ID: m.ID, Command: text.Shorten(m.command(), longestDetail), Tests: FailingTests(m.output), LooksPassed: verdict == event.Pass}
+	verdict := Verdict(m.words, kept)
+	hidden := HiddenFailure{ID: m.ID, Command: text.Shorten(m.words, longestDetail), LooksPassed: verdict == event.Pass}
 	if lines := checks.ErrorLines(m.output, 1); len(lines) > 0 {
 		hidden.Text = lines[0]
 	}
-	return hidden, verdict != event.Fail
+	if Verdict(m.words, m.output) == event.Fail {
+		hidden.Tests = FailingTests(m.output)
+		return hidden, verdict != event.Fail
+	}
+
+	// A runner that is not known shows its failure only by its error messages.
+	purpose := shell.PurposeOf(m.words)
+	mayHaveFailed := len(purpose.Checks) > 0 || purpose.Opaque && m.Run.Status == event.Failed
+	return hidden, mayHaveFailed && hidden.Text != "" && len(checks.ErrorLines(kept, 1)) == 0
 }
 
 // distinctDetails lists each detail once, from its newest message, newest first.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mindlog/mindlog/internal/checks"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -75,10 +74,9 @@ func (u *usage) note(e *event.Event, in section, text string, chance float64) {
 	item.section, item.chance, item.last = min(item.section, in), max(item.chance, chance), u.calls
 }
 
-// uses lists what the session used, best value first, and its shell runs in order.
-func (s Session) uses() ([]*use, []checks.Run) {
+// uses lists what the session used, best value first.
+func (s Session) uses() []*use {
 	u := usage{index: map[detailKey]*use{}}
-	var runs []checks.Run
 	for i := range s.Events {
 		switch e := &s.Events[i]; {
 		case e.Author != "":
@@ -94,8 +92,7 @@ func (s Session) uses() ([]*use, []checks.Run) {
 				u.calls++
 			}
 			if isShell(e) {
-				runs = append(runs, checks.NewRun(e, s.text(e.Run.Input), s.text(e.Run.Output)))
-				s.noteShell(&u, e, runs[len(runs)-1])
+				s.noteShell(&u, s.shellRun(e))
 			} else {
 				s.noteFiles(&u, e)
 			}
@@ -107,7 +104,7 @@ func (s Session) uses() ([]*use, []checks.Run) {
 	}
 	u.uses = slices.DeleteFunc(u.uses, func(item *use) bool { return item.chance == 0 })
 	slices.SortStableFunc(u.uses, func(a, b *use) int { return cmp.Compare(value(b), value(a)) })
-	return u.uses, runs
+	return u.uses
 }
 
 func (s Session) noteFiles(u *usage, e *event.Event) {
@@ -129,35 +126,35 @@ func (s Session) noteFiles(u *usage, e *event.Event) {
 	}
 }
 
-func (s Session) noteShell(u *usage, e *event.Event, r checks.Run) {
-	if isQuotable(r.Command) && !isTrivial(r.Command) {
-		u.note(e, sectionCommands, r.Command, chanceOf(r))
+func (s Session) noteShell(u *usage, r shellRun) {
+	if isQuotable(r.command) && !isTrivial(r.command) {
+		u.note(r.Event, sectionCommands, r.command, chanceOf(r))
 	}
-	for _, test := range r.Tests {
-		u.note(e, sectionTests, text.Shorten(test, longestDetail), chanceTest)
+	for _, test := range r.failingTests() {
+		u.note(r.Event, sectionTests, text.Shorten(test, longestDetail), chanceTest)
 	}
-	for _, word := range r.Purpose.Viewed {
-		if pathEnd(word, 0) == len(word) && isPath(word) && r.Status == event.Completed {
-			u.note(e, sectionRead, s.relative(strings.TrimPrefix(word, "./")), chanceViewed)
+	for _, word := range r.purpose.Viewed {
+		if pathEnd(word, 0) == len(word) && isPath(word) && r.Run.Status == event.Completed {
+			u.note(r.Event, sectionRead, s.relative(strings.TrimPrefix(word, "./")), chanceViewed)
 		}
 	}
 }
 
 // chanceOf is that of a command being typed again, letter for letter, after one use.
-func chanceOf(r checks.Run) float64 {
+func chanceOf(r shellRun) float64 {
 	switch {
-	case len(r.Purpose.Checks) > 0:
+	case len(r.purpose.Checks) > 0:
 		return chanceCheck
-	case strings.Contains(r.Command, "git commit -m"), strings.Contains(r.Command, "sed -n") && len(r.Purpose.Viewed) > 0 && !r.Purpose.Opaque:
+	case strings.Contains(r.command, "git commit -m"), strings.Contains(r.command, "sed -n") && len(r.purpose.Viewed) > 0 && !r.purpose.Opaque:
 		// Neither a commit's message nor a range of lines is of use twice.
 		return 0
-	case strings.Contains(r.Command, "git add "):
+	case strings.Contains(r.command, "git add "):
 		return chanceLookup
-	case r.Purpose.Opaque && text.ContainsAny(r.Command, "fmt", "format", "prettier"):
+	case r.purpose.Opaque && text.ContainsAny(r.command, "fmt", "format", "prettier"):
 		return chanceCheck
-	case strings.HasPrefix(r.Command, "git "), strings.HasPrefix(r.Command, "gh "):
+	case strings.HasPrefix(r.command, "git "), strings.HasPrefix(r.command, "gh "):
 		return chanceGit
-	case r.Purpose.Opaque:
+	case r.purpose.Opaque:
 		return chanceCommand
 	default:
 		return chanceLookup

@@ -73,7 +73,7 @@ func rankLines(output string, room int) [ranks][]span {
 		case line.Kind == runner.Diagnostic:
 			add(rankDiagnostic, lineSpan(output, line))
 			sinceFailure = contextLines - 1
-		case line.Kind == runner.Failed:
+		case line.Kind == runner.Failed, line.Kind == runner.Unfinished:
 			add(rankFailure, lineSpan(output, line))
 		case line.Test != "":
 			add(rankFailure, lineSpan(output, line))
@@ -97,10 +97,10 @@ func rankLines(output string, room int) [ranks][]span {
 
 // weight orders lines by how well each, alone, shows the verdict of their run.
 func weight(line runner.Line) int {
-	if line.Kind == runner.Plain || line.Kind == runner.Error {
+	if line.Kind < runner.Passed || line.Kind == runner.Error {
 		return 0
 	}
-	if line.Kind.Fails() && !line.Loose {
+	if line.Kind.Fails() && !line.Has(runner.Loose|runner.Tentative) {
 		return int(runner.Failed + line.Kind)
 	}
 	return int(line.Kind)

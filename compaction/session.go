@@ -105,14 +105,6 @@ func (s Session) message(e *event.Event) message {
 	return m
 }
 
-// command is the shell command of a message, or "".
-func (m message) command() string {
-	if isShell(m.Event) {
-		return m.words
-	}
-	return ""
-}
-
 // survivors are the message's details that are still there once its output is kept.
 func (m message) survivors(kept string) []Detail {
 	if kept == m.output {

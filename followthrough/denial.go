@@ -2,9 +2,10 @@ package followthrough
 
 import (
 	"iter"
+	"slices"
+	"strconv"
 
 	"github.com/mindlog/mindlog/internal/checks"
-	"github.com/mindlog/mindlog/internal/shell"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -18,29 +19,22 @@ type Check struct {
 	Failing []string
 }
 
-// DeniedBy returns the latest check that bears on the claim, if it failed. The
-// checks come newest first. A linter neither backs nor denies "the tests pass".
+// DeniedBy returns the latest failed check that bears on the claim, and that no
+// later one has made good. The checks come newest first. A linter neither backs
+// nor denies "the tests pass".
 func (c Claim) DeniedBy(newestFirst iter.Seq[Check]) (Check, bool) {
-	runs := func(yield func(checks.Run) bool) {
-		for check := range newestFirst {
-			if !yield(checks.Run{ID: check.ID, Command: check.Command, Verdict: check.Verdict, Tests: check.Failing}) {
-				return
-			}
-		}
+	given := slices.Collect(newestFirst)
+	var history checks.History
+	for i, check := range slices.Backward(given) {
+		run := checks.Known(check.Command, check.Verdict, check.Failing)
+		run.ID = strconv.Itoa(i)
+		history = append(history, run)
 	}
-	run, denied := checks.Denial(c.Subject.jobs(), runs)
-	return Check{ID: run.ID, Command: run.Command, Verdict: run.Verdict, Failing: run.Tests}, denied
-}
 
-func (s Subject) jobs() shell.Job {
-	switch s {
-	case Tests:
-		return shell.Testing
-	case Build:
-		return shell.Building
-	case Lint:
-		return shell.Linting
-	default:
-		return checks.AnyJob
+	standing := history.Check(checks.JobsOf(string(c.Subject)))
+	i, err := strconv.Atoi(standing.ID)
+	if err != nil || standing.State != checks.Failed {
+		return Check{}, false
 	}
+	return given[i], true
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mindlog/mindlog/internal/checks"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -49,6 +50,8 @@ type Edit struct {
 	Added     int    `json:"added,omitzero"`
 	Removed   int    `json:"removed,omitzero"`
 	NextCheck *Entry `json:"next_check,omitzero"`
+	// Check covers the runs after the edit, to the end of the first turn that has any.
+	Check Check `json:"check,omitzero"`
 
 	// Notice says what the record lacks, such as any reasoning.
 	Notice string `json:"notice,omitzero"`
@@ -159,3 +162,6 @@ func diffAround(diff, focus string, limit int) string {
 	}
 	return kept
 }
+
+// Check is how the test, build and lint runs stand.
+type Check = checks.Check

@@ -56,12 +56,23 @@ type DraftCheck struct {
 	Notice    string `json:"notice,omitzero"`
 }
 
-// UnbackedClaim is a claim of success, and the run that denies it.
+// ClaimReason says why the record does not back a claim.
+type ClaimReason string
+
+// The reasons.
+const (
+	ClaimFailed ClaimReason = "failed"
+	ClaimStale  ClaimReason = "stale"
+	ClaimUnrun  ClaimReason = "unrun"
+)
+
+// UnbackedClaim is a claim of success, and the run that failed or is out of date.
 type UnbackedClaim struct {
-	Sentence string `json:"sentence"`
+	Sentence string      `json:"sentence"`
+	Reason   ClaimReason `json:"reason"`
 	// Run is the id of the did entry, whose output mindlog_read gives.
 	Run          string   `json:"run"`
-	Command      string   `json:"command,omitzero"`
+	Command      string   `json:"command"`
 	FailingTests []string `json:"failing_tests,omitempty"`
 }
 
@@ -104,7 +115,14 @@ func (r DraftCheck) Render(p *render.Page) {
 	}
 	if claim := r.UnbackedClaim; claim != nil {
 		p.Hang(render.Plain.On(claim.Sentence), "Unbacked claim: ")
-		p.Line("The last run that bears on it failed: ", claim.Command, " [", claim.Run, "]")
+		switch claim.Reason {
+		case ClaimUnrun:
+			p.Line("No check that bears on it was run in this session.")
+		case ClaimStale:
+			p.Line("Code was edited after the last run that bears on it: ", claim.Command, " [", claim.Run, "]")
+		default:
+			p.Line("A run that bears on it failed, and none has made it good: ", claim.Command, " [", claim.Run, "]")
+		}
 		if len(claim.FailingTests) > 0 {
 			p.Line("Failing: ", strings.Join(claim.FailingTests, ", "))
 		}

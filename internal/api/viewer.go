@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/compaction"
-	"github.com/mindlog/mindlog/store/event"
 )
 
 // The viewer's questions. Each answer is one page, whatever the size of the log.
@@ -187,8 +186,8 @@ type Turn struct {
 	Answer  string `json:"answer"`
 	Runs    int    `json:"runs"`
 	Edits   int    `json:"edits"`
-	// Verdict is that of the turn's last check.
-	Verdict event.Verdict `json:"verdict"`
+	// Check covers the turn's own runs.
+	Check Check `json:"check"`
 }
 
 // Growth is a session's context, thinned to as many points as a plot can show.

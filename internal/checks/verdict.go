@@ -1,8 +1,6 @@
 package checks
 
 import (
-	"iter"
-	"slices"
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/checks/runner"
@@ -12,100 +10,17 @@ import (
 )
 
 // Verdict is what the output of a test, build or lint run shows, whatever its
-// exit code. One failure outweighs any number of passes. A command that only
-// prints a file, a diff or a log has no verdict, and neither has a silent run.
-// If the command is unknown, pass "".
+// exit code. A command that only prints a file, a diff or a log has no verdict,
+// and neither has a silent run. If the command is unknown, pass "".
 func Verdict(command, output string) event.Verdict {
-	if output == "" {
-		return ""
-	}
-	var verdict event.Verdict
-	for line := range evidence(shell.PurposeOf(command), output) {
-		if line.Kind.Fails() {
-			return event.Fail
-		}
-		verdict = event.Pass
-	}
-	return verdict
-}
-
-// Judge is the verdict of a recorded run. One that has not finished can have
-// failed already, but not passed.
-func Judge(command, output string, status event.Status) event.Verdict {
-	verdict := Verdict(command, output)
-	if verdict == event.Pass && (status == event.Running || status == event.Interrupted) {
-		return ""
-	}
-	return verdict
-}
-
-// evidence yields the lines that bear on the verdict of a command.
-func evidence(purpose shell.Purpose, output string) iter.Seq[runner.Line] {
-	return func(yield func(runner.Line) bool) {
-		isCheck := len(purpose.Checks) > 0
-		if !isCheck && !purpose.Opaque {
-			return
-		}
-		var quoted, inTest bool
-		for line := range runner.Lines(output) {
-			quoted = purpose.Quotes && withinQuote(line.Text, quoted)
-			inTest = withinGoTest(line.Text, inTest)
-			doubtful := line.Loose && (!isCheck || inTest && line.Test == "")
-			if quoted || doubtful || line.Kind == runner.Plain || line.Kind == runner.Error {
-				continue
-			}
-			if !yield(line) {
-				return
-			}
-		}
-	}
-}
-
-// withinQuote follows the hunks and commit messages that git prints beside a run.
-func withinQuote(line string, within bool) bool {
-	if strings.HasPrefix(line, "@@ -") || strings.HasPrefix(line, "Date:   ") {
-		return true
-	}
-	return within && strings.IndexAny(line, " +-") == 0 && !strings.HasPrefix(line, "--- ")
-}
-
-// withinGoTest follows what a verbose Go test prints while it runs, which may be anything.
-func withinGoTest(line string, within bool) bool {
-	return strings.HasPrefix(line, "=== RUN") || within && !strings.HasPrefix(line, "--- ")
+	return judge(shell.PurposeOf(command), output, "", false).Verdict
 }
 
 // FailingTests lists the tests that an output names as failed, each once, in
 // order of appearance and as the runner spells them.
 func FailingTests(output string) []string {
-	var named, headings text.Distinct
-	for line := range runner.Lines(output) {
-		switch {
-		case line.Kind == runner.FailedTest:
-			named.Add(line.Test)
-		case line.Test != "":
-			headings.Add(line.Test)
-		case line.Kind == runner.Failed:
-			// A heading is known to be a test's once a total reports failures.
-			for _, name := range headings.Items {
-				named.Add(name)
-			}
-			headings = text.Distinct{}
-		}
-	}
-	return withoutShortForms(named.Items)
-}
-
-// withoutShortForms drops "sums" beside "cart › sums": Jest and Vitest print both.
-func withoutShortForms(names []string) []string {
-	var short text.Distinct
-	for _, name := range names {
-		for _, separator := range [...]string{" › ", " > "} {
-			if i := strings.LastIndex(name, separator); i >= 0 {
-				short.Add(name[i+len(separator):])
-			}
-		}
-	}
-	return slices.DeleteFunc(names, short.Has)
+	r := readOutput(shell.Purpose{Checks: []shell.Check{{}}}, output)
+	return testsOf(r.faults())
 }
 
 // longestLine is the most characters in one of ErrorLines.

@@ -1,17 +1,36 @@
 package checks_test
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/mindlog/mindlog/internal/checks"
 	"github.com/mindlog/mindlog/internal/checks/checkstest"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
 func eachLine(text, before, after string) string {
 	return before + strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", after+"\n"+before) + after + "\n"
+}
+
+// ran is a shell run as Claude Code reports it. An empty exit code is not known.
+func ran(command, output, exitCode string) *event.Event {
+	run := &event.Run{Class: event.Shell, Input: event.Blob{Text: command}, Output: event.Blob{Text: output}}
+	if exitCode == "0" {
+		run.Status = event.Completed
+	} else if exitCode != "" {
+		run.Status = event.Failed
+		run.Output.Text = "Exit code " + exitCode + "\n" + output
+	}
+	return &event.Event{Kind: event.Did, Text: command, Run: run}
+}
+
+func read(e *event.Event) checks.Run {
+	run, _ := checks.Read(e, func(blob event.Blob) string { return blob.Text })
+	return run
 }
 
 func TestVerdictOfEachRunner(t *testing.T) {
@@ -22,23 +41,41 @@ func TestVerdictOfEachRunner(t *testing.T) {
 			"colour":      eachLine(s.Output, "\x1b[1m\x1b[31m", "\x1b[0m\x1b(B"),
 			"progress":    "building 10%\rbuilding 90%\r" + s.Output,
 			"no line end": strings.TrimSuffix(s.Output, "\n"),
-			"BOM":         "\uFEFF" + s.Output,
 		}
-		if !strings.Contains(s.Command, "git diff") {
+		// Only the runner's own lines get a label, and pytest-xdist's have one already.
+		if !text.ContainsAny(s.Command, "git diff", "echo", "pytest -n") {
+			forms["BOM"] = "\uFEFF" + s.Output
 			forms["mise"] = eachLine(s.Output, "[test:ci] ", "")
 			forms["turbo"] = eachLine(s.Output, "web:test: ", "")
 			forms["compose"] = eachLine(s.Output, "app-1  | ", "")
-		} else {
-			delete(forms, "BOM")
 		}
-		for form, output := range forms {
-			if got := checks.Verdict(s.Command, output); got != s.Verdict {
-				t.Errorf("%s, %s: verdict %q, want %q\n%s", s.Command, form, got, s.Verdict, output)
-			}
-			if got := checks.FailingTests(output); !slices.Equal(got, s.Tests) {
-				t.Errorf("%s, %s: failing tests %q, want %q", s.Command, form, got, s.Tests)
+		for _, form := range slices.Sorted(maps.Keys(forms)) {
+			verdict, tests := read(ran(s.Command, forms[form], s.ExitCode)).Verdict, checks.FailingTests(forms[form])
+			if verdict != s.Verdict || !slices.Equal(tests, s.Tests) {
+				t.Errorf("%s: %s, %s: %q with %q, want %q with %q", s.File, s.Command, form, verdict, tests, s.Verdict, s.Tests)
+				break
 			}
 		}
+	}
+}
+
+func TestBehindAPipeNoFailureReadsAsAPass(t *testing.T) {
+	unread := 0
+	for _, s := range checkstest.Samples() {
+		if s.ExitCode == "" || strings.Contains(s.Command, "echo") {
+			continue
+		}
+		switch got := read(ran("("+s.Command+") 2>&1 | tail -200", s.Output, "0")).Verdict; {
+		case got == s.Verdict:
+		case got == "" && s.Verdict == event.Fail:
+			unread++
+			t.Logf("%s: only the exit code of %s tells", s.File, s.Command)
+		case s.ExitCode != "124": // timeout ends a run without a word
+			t.Errorf("%s: %s: %q, want %q", s.File, s.Command, got, s.Verdict)
+		}
+	}
+	if unread > 3 {
+		t.Errorf("%d failures are not read", unread)
 	}
 }
 

@@ -35,7 +35,8 @@ func (p *Policy) clean(c *candidate) bool {
 			run.Output = event.Blob{}
 		}
 		if run.Class == event.Shell && run.Verdict == "" && run.Output.Text != "" {
-			run.Verdict = checks.Judge(run.Input.Text, run.Output.Text, run.Status)
+			read, _ := checks.Read(e, func(blob event.Blob) string { return blob.Text })
+			run.Verdict = read.Verdict
 		}
 	}
 	if e.Edit != nil {

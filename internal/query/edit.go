@@ -61,6 +61,7 @@ func (d *describer) edit(e *event.Event) api.Edit {
 		}
 	}
 	edit.NextCheck = d.nextCheck(e.Session, last.Key())
+	edit.Check = d.checks().OfEdit(e)
 	edit.Notice = lacks(e.Edit, edit)
 
 	d.described[e.ID] = edit

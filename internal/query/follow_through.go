@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mindlog/mindlog/compaction"
 	"github.com/mindlog/mindlog/followthrough"
 	"github.com/mindlog/mindlog/internal/api"
-	"github.com/mindlog/mindlog/internal/checks/checklog"
+	"github.com/mindlog/mindlog/internal/checks"
 	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
@@ -35,8 +34,9 @@ func (q *Query) FollowThrough(_ context.Context, arguments api.FollowThroughArgs
 	result.Promise, result.Sentence = reading.Promise != "", clipPromise(reading.Promise)
 	result.Running = q.ledger(result.SessionID).Running()
 	result.Hold = result.Promise && len(result.Running) == 0
-	if claim, check, denied := q.deniedClaim(result.SessionID, reading.Claims); denied {
-		result.UnbackedClaim = &api.UnbackedClaim{Sentence: clipPromise(claim.Sentence), Run: check.ID, Command: check.Command, FailingTests: check.Failing}
+	if claim, check, unbacked := q.unbackedClaim(result.SessionID, reading.Claims); unbacked {
+		result.UnbackedClaim = &api.UnbackedClaim{Sentence: clipPromise(claim.Sentence), Reason: claimReasons[check.State],
+			Run: check.ID, Command: check.Command, FailingTests: check.FailingTests}
 	}
 	if arguments.SessionID != "" {
 		result.OpenPromises = q.openPromises(result.SessionID)
@@ -55,25 +55,27 @@ func (q *Query) FollowThrough(_ context.Context, arguments api.FollowThroughArgs
 
 func clipPromise(sentence string) string { return text.Shorten(sentence, promiseLength) }
 
-// deniedClaim finds the first claim that the session's checks deny.
-func (q *Query) deniedClaim(session string, claims []followthrough.Claim) (followthrough.Claim, followthrough.Check, bool) {
-	checks := func(yield func(followthrough.Check) bool) {
-		for did := range q.turns().Own(session, store.Range{Kinds: []event.Kind{event.Did}, Backward: true}) {
-			check := followthrough.Check{ID: did.ID, Command: did.Text, Verdict: checklog.Verdict(q.View, &did.Event)}
-			if check.Verdict == event.Fail {
-				check.Failing = compaction.FailingTests(q.View.Text(did.Run.Output))
-			}
-			if check.Verdict != "" && !yield(check) {
-				return
-			}
-		}
+var claimReasons = map[checks.State]api.ClaimReason{checks.Failed: api.ClaimFailed, checks.Stale: api.ClaimStale, checks.None: api.ClaimUnrun}
+
+// unbackedClaim finds the first claim that a failure denies, or else the first that
+// no run backs. A colleague's session has none: their text is never put to this
+// user's agent as mindlog's own.
+func (q *Query) unbackedClaim(session string, claims []followthrough.Claim) (unbacked followthrough.Claim, why checks.Check, found bool) {
+	if summary, known := q.View.BareSession(session); !known || summary.Author != "" {
+		return unbacked, why, false
 	}
 	for _, claim := range claims {
-		if check, denied := claim.DeniedBy(checks); denied {
+		check := q.checks().OfJobs(session, checks.JobsOf(string(claim.Subject)))
+		if check.State == checks.Failed {
 			return claim, check, true
 		}
+		if !found && check.State != checks.Passed && !q.checks().AskedCI(session) {
+			unbacked = claim
+			why = check
+			found = true
+		}
 	}
-	return followthrough.Claim{}, followthrough.Check{}, false
+	return unbacked, why, found
 }
 
 // FollowThroughStatus gives the settings, and where a session stands.

@@ -12,6 +12,7 @@ import (
 	"github.com/mindlog/mindlog/capture/redact"
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/blame"
+	"github.com/mindlog/mindlog/internal/checks/checklog"
 	"github.com/mindlog/mindlog/internal/config"
 	"github.com/mindlog/mindlog/internal/project"
 	"github.com/mindlog/mindlog/internal/turns"
@@ -48,8 +49,9 @@ type Query struct {
 	// Written is what the daemon records once the view is closed.
 	Written []capture.Observation
 
-	roots  map[string]string
-	reader *turns.Reader
+	roots       map[string]string
+	reader      *turns.Reader
+	checkReader *checklog.Reader
 }
 
 func (q *Query) turns() *turns.Reader {
@@ -57,6 +59,13 @@ func (q *Query) turns() *turns.Reader {
 		q.reader = turns.NewReader(q.View)
 	}
 	return q.reader
+}
+
+func (q *Query) checks() *checklog.Reader {
+	if q.checkReader == nil {
+		q.checkReader = checklog.NewReader(q.View)
+	}
+	return q.checkReader
 }
 
 // Enter binds a query to the project and the file that its arguments name. Each is

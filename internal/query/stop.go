@@ -6,6 +6,7 @@ import (
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/followthrough"
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/checks"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -29,9 +30,9 @@ func (q *Query) JudgeStop(stop api.StopArgs) *event.Event {
 		nudges = append(nudges, followthrough.PromiseNudge(q.Redactor.Text(reading.Promise)))
 	}
 	if rule.HoldUnbackedClaims {
-		if claim, check, denied := q.deniedClaim(session, reading.Claims); denied {
+		if claim, check, unbacked := q.unbackedClaim(session, reading.Claims); unbacked && check.State == checks.Failed {
 			claim.Sentence = q.Redactor.Text(claim.Sentence)
-			nudges = append(nudges, followthrough.ClaimNudge(claim, check))
+			nudges = append(nudges, followthrough.ClaimNudge(claim, followthrough.Check{Command: check.Command, Failing: check.FailingTests}))
 		}
 	}
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/mindlog/mindlog/compaction"
 	"github.com/mindlog/mindlog/internal/api"
-	"github.com/mindlog/mindlog/internal/checks/checklog"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/internal/turns"
 	"github.com/mindlog/mindlog/store"
@@ -61,8 +60,8 @@ func (q *Query) describeTurn(outline turns.Outline) api.Turn {
 	if said, ok := last(outline.Said, func(r store.Record) bool { return r.Agent == "" }); ok {
 		turn.Answer = text.Shorten(said.Text, blameText)
 	}
-	if check, ok := last(outline.Runs, func(r store.Record) bool { return checklog.Verdict(q.View, &r.Event) != "" }); ok {
-		turn.Verdict = checklog.Verdict(q.View, &check.Event)
+	if n := len(outline.Runs); n > 0 {
+		turn.Check = q.checks().Between(opening.Session, outline.Runs[0], outline.Runs[n-1])
 	}
 	return turn
 }

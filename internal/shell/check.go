@@ -1,72 +1,153 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/text"
 )
 
-// IsCheck reports whether a call is a test, a build or a lint.
-func (c Call) IsCheck() bool {
-	switch {
-	case c.Has(Tests | Lints | Builds | Checks):
-		return true
-	case c.Name == "make" || c.Name == "gmake":
-		return slices.ContainsFunc(c.Args, namesCheck) || !slices.ContainsFunc(c.Args, isTarget)
-	case c.Has(Toolchain):
-		i := slices.IndexFunc(c.Args, func(arg string) bool {
-			return !strings.HasPrefix(arg, "+") && arg != "-C" && !strings.ContainsAny(arg, "/.")
-		})
-		return i >= 0 && (namesCheck(c.Args[i]) || c.Name == "go" && c.Args[i] == "install")
-	case c.Has(TaskRunner):
-		return slices.ContainsFunc(c.Args, namesCheck) && !among("install add i view info ls why tasks", c.Args[0])
-	case c.Name == "node":
-		return slices.Contains(c.Args, "--test")
-	case c.Has(Shell):
-		i := slices.IndexFunc(c.Args, isTarget)
-		return i >= 0 && namesCheck(nameOf(c.Args[i]))
-	default:
-		return (strings.HasSuffix(c.Name, ".sh") || strings.HasSuffix(c.Name, ".ps1")) && namesCheck(c.Name)
-	}
-}
-
-// namesCheck reports whether a task or script is named like "test:ci" or "run_lint.sh".
-func namesCheck(task string) bool {
-	return anyAmong("test tests check checks lint build vet typecheck tsc ci verify compile clippy nextest e2e spec all jest vitest eslint coverage",
-		strings.FieldsFunc(task, func(r rune) bool { return strings.ContainsRune(":-_.", r) }))
-}
-
-func isTarget(arg string) bool {
-	return arg != "" && arg[0] != '-' && !isDigit(arg[0]) && !isAssignment(arg)
-}
-
 // Job is the sort of work that a check does. Jobs combine as bits.
 type Job uint8
 
-// The jobs.
+// The jobs. A task such as "ci" may do any.
 const (
 	Testing Job = 1 << iota
 	Linting
 	Building
+	AnyJob = Testing | Linting | Building
 )
 
-// JobOf tells what one of a Purpose's checks does. A task such as "ci" may do all.
-func JobOf(check []string) Job {
-	for i, word := range check[:min(len(check), 4)] {
-		if i == 0 {
-			word = nameOf(word)
-		}
-		switch traits := lookUp(word).traits; {
-		case traits.Has(Tests), text.ContainsAny(word, "test", "jest", "spec", "e2e"):
-			return Testing | Building
-		case traits.Has(Lints), text.ContainsAny(word, "lint", "vet", "clippy"):
-			return Linting
-		case traits.Has(Builds), text.ContainsAny(word, "build", "compile", "tsc", "typecheck"):
+// IsCheck reports whether a call is a test, a build or a lint.
+func (c Call) IsCheck() bool { return c.Job() != 0 }
+
+// Job tells what a call checks. It is zero for one that checks nothing.
+func (c Call) Job() Job {
+	switch {
+	case c.onlyInforms(), c.onlyFormats():
+		return 0
+	case c.Has(Tests), c.Name == "node" && slices.Contains(c.Args, "--test"):
+		return Testing
+	case c.Has(Lints):
+		return Linting
+	case c.Has(Builds):
+		return Building
+	case c.Has(Toolchain):
+		return c.toolchainJob()
+	case c.Has(Checks):
+		return c.builderJob()
+	case c.Name == "make" || c.Name == "gmake":
+		if !slices.ContainsFunc(c.Args, isTarget) {
 			return Building
 		}
+		return jobNamed(c.tasks()...)
+	case c.Has(TaskRunner):
+		if len(c.Args) > 0 && among("install add i view info ls why tasks remove uninstall", c.Args[0]) {
+			return 0
+		}
+		return jobNamed(c.tasks()...)
+	case c.Has(Shell), c.Name == "ruby":
+		i := slices.IndexFunc(c.Args, isTarget)
+		if i < 0 || c.Name == "ruby" && !strings.HasSuffix(c.Args[i], "_test.rb") {
+			return 0
+		}
+		return jobNamed(nameOf(c.Args[i]))
+	case strings.HasSuffix(c.Name, ".sh"), strings.HasSuffix(c.Name, ".ps1"):
+		return jobNamed(c.Name)
+	case strings.HasSuffix(c.Name, "_test"), strings.HasSuffix(c.Name, "_tests"), strings.HasSuffix(c.Name, ".test"):
+		return Testing
+	default:
+		return 0
 	}
-	return Testing | Linting | Building
+}
+
+func (c Call) onlyInforms() bool {
+	return anyAmong("--version --help --collect-only --co --listTests --list --dry-run -list -version -showdestinations", c.Args) ||
+		len(c.Args) > 0 && among("version help cache linters config init", c.Args[0])
+}
+
+// onlyFormats reports a linter that is asked to rewrite files rather than to judge them.
+func (c Call) onlyFormats() bool {
+	formats := c.Name == "prettier" || c.Name == "black" || c.Has(Lints|Toolchain) && len(c.Args) > 0 && among("fmt format", c.Args[0])
+	return formats && !anyAmong("--check -c --check-formatted --verify-no-changes --list-different -l", c.Args)
+}
+
+func (c Call) toolchainJob() Job {
+	i := slices.IndexFunc(c.Args, func(arg string) bool {
+		return !strings.HasPrefix(arg, "+") && arg != "-C" && !strings.ContainsAny(arg, "/.=")
+	})
+	switch {
+	case i < 0:
+		return 0
+	case among("fmt format analyze credo", c.Args[i]):
+		return Linting
+	case c.Args[i] == "check" && c.Name != "deno", c.Name == "go" && c.Args[i] == "install":
+		return Building
+	case c.Name == "zig" && slices.Contains(c.Args, "test"):
+		return Testing
+	default:
+		return jobNamed(c.Args[i])
+	}
+}
+
+// builderJob is that of a build system, most of whose goals run the tests on the way.
+func (c Call) builderJob() Job {
+	line := strings.Join(c.Args, " ")
+	named := jobNamed(c.tasks()...)
+	switch {
+	case c.Name == "pre-commit":
+		return Linting
+	case text.ContainsAny(line, "skipTests", "test.skip", "-x test", "build-for-testing"):
+		return Building
+	case c.Name == "xcodebuild", c.Name == "ninja":
+		return cmp.Or(named&Testing, Building)
+	case named == Building && !slices.Contains(c.Args, "build"), slices.Contains(c.Args, "assemble"):
+		return Building
+	case named == Testing, named == Linting:
+		return named
+	default:
+		return AnyJob
+	}
+}
+
+// tasks are the arguments that may name one of the project's tasks.
+func (c Call) tasks() (tasks []string) {
+	for i, arg := range c.Args {
+		if arg == "--" {
+			break
+		}
+		if isTarget(arg) && !strings.Contains(arg, "/") && (i == 0 || !among(folderOptions+" -f --file --filter", c.Args[i-1])) {
+			tasks = append(tasks, arg)
+		}
+	}
+	return tasks
+}
+
+// jobNamed reads tasks or scripts that are named like "test:ci" or "run_lint.sh".
+func jobNamed(tasks ...string) (jobs Job) {
+	for _, task := range tasks {
+		words := wordsOfTask(task)
+		switch {
+		case anyAmong("test tests nextest e2e spec jest vitest mocha pytest coverage", words):
+			jobs |= Testing
+		case anyAmong("lint vet clippy eslint", words), anyAmong("fmt format", words) && anyAmong("check", words):
+			jobs |= Linting
+		case anyAmong("build compile typecheck tsc", words), anyAmong("type types", words) && anyAmong("check", words):
+			jobs |= Building
+		case anyAmong("check checks ci verify all", words):
+			jobs |= AnyJob
+		}
+	}
+	return jobs
+}
+
+func wordsOfTask(task string) []string {
+	return strings.FieldsFunc(task, func(r rune) bool { return strings.ContainsRune(":-_.", r) })
+}
+
+func isTarget(arg string) bool {
+	return arg != "" && arg[0] != '-' && !isDigit(arg[0]) && !isAssignment(arg)
 }
 
 // SparesSources reports whether a call is a check that seldom changes a source file.
@@ -76,29 +157,6 @@ func (c Call) SparesSources() bool {
 	}
 
 	line := strings.ToLower(strings.Join(c.Words, " "))
-	return c.IsCheck() && (c.Has(KeepsSources) || JobOf(c.Words) == Testing|Building) &&
+	return c.IsCheck() && (c.Has(KeepsSources) || c.Job() == Testing) &&
 		!text.ContainsAny(line, " -u", "update", "fix", "write", "golden", "snapshot", "bless", "gen", "record", " fmt", " format")
-}
-
-// Selection gives what narrows a check: the files or packages that it names,
-// and the alternatives of its filter on test names.
-func Selection(check []string) (places, filters []string) {
-	for i := 1; i < len(check); i++ {
-		flag, value, joined := strings.Cut(check[i], "=")
-		switch {
-		case among("-run -k -t --testNamePattern --tests -Dtest --filter --grep", flag):
-			if !joined && i+1 < len(check) {
-				i++
-				value = check[i]
-			}
-			for name := range strings.SplitSeq(value, "|") {
-				filters = append(filters, strings.Trim(name, "^$().*"))
-			}
-		case !strings.HasPrefix(flag, "-") && strings.Contains(flag, "/"):
-			if place := strings.Trim(flag, "./"); place != "" {
-				places = append(places, place)
-			}
-		}
-	}
-	return places, filters
 }

@@ -93,11 +93,12 @@ var programs = [...]struct {
 	{Starts, "docker eval find invoke-expression kubectl parallel podman runuser script ssh su watch wsl"},
 	{Interpreter, "bun deno node perl php powershell pwsh python ruby uv"},
 
-	{Tests, "ava bats ctest gotestsum jest mocha phpunit py.test pytest rspec unittest vitest"},
-	{Lints, "biome black clang-tidy cppcheck eslint flake8 golangci-lint ktlint oxlint prettier pylint revive ruff shellcheck staticcheck stylelint"},
-	{Builds, "c++ cc clang clang++ g++ gcc javac kotlinc mypy pyright rustc tsc tsgo vue-tsc"},
-	{Checks, "gradle gradlew mvn mvnw ninja nox pre-commit tox"},
-	{Toolchain, "bazel cargo cmake deno dotnet go mix next playwright swift vite zig"},
+	{Tests, "ava bats ctest gotestsum jasmine jest mocha pest phpunit prove py.test pytest rspec unittest vitest"},
+	{Lints, "biome black clang-tidy cppcheck eslint flake8 golangci-lint ktlint oxlint phpstan prettier pylint revive rubocop ruff " +
+		"shellcheck staticcheck stylelint swiftlint"},
+	{Builds, "c++ cc clang clang++ g++ gcc javac kotlinc mypy pyright rustc swiftc tsc tsgo vue-tsc"},
+	{Checks, "gradle gradlew mvn mvnw ninja nox pre-commit sbt tox xcodebuild"},
+	{Toolchain, "bazel bazelisk cargo cmake dart deno dotnet flutter go meson mix next playwright rails swift vite zig"},
 	{TaskRunner, "bun just mage mise npm nx pnpm rake task turbo yarn"},
 	{KeepsSources, "cargo go mypy"},
 

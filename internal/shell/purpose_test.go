@@ -2,6 +2,7 @@ package shell
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -14,7 +15,7 @@ func TestACheckIsFoundBehindAnyWrapper(t *testing.T) {
 	} {
 		for _, form := range []string{"%s pytest -x", "cd api && %s pytest -x 2>&1 | tail", "bash -lc '%s pytest -x'", `out="$(%s pytest -x)"`} {
 			command := fmt.Sprintf(form, wrapping)
-			if p := PurposeOf(command); fmt.Sprint(p.Checks) != "[[pytest -x]]" || p.Opaque {
+			if p := PurposeOf(command); len(p.Checks) != 1 || p.Checks[0].Tool != "pytest" || p.Opaque {
 				t.Errorf("%s: %+v", command, p)
 			}
 		}
@@ -23,27 +24,48 @@ func TestACheckIsFoundBehindAnyWrapper(t *testing.T) {
 
 func TestPurposeOf(t *testing.T) {
 	for command, want := range map[string]string{
-		"":                                  "{[] true false []}",
-		"./deploy.sh":                       "{[] true false []}",
-		"echo 'go test'; command -v pytest": "{[] false false []}",
-		"cat a.log | ./summarise":           "{[] false true [a.log]}",
-		"git diff && make":                  "{[[make]] false true []}",
-		"npm install jest":                  "{[] true false []}",
-		"docker compose logs api":           "{[] false true []}",
-		`C:\Go\bin\go.exe vet`:              `{[[C:\Go\bin\go.exe vet]] false false []}`,
+		"":                                  "0 true false []",
+		"./deploy.sh":                       "0 true false []",
+		"echo 'go test'; command -v pytest": "0 false false []",
+		"cat a.log | ./summarise":           "0 false true [a.log]",
+		"git diff && make":                  "1 false true []",
+		"npm install jest":                  "0 true false []",
+		"docker compose logs api":           "0 false true []",
+		`C:\Go\bin\go.exe vet`:              "1 false false []",
 	} {
-		if got := fmt.Sprint(PurposeOf(command)); got != want {
+		p := PurposeOf(command)
+		if got := fmt.Sprint(len(p.Checks), p.Opaque, p.Quotes, p.Viewed); got != want {
 			t.Errorf("%s: got %s, want %s", command, got, want)
 		}
 	}
 }
 
-func TestJobOf(t *testing.T) {
-	for command, want := range map[string]Job{
-		"go test ./lint": Testing | Building, "npm run test:unit": Testing | Building, "tox": Testing | Linting | Building,
-		"black tests": Linting, "go vet": Linting, "cargo build": Building, "arm-none-eabi-gcc-12 test.c": Building,
+func TestWhoseExitCodeItIs(t *testing.T) {
+	for command, want := range map[string][2]bool{
+		"cd api && go test ./... && echo done": {true, true},
+		"bash -lc 'go test ./...'":             {true, true},
+		"go test ./... && git push":            {true, false},
+		"go test ./... | tail":                 {false, false},
+		"(go test ./...) || true":              {false, false},
+		"go test ./...; echo done":             {false, false},
+		"go vet ./...; go test ./...":          {false, true},
+		"go test ./... > run.log &":            {false, false},
 	} {
-		if got := JobOf(PurposeOf(command).Checks[0]); got != want {
+		p := PurposeOf(command)
+		if got := [2]bool{p.Checks[0].Exits, p.EndsInCheck}; got != want {
+			t.Errorf("%s: exits and ends in a check: got %v, want %v", command, got, want)
+		}
+	}
+}
+
+func TestJob(t *testing.T) {
+	for command, want := range map[string]Job{
+		"go test ./lint": Testing, "npm run test:unit": Testing, "tox": AnyJob, "make lint test": Testing | Linting,
+		"black --check tests": Linting, "go vet": Linting, "cargo build": Building, "arm-none-eabi-gcc-12 test.c": Building,
+		"mvn package -DskipTests": Building, "gradle build": AnyJob, "xcodebuild -scheme Shop test": Testing,
+		"black tests": 0, "pytest --version": 0, "npm run dev": 0, "pnpm --filter tests dev": 0,
+	} {
+		if got := CallOf(strings.Fields(command)).Job(); got != want {
 			t.Errorf("%s: got %b, want %b", command, got, want)
 		}
 	}

@@ -1,164 +1,141 @@
 package runner
 
+// formats is every line that means something. A pattern matches from the start of
+// a trimmed line, and the first that does decides. One with a literal of its own is
+// skipped fastest. Its groups "test" and "unit" are as in Reading.
+var formats = [...]struct {
+	language string
+	formats  []format
+}{
+	{"go", goFormats},
+	{"python", pythonFormats},
+	{"swift", swiftFormats},
+	{"js", jsFormats},
+	{"rust", rustFormats},
+	{"jvm", jvmFormats},
+	{"c", cFormats},
+	{"dotnet", dotnetFormats},
+	{"ruby", rubyFormats},
+	{"php", phpFormats},
+	{"elixir", elixirFormats},
+	{"", bazelFormats},
+	{"", taskFormats},
+	{"", commonFormats},
+	{"", stopFormats},
+	{"", errorFormats},
+}
+
 // What several patterns share.
 const (
-	duration = `[\d.]+ ?m?s`
 	// timed is a duration that follows a name: " (3 ms)", " [0.1ms]" or " 12ms".
-	timed = ` [(\[]?` + duration + `[)\]]?$`
+	timed = ` [(\[]?[\d.]+ ?[mµ]?s[)\]]?$`
+	file  = `([A-Z]:)?[^: ]+`
 	// place is "a.c:3:7: ", "a.ts:3:7 - " or "a.ts(3,7): ". A search prints its match
 	// straight after the colon, where a compiler leaves one space.
-	place    = `([A-Z]:)?[^:]+(:\d+:\d+(:| -)?|\(\d[^:]*\):) `
-	file     = `([A-Z]:)?[^: ]+`
-	testFile = `\S*(test|spec)\S*\.[cm]?[jt]sx?`
+	place = `(?<unit>([A-Z]:)?[^:]+)(:\d+:\d+(:| -)?|\(\d[^:]*\):) `
 	// someFailed and somePassed find a count that is not zero anywhere in a total.
 	someFailed = `(\d.*[ (])?[1-9]\d* (tests? )?(failed|failures?|errors?)\b`
 	somePassed = `(\d.*[ (])?[1-9]\d* (tests? )?passed\b`
-	jsTotal    = `(Tests:?|Test Suites:|Test Files)\s+`
-	maven      = `\[(ERROR|INFO|WARN|WARNING)\]\s+`
+
+	testsPass = Passed | OfTests
+	testsFail = Failed | OfTests
+	// crash is an error that fails a check, unless its tests go on to pass.
+	crash = Error | Tentative
 )
 
-// formats is every line that means something. A pattern matches from the start of
-// a trimmed line, and the first that does decides. One with a literal of its own
-// is skipped fastest. Its group "test" is a test's name.
-var formats = [...]format{
-	// Go, gotestsum and golangci-lint.
-	{FailedTest, `--- FAIL: \s*(?<test>\S+)`},
-	{FailedTest, `=== FAIL: \S+\s+(?<test>\S+)`},
-	{Passed, `--- PASS: `},
-	{Passed, `ok( *\t|\s.*(\(cached\)|coverage: |` + timed + `))`},
-	{Failed, `FAIL(\t|$|\s.* failed\]$)`},
-	{FailedTest, `\{"(Time|Action|ImportPath)":.*"fail",.*"Test":"(?<test>[^"]+)`},
-	{Failed, `\{("(Time|ImportPath)":".*)?"Action":"(build-)?fail"`},
-	{Passed, `\{("Time":".*)?"Action":"pass"`},
-	{Failed, `DONE ` + someFailed},
-	{Passed, `DONE \d+ test`},
-	{Failed, `panic: test timed out`},
-	{Passed, `0 issues\.$`},
-	{Failed, `\d+ issues:$`},
-	{Failed | loose, `\* \S+: \d+$`},
-	{Plain, file + `\.go:\d+:\d+: (can inline|cannot inline|inlining call|leaking param|moved to heap|Found Is|.*escapes to heap|.*does not escape)`},
-	{Error | indented, file + `_test\.go:\d+:($| [^\s+])`},
-	{Plain | indented, file + `\.go:\d`},
-	{Diagnostic | loose, `(vet: )?` + file + `\.go:\d+(:\d+:? \S|: \S.* \([a-z]{3,}\)$)`},
+var bazelFormats = []format{
+	{FailedTest, `(?<unit>(?<test>@?\S*//\S*:\S+))\s+(\(cached\) )?(FAILED|TIMEOUT)\b`},
+	{testsPass | Single, `(?<unit>@?\S*//\S*:\S+)\s+(\(cached\) )?(PASSED|FLAKY)\b`},
+	{testsFail, `Executed \d+ out of \d+ tests?: .*\d+ fails?\b`},
+	{testsPass, `Executed \d+ out of \d+ tests?: \d+ tests? pass(es)?\.`},
+	{Empty, `ERROR: No test targets were found`},
+	{Failed, `ERROR: Couldn't start the build`},
+	{Failed, `(FAILED|ERROR): Build did NOT complete successfully`},
+	{Passed | OfBuild, `INFO: Build completed successfully`},
+}
 
-	// pytest, unittest, and Python's linters.
-	{FailedTest, `(FAILED:?|ERROR) (?<test>\S*\.py::.*?)( - |$)`},
-	{FailedTest, `(?<test>\S*\.py::.*?)\s+(FAILED|ERROR)(\s+\[ *\d+%\])?$`},
-	{Passed, `.*\.py::.* PASSED(\s+\[ *\d+%\])?$`},
-	{Failed, `(FAILED|ERROR) (\S+\.py( - |$)|\((failures|errors)=)`},
-	{Failed, `\S+\.py [.FEsxX]*[FE][.FEsxX]*\s+\[ *\d+%\]$`},
-	{Failed, `=+ (FAILURES|ERRORS) =+$`},
-	{Error, `___+ (test|Test|ERROR ).*___$`},
-	{Error, `E\s+\S`},
-	{FailedTest, `(FAIL|ERROR): (?<test>test\S*) \(`},
-	{FailedTest, `(?<test>test\S*) .*\.\.\. (FAIL|ERROR)$`},
-	{Passed | loose, `OK( \(|$)`},
-	{Diagnostic | loose, file + `\.pyi?:\d+:\d+: [A-Z]+\d+:?( |$)`},
-	{Error, file + `\.py:\d+: .*Error$`},
-	{Passed | loose, `All checks passed|All done! ✨|Success: no issues found`},
-	{Passed, `Your code has been rated at 10\.00/10`},
-	{Failed, `Oh no! 💥`},
-	{Failed | loose, `Would reformat: `},
+var taskFormats = []format{
+	{Unfinished, `g?make(\[\d+\])?: \*\*\* (\[.*\] (Interrupt|Terminated|Killed|Error (12[47]|137|143))$|No rule to make target '[\w-]+'\.|No targets)`},
+	{Failed | Loose, `g?make(\[\d+\])?: \*\*\* \[.*\] (Error \d+$|Segmentation fault|Aborted)`},
+	{Unfinished, `(npm (ERR!|error) |error:? )?(Missing script|Command ".*" not found|Script not found)|ERR_PNPM_NO_SCRIPT`},
+	{Failed | Loose, `npm (ERR! Test failed|ERR! code ELIFECYCLE|(error|ERR!) Lifecycle script)`},
+	{Failed | Loose, `ELIFECYCLE|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL`},
+	{Failed | Loose, `task: Failed to run task`},
+	{Failed | Loose, `(mise |\[\S+ )?ERROR\s+(task|run) failed`},
+	{Failed | Loose, "error:? ([Rr]ecipe `|Command failed with exit code|script \")"},
+	{Failed | Loose, `<exit_code>[1-9]`},
+	{Failed | OfLint, `.*\.\.\.\.Failed$`}, // pre-commit
+	{Passed | OfLint, `.*\.\.\.\.Passed$`},
+}
 
-	// JavaScript's runners, compilers and linters.
-	{FailedTest, `FAIL\s+(?<test>.* > .*)`},
-	{Failed, `FAIL\s+` + testFile + `(\s|$)`},
-	{Passed, `(PASS|[✓✔])\s+` + testFile + `(\s|$)`},
-	{Plain, `● Console$`},
-	{Failed, `[●✖] (failing tests:|Test suite failed to run)$`},
-	{Passed, `✖ \d+ problems? \(0 errors`},
-	{Failed, `✖ \d+ problem`},
-	{FailedTest, `([●✕×✖✗✘]|\(fail\))\s+(?<test>.+?)` + timed},
-	{FailedTest, `([●✕×✖✗✘]\s+(?<test>.* › .*)|\(fail\) (?<test>.+))`},
-	{FailedTest | loose, `✕ (?<test>.+)`},
-	{Error, `● (.*:$|.*Warning|\(SSG\)|/|Cannot log)`},
-	{Error, `● (?<test>.+)`}, // Jest heads each failure so, and other tools their lists. Its total follows.
-	{Error, `[×✖✗✘]\s+\S`},
-	{Failed, jsTotal + someFailed},
-	{Passed, jsTotal + somePassed},
-	{Failed, `[#ℹ] fail\s+[1-9]\d*$`},
-	{Passed, `[#ℹ] pass\s+[1-9]\d*$`},
-	{Diagnostic, `error:? TS\d`},
-	{Diagnostic, `\d+:\d+  +error  `},
-	{Passed, `[✓✔] (built in |Compiled successfully|No ESLint warnings or errors)`},
-	{Failed, `Failed to compile|Error: Build failed`},
-	{Failed | loose, `error:? during build:|\[warn\] Code style issues`},
-	{Passed | loose, `All matched files use Prettier|Checked [1-9]\d* files? in `},
-	{Error, file + `:\d+(:\d+)?:? lint/`},
-
-	// Cargo and nextest.
-	{Failed, `test result: FAILED\.`},
-	{Passed, `test (result: ok\.|.* \.\.\. ok$)`},
-	{FailedTest, `test (?<test>.*?)( - should panic)? \.\.\. FAILED$`},
-	{FailedTest, `---- (?<test>.+) stdout ----$`},
-	{FailedTest, `FAIL \[.*s\] (.* )?(?<test>\S+)$`},
-	{Failed, `Summary .* run: ` + someFailed},
-	{Passed, `Summary .* run: ` + somePassed},
-	{Failed, `error: (could not compile |test failed, to rerun|aborting due to |test run failed|doctest failed)`},
-	{Diagnostic, `error\[\S+\]:`},
-	{Passed | loose, `Finished .* target\(s\) in `},
-	{Error, `thread .* panicked at |assertion .*failed|(left|right):( |$)`},
-
-	// Maven, Gradle, JUnit and Kotlin.
-	{Passed, `(` + maven + `)?BUILD SUCCESS`},
-	{Failed, `(` + maven + `)?BUILD FAIL|FAILURE: Build |FAILURES!|> Task :.* FAILED$`},
-	{Failed, maven + `(COMPILATION ERROR|Failed to execute goal )`},
-	{Failed, `(` + maven + `)?Tests run: .*(Failures|Errors): [1-9]`},
-	{Passed, `(` + maven + `)?Tests run: `},
-	{FailedTest, `\[ERROR\]\s+(?<test>\S+) .*<<< (FAILURE|ERROR)!`},
-	{FailedTest, `(?<test>\S+) .*Time elapsed: .* (FAILURE|ERROR)!$`},
-	{Diagnostic, `\[ERROR\]\s+\S*\.(java|kt|scala):|e: .*\.kt`},
-	{FailedTest, `\[ERROR\]\s+(?<test>[^\s.:]*(Test|Tests|IT)\.[^\s:]*):\d`},
-	{FailedTest, `(?<test>.* > .*) FAILED$`},
-
-	// C and C++.
-	{Failed, `\[  FAILED  \] \d`},
-	{FailedTest, `\[  FAILED  \] (?<test>[^\s,]+)`},
-	{Passed, `\[  PASSED  \] `},
-	{Passed, `\d+% tests passed, 0 tests failed`},
-	{Failed, `\d+% tests passed, `},
-	{Failed, `The following tests FAILED`},
-	{Failed, `(collect2|clang|clang\+\+|gcc|g\+\+|cc|cc1|cc1plus|ld|ld\.lld): ((fatal )?error: |symbol\(s\) not found|all warnings being treated)`},
-	{Passed | loose, `All tests passed`},
-
-	// .NET.
-	{Failed, `Build FAILED|Failed!  - `},
-	{Passed, `Build succeeded`},
-	{Passed | loose, `Passed!  - `},
-
-	// Task runners.
-	{Failed | loose, `g?make(\[\d+\])?: \*\*\* \[.*\] Error \d+$`},
-	{Failed | loose, `npm (ERR! Test failed|ERR! code ELIFECYCLE|(error|ERR!) Lifecycle script)|ELIFECYCLE`},
-	{Failed | loose, `ninja: build stopped|task: Failed to run task|(mise |\[\S+ )?ERROR (task|run) failed`},
-	{Failed | loose, "error:? ([Rr]ecipe `|Command failed with exit code|script \")"},
-	{Failed, `.*\.\.\.\.Failed$`},
-	{Passed, `.*\.\.\.\.Passed$`},
-
-	// What many tools print alike.
-	{Plain, `not ok .*# (TODO|SKIP)`},
+// commonFormats are TAP, Zig, ShellCheck, Dart, and what many tools print alike.
+var commonFormats = []format{
+	{Plain, `not ok .*# (?i:TODO|SKIP)`},
 	{FailedTest, `not ok [\d -]*(?<test>.*?)( # |$)`},
-	{Passed | loose, `ok\s+\S`},
-	{Passed, `PASS$`},
-	{Passed | loose, `PASS\s`},
-	{Failed, `FAIL\s.*` + timed},
-	{Failed | loose, `FAIL(ED)?:?(\s|$)`},
-	{Passed | loose, `Found \d.* errors? .* 0 remaining\)\.$`},
-	{Failed | loose, `Found ` + someFailed},
-	{Passed | loose, `Found \d.* errors?\b`},
-	{tallied, `=* ?\d+ [a-z]`},
-	{Diagnostic, place + `(fatal )?error(:| TS| CS)`},
-	{Diagnostic | loose, `([A-Z]:)?[^:]+\.\w+:\d+(:\d+)?:? error[:\[]`}, // javac and mypy give no column
-	{Diagnostic | loose, place + `Error - `},
-	// Go prints this straight after whatever a test left without a line end.
-	{FailedTest | loose, `.*--- FAIL: (?<test>\S+)`},
+	{Empty, `1\.\.0\b|Result: NOTESTS|All 0 tests passed`},
+	{testsFail, `Result: FAIL$`},
+	{testsPass, `Result: PASS$|All \d+ tests passed\.$`},
+	{FailedTest, `#   Failed test '(?<test>.+)'`},
+	{FailedTest, `\d+/\d+ (?<test>.+)\.\.\.FAIL\b`},
+	{testsPass | Single | Loose, `ok\s+\S`},
+	{Diagnostic | OfLint, `\^-+\^? SC\d+`},
+	{testsFail, `[\d:]+ \+\d+.* -\d+: Some tests failed`},
+	{testsPass | Loose, `([\d:]+ \+\d+.*: )?All tests passed`},
+	{Passed | OfLint | Loose, `No issues found!`},
+	{Diagnostic | OfLint, `error [•-] .*\.dart:\d`},
 
-	// Error messages.
+	{testsFail, `(FAILURES|ERRORS)!`}, // JUnit and PHPUnit
+	{testsPass | Loose, `OK(,? but .*!$| \()`},
+	{Passed | Loose, `OK$`},
+	{Passed | Single, `PASS$`},
+	{Passed | Single | Loose, `PASS\s`},
+	{Failed, `FAIL\s.*` + timed},
+	{Failed | Loose | Tentative, `FAIL(ED)?:?(\s|$)`},
+	{Passed | Loose, `Found \d.* errors? .* 0 remaining\)\.$`},
+	{Failed | Loose, `Found (` + someFailed + `|[1-9]\d* problems?$)`},
+	{Passed | Loose, `Found \d.* errors?\b`},
+	{tallied, `=* ?\d+ [a-z]`},
+	{Diagnostic | OfBuild, place + `(fatal )?error(:| TS| CS)`},
+	{Diagnostic | Loose, `(?<unit>([A-Z]:)?[^:]+\.\w+):\d+(:\d+)?:? error[:\[]`}, // javac and mypy give no column
+	{Diagnostic | Loose, place + `Error - `},
+	// Go prints this straight after whatever a test left without a line end.
+	{FailedTest | Loose, `.*--- FAIL: (?<test>\S+)`},
+}
+
+// stopFormats are what a shell or an agent's host says of a run that did not end by itself.
+var stopFormats = []format{
+	{Detached, `Command (running in background|did not complete within|was manually backgrounded|is running in the background)`},
+	{Unfinished, `Exit code (12[4-7]|13[07]|143)$`},
+	{Unfinished, `(<error>)?[Cc]ommand (timed out|was (aborted|cancelled|automatically cancelled))`},
+	{Unfinished | Tentative, `(\S+:( line \d+:)? +(\d+ +)?)?(Killed|Terminated|killed|terminated)(: \d+)?($|  )`},
+	{Unfinished, `.*\bcd: ?.*o such file or directory`},
+	{Unfinished, `(This (Bash )?command (requires|contains)|Output redirection to|Permission to use|The user doesn't want|<tool_use_error>|PreToolUse:)`},
+	{Unfinished, `Working directory .* was deleted`},
+}
+
+// errorFormats are error messages, whoever prints them.
+var errorFormats = []format{
+	{crash, `Traceback \(most recent|Exception in thread |Exception during run|panic: `},
+	{crash, `(E\s+)?(ModuleNotFound|Import|Syntax)Error\b`},
+	{crash, `Error( \[\w+\])?: Cannot find (module|package)`},
+	{crash, `\.*F?Fatal Python error: `},
+	{crash, `(\S+:( line \d+:)? +(\d+ +)?)?(Segmentation fault|segmentation fault|Aborted|Abort trap)($|  |: | \(core)`},
+	{crash, `.* \((Load|Syntax|Name)Error\)$`},
+	{crash, `fatal error:|FATAL ERROR: `},
+
 	{Plain, `error:?\s+(=|:=|\{|\()`},
-	{Error, `error:?\s|ERROR:?(\s|$)|\[ERROR\]\s|npm (ERR!|error) |fatal error:|WARNING: DATA RACE$`},
-	{Error, `(panic:|fatal:|FATAL:?|Expected:|Received:|expected:|actual\s+:|Messages:|AssertionError|Segmentation)(\s|$)`},
-	{Error, `Traceback \(most recent|Exception in thread |Caused by: `},
+	{Error, `error:?\s|E\s+\S`},
+	{Error, `npm (ERR!|error) `},
+	{Error, `WARNING: DATA RACE$|Caused by: |Assertion failed`},
+	{Error, `(fatal:|Expected:|Received:|expected:|actual\s+:|Messages:|AssertionError)(\s|$)`},
 	{Error, `\S*Error:(\s|$)`},
 	{Error, `\S*Exception:(\s|$)`},
+	// A log level, after at most a time and a thread.
+	{Error, `([\d\[]\S* +){0,3}\[?ERROR\]?:?(\s|$)`},
+	{Error, `([\d\[]\S* +){0,3}\[?(FATAL|SEVERE|CRITICAL)\]?:?(\s|$)`},
+	{Error, `(\S+ +){0,2}\[error\]\s`},
+	{Error, `(\S+ )?level=(error|fatal) `},
+	{Error, `[\w./-]+: (fatal )?error: `},
 	{Error, `.*: command not found`},
 	{Error, `.*: No such file or directory`},
 	{Error, `.*: Permission denied`},

@@ -12,11 +12,17 @@ import (
 )
 
 // Kind is what a line says about its run.
-type Kind uint8
+type Kind uint16
 
 // The kinds of line. Those from Diagnostic on fail their run.
 const (
 	Plain Kind = iota
+	// Empty reports that no test was found or chosen.
+	Empty
+	// Unfinished reports that the run was stopped, or never began.
+	Unfinished
+	// Detached reports that the run goes on in the background.
+	Detached
 	// Passed reports that a test, a suite or a build succeeded.
 	Passed
 	// Error is an error message or an assertion, which passing runs print too.
@@ -29,26 +35,51 @@ const (
 	Failed
 )
 
+// The traits of a line, which combine as bits with each other and with a kind.
+const (
+	// Loose lines are printed by other programs too, so they only count in the
+	// output of a command known to be a check.
+	Loose Kind = 1 << (iota + 4)
+	// Tentative lines may be a test's own output, or an attempt that was repeated.
+	// A total of passes that follows takes them back.
+	Tentative
+	// Single lines speak of one test or file, where others close a run.
+	Single
+	// OfTests, OfBuild and OfLint say what sort of check prints the line.
+	OfTests
+	OfBuild
+	OfLint
+
+	// indented formats match only a line that was.
+	indented
+	// tallied lines get their kind from their counts.
+	tallied
+)
+
 // Fails reports whether a line of this kind fails its run.
 func (k Kind) Fails() bool { return k >= Diagnostic }
 
 // Reading is what was recognised in a line.
 type Reading struct {
-	Kind Kind
-	// Loose means that other programs print such lines too, so it only counts in
-	// the output of a command known to be a check.
-	Loose bool
-	// Test is the name in a FailedTest.
-	Test string
+	Kind   Kind
+	traits Kind
+	// Language is that of the tools which print such a line, if they have one.
+	Language string
+	// Test is the name of a test that failed, and Unit the package, file or target
+	// that the line is about.
+	Test, Unit string
 }
+
+// Has reports whether the line has any of the traits.
+func (r Reading) Has(traits Kind) bool { return r.traits&traits != 0 }
 
 // Line is one line of output.
 type Line struct {
 	Reading
 	// Start and End are its offsets in the output, without the line end.
 	Start, End int
-	// Text has no colour codes.
-	Text string
+	// Text has no colour codes, and Bare no task runner's label either.
+	Text, Bare string
 }
 
 // Lines reads each line that is not empty. A lone carriage return ends a line,
@@ -64,7 +95,8 @@ func Lines(output string) iter.Seq[Line] {
 			}
 			end := endAt(output[:rowEnd], start, '\r')
 			plain := text.StripEscapes(output[start:end])
-			if !yield(Line{Reading: read(plain), Start: start, End: end, Text: plain}) {
+			bare := bareOf(plain)
+			if !yield(Line{Reading: recognise(bare), Start: start, End: end, Text: plain, Bare: bare}) {
 				return
 			}
 			start = end
@@ -83,15 +115,12 @@ func endAt(text string, from int, separator byte) int {
 // longestLine is how much of a line is looked at. Runners say what matters first.
 const longestLine = 1000
 
-func read(line string) Reading {
-	if len(line) < len("OK") {
-		return Reading{}
-	}
+func bareOf(line string) string {
 	line = line[:min(len(line), longestLine)]
-	if line[0] >= utf8.RuneSelf {
+	if line != "" && line[0] >= utf8.RuneSelf {
 		line = text.Decode(line)
 	}
-	return recognise(withoutLabel(line))
+	return withoutLabel(line)
 }
 
 // withoutLabel removes what task runners put before each line of a task:

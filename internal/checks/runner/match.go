@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"regexp"
 	"regexp/syntax"
 	"strings"
@@ -8,24 +9,16 @@ import (
 	"unicode/utf8"
 )
 
-// format is one sort of line. Its kind may carry flags.
+// format is one sort of line: its kind with its traits, and its pattern.
 type format struct {
 	kind    Kind
 	pattern string
 }
 
-const (
-	// loose is as in Reading.
-	loose Kind = 1 << (iota + 5)
-	// indented formats match only a line that was.
-	indented
-	// tallied lines are judged by their counts.
-	tallied
-)
-
 // matcher is a compiled format.
 type matcher struct {
 	format
+	language string
 	*regexp.Regexp
 	// needle is text that every match holds. Few lines get past it to the pattern.
 	needle string
@@ -37,16 +30,19 @@ type matcher struct {
 // matchers lists, for each byte, the formats that may begin with it. No hook needs them.
 var matchers = sync.OnceValue(func() (byFirst *[256][]*matcher) {
 	byFirst = new([256][]*matcher)
-	for _, f := range formats {
-		m := &matcher{format: f, Regexp: regexp.MustCompile(`^(?:` + f.pattern + `)`)}
-		tree, _ := syntax.Parse(f.pattern, syntax.Perl) // it has just compiled
-		m.needle = needleOf(tree)
-		m.bytes = bytesOf(m.needle)
-		m.plain = tree.Op == syntax.OpLiteral
-		program, _ := syntax.Compile(tree.Simplify())
-		for first := range byFirst {
-			if mayBegin(program, uint32(program.Start), rune(first)) {
-				byFirst[first] = append(byFirst[first], m)
+	for _, group := range formats {
+		for _, f := range group.formats {
+			tree, _ := syntax.Parse(f.pattern, syntax.Perl) // MustCompile reports any mistake
+			m := &matcher{format: f, language: group.language, Regexp: regexp.MustCompile(`^(?:` + f.pattern + `)`)}
+			m.needle = needleOf(tree)
+			m.bytes = bytesOf(m.needle)
+			m.plain = tree.Op == syntax.OpLiteral
+
+			program, _ := syntax.Compile(tree.Simplify())
+			for first := range byFirst {
+				if mayBegin(program, uint32(program.Start), rune(first)) {
+					byFirst[first] = append(byFirst[first], m)
+				}
 			}
 		}
 	}
@@ -104,10 +100,11 @@ func recognise(raw string) Reading {
 		if !has.holds(m.bytes) || m.kind&indented != 0 && raw[0] == line[0] || !m.matches(line) {
 			continue
 		}
-		if m.kind == tallied {
-			return tally(strings.Trim(line, "= "))
+		kind := m.kind
+		if kind&tallied != 0 {
+			kind |= tally(cmp.Or(m.group(line, "counts"), line))
 		}
-		return Reading{Kind: m.kind % loose, Loose: m.kind&loose != 0, Test: m.group(line, "test")}
+		return Reading{Kind: kind % Loose, traits: kind &^ (Loose - 1), Language: m.language, Test: m.group(line, "test"), Unit: m.group(line, "unit")}
 	}
 	return Reading{}
 }

@@ -1,0 +1,137 @@
+package checks
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mindlog/mindlog/internal/checks/runner"
+	"github.com/mindlog/mindlog/internal/shell"
+	"github.com/mindlog/mindlog/internal/text"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Outcome is how a run ended.
+type Outcome struct {
+	Verdict event.Verdict `json:"verdict,omitzero"`
+	// Quiet means that it succeeded without saying so, as compilers do. It has no verdict.
+	Quiet  bool    `json:"quiet,omitzero"`
+	Faults []Fault `json:"faults,omitempty"`
+	// Needs is the sort of check that failed, and Broken means that the code did not build.
+	Needs  shell.Job `json:"needs,omitzero"`
+	Broken bool      `json:"broken,omitzero"`
+	// Passed identifies the units that the output names as passed.
+	Passed []uint32 `json:"passed,omitempty"`
+	// Tested means that the output shows tests that ran.
+	Tested bool `json:"tested,omitzero"`
+	// Partial means that some of the output was not seen.
+	Partial  bool   `json:"partial,omitzero"`
+	Language string `json:"language,omitzero"`
+}
+
+// judge sets an output against the status of its run, which is "" if unknown. A run
+// that went into the background has ended once its status says so.
+func judge(purpose shell.Purpose, output string, status event.Status, background bool) Outcome {
+	r := readOutput(purpose, output)
+	o := Outcome{Passed: r.passed, Tested: r.tested, Language: r.language, Partial: purpose.Cut || purpose.Hidden}
+	// An exit code of zero vouches for checks that nothing but && follows.
+	vouches := !slices.ContainsFunc(purpose.Checks, func(c shell.Check) bool { return !c.Exits })
+	blames := purpose.EndsInCheck && (!purpose.Opaque || r.anyPassed)
+	if echoed := echoedStatus(purpose.ExitEcho, output); echoed != "" {
+		status = echoed
+		vouches = len(purpose.Checks) == 1
+		blames = true
+	}
+
+	unfinished := r.stopped || r.killed || r.detached && !background || status == event.Running || status == event.Interrupted ||
+		r.inTest && !r.closed || status == event.Failed && isMissing(output)
+	switch {
+	case r.failed() && !(status == event.Completed && vouches && r.onlyPrinted()):
+		o.fail(&r, purpose)
+	case unfinished:
+	case r.empty && !r.tested && (status != event.Failed || !r.errorFirst) && (!r.anyPassed || asksForTests(purpose)):
+	case status == event.Failed && blames:
+		o.fail(&r, purpose)
+	case r.anyPassed:
+		o.Verdict = event.Pass
+	case status == event.Completed:
+		// Tests are not silent, unless a filter let only their failures through.
+		silent := !r.errors && !r.detached && !purpose.Hidden && (!asksForTests(purpose) || strings.TrimSpace(output) == "")
+		o.Quiet = vouches || silent
+	}
+	return o
+}
+
+// onlyPrinted reports whether tests passed, and all that looks like a failure is
+// what they may have printed themselves.
+func (r *report) onlyPrinted() bool {
+	return r.tested && r.closed && !slices.ContainsFunc(r.failing, func(line runner.Reading) bool {
+		return line.Kind != runner.Diagnostic || line.Language == "go"
+	})
+}
+
+func asksForTests(purpose shell.Purpose) bool {
+	return slices.ContainsFunc(purpose.Checks, func(c shell.Check) bool { return c.Job == shell.Testing })
+}
+
+// isMissing reports an output that says no more than that the program is not there.
+func isMissing(output string) bool {
+	return strings.Count(strings.TrimSpace(output), "\n") < 3 &&
+		text.ContainsAny(output, "command not found", ": not found", "No module named pytest", "is not recognized as")
+}
+
+// echoedStatus finds the exit code that a line such as `echo exit=$?` printed.
+func echoedStatus(echo, output string) (status event.Status) {
+	before, after, found := strings.Cut(echo, "$?")
+	if !found {
+		return ""
+	}
+	for line := range runner.Lines(output) {
+		code, begins := strings.CutPrefix(strings.TrimSpace(line.Text), strings.TrimLeft(before, " "))
+		code, ends := strings.CutSuffix(code, strings.TrimRight(after, " "))
+		switch {
+		case !begins || !ends || code == "" || strings.Trim(code, "0123456789") != "":
+		case code == "0":
+			status = event.Completed
+		case slices.Contains([]string{"124", "127", "130", "137", "143"}, code):
+			status = event.Interrupted
+		default:
+			status = event.Failed
+		}
+	}
+	return status
+}
+
+func (o *Outcome) fail(r *report, purpose shell.Purpose) {
+	o.Verdict = event.Fail
+	o.Faults = r.faults()
+	o.Faults = o.Faults[:min(len(o.Faults), mostFaults)]
+	testsFailed := r.failsWith(runner.OfTests) || len(testsOf(o.Faults)) > 0
+	complains := slices.ContainsFunc(r.failing, func(line runner.Reading) bool { return line.Kind == runner.Diagnostic })
+	o.Tested = o.Tested || testsFailed
+
+	var asked shell.Job
+	for _, check := range purpose.Checks {
+		asked |= check.Job
+	}
+	switch {
+	case testsFailed, asked == shell.Testing:
+		o.Needs = shell.Testing
+	case r.failsWith(runner.OfLint) && asked != shell.Building:
+		o.Needs = shell.Linting
+	case r.failsWith(runner.OfBuild), asked == 0 && complains:
+		o.Needs = shell.Building
+	case asked&shell.Testing != 0 && !complains, asked == 0:
+		o.Needs = shell.Testing
+	default:
+		o.Needs = asked &^ shell.Testing
+	}
+	o.Broken = o.Needs == shell.Building || r.failsWith(runner.OfBuild) || o.Needs == shell.Testing && complains && !testsFailed
+}
+
+func testsOf(faults []Fault) []string {
+	var tests text.Distinct
+	for _, fault := range faults {
+		tests.Add(fault.Test)
+	}
+	return tests.Items
+}

@@ -1,0 +1,109 @@
+package shell
+
+import (
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Check is one test, build or lint command, and what it covers.
+type Check struct {
+	Job Job `json:"job"`
+	// Tool is the program, unless it only runs a task or a script of the project's.
+	Tool string `json:"tool,omitzero"`
+	// Language is empty where the command does not tell.
+	Language string `json:"language,omitzero"`
+	// Suite is what sets a task apart from others of its job: the "e2e" of "test:e2e".
+	Suite string `json:"suite,omitzero"`
+	// Dir is the folder or the workspace in which it was told to run.
+	Dir string `json:"dir,omitzero"`
+	// Places are the files or packages that it names, and Filters the patterns of
+	// the test names that it asks for.
+	Places  []string `json:"places,omitempty"`
+	Filters []string `json:"filters,omitempty"`
+	// Exits means that the command line fails whenever this check does.
+	Exits bool `json:"exits,omitzero"`
+}
+
+// languages gives the programs that check only one language.
+var languages = [...]struct{ name, programs string }{
+	{"go", "go golangci-lint gotestsum revive staticcheck"},
+	{"python", "black flake8 mypy nox py.test pylint pyright pytest ruff tox unittest"},
+	{"js", "ava biome bun deno eslint jasmine jest mocha next node npm oxlint playwright pnpm prettier tsc tsgo vite vitest vue-tsc yarn"},
+	{"rust", "cargo rustc"},
+	{"jvm", "gradle gradlew javac kotlinc ktlint mvn mvnw sbt"},
+	{"c", "c++ cc clang clang++ clang-tidy cmake cppcheck ctest g++ gcc meson ninja"},
+	{"swift", "swift swiftc swiftlint xcodebuild"},
+	{"ruby", "rails rake rspec rubocop ruby"},
+	{"php", "pest phpstan phpunit"},
+	{"dotnet", "dotnet"},
+	{"elixir", "mix"},
+}
+
+// The options that take the next word.
+const (
+	folderOptions = "-C -F -w --cwd --dir --prefix --workspace"
+	filterOptions = "-run -k -t -g -Dtest --testNamePattern --test-name-pattern --tests --filter --grep --gtest_filter --test_filter -R"
+	otherOptions  = "-o -c -m -n -r -j -x -timeout -tags -count -bench -skip -coverprofile -ldflags -gcflags -scheme -destination -project -workspace"
+)
+
+// check describes a call that is one.
+func (c Call) check(dir string) Check {
+	check := Check{Job: c.Job(), Dir: dir}
+	for _, row := range languages {
+		if among(row.programs, c.Name) {
+			check.Language = row.name
+		}
+	}
+
+	if c.Has(Tests|Lints|Builds|Toolchain) || c.Name == "node" {
+		check.Tool = strings.NewReplacer("gotestsum", "go", "py.test", "pytest").Replace(c.Name)
+	}
+	for i := 0; i < len(c.Args); i++ {
+		option, value, joined := strings.Cut(c.Args[i], "=")
+		takesValue := among(folderOptions+" "+filterOptions+" "+otherOptions+" -p --package", option)
+		if takesValue && !joined && i+1 < len(c.Args) {
+			i++
+			value = c.Args[i]
+		}
+
+		switch {
+		case c.Has(TaskRunner) && option == "--filter" && !slices.Contains(c.Args[:i], "--"), among(folderOptions, option), c.Name == "cargo" && among("-p --package", option):
+			check.Dir = value
+		case among(filterOptions, option):
+			check.Filters = append(check.Filters, strings.Split(value, " or ")...)
+		case strings.HasPrefix(option, "-only-testing:"):
+			check.Filters = append(check.Filters, path.Base(option))
+		case isTarget(c.Args[i]) && !takesValue:
+			check.narrow(c, i)
+		}
+	}
+	return check
+}
+
+// narrow takes in one of the call's operands.
+func (check *Check) narrow(c Call, i int) {
+	operand := c.Args[i]
+	place, test, named := strings.Cut(operand, "::")
+	isPath := strings.ContainsAny(place, "/.")
+	switch {
+	case check.Tool == "" && !strings.Contains(place, "/") && jobNamed(operand) != 0 && !strings.Contains(operand, ".test."):
+		check.Suite = strings.Join(slices.DeleteFunc(wordsOfTask(operand), func(word string) bool {
+			return among("run test tests lint build check checks typecheck ci all verify coverage race fix sh", word)
+		}), " ")
+	case !isPath && i > 0 && strings.HasPrefix(c.Args[i-1], "--") && c.Args[i-1] != "--": // an option's value
+	case !isPath && (among("run check lint fmt format ci vet install analyze discover", operand) || c.Has(Toolchain) && jobNamed(operand) != 0):
+	case c.Name == "cargo" && !isPath:
+		check.Filters = append(check.Filters, operand)
+	case isPath && !c.Has(Shell), check.Tool != "", slices.Contains(c.Args[:i], "--"):
+		if named {
+			check.Filters = append(check.Filters, regexp.QuoteMeta(test))
+		}
+		place = strings.Trim(strings.TrimPrefix(filepath.ToSlash(place), "./"), "/")
+		if place != "" && place != "." && place != "..." {
+			check.Places = append(check.Places, place)
+		}
+	}
+}
