@@ -4,7 +4,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mindlog/mindlog/internal/checks"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -108,6 +107,7 @@ func (e Edit) Brief(diffLimit int, focus string) Edit {
 	const longestCommand = 120
 	brief := Edit{ID: e.ID, At: e.At, Path: e.Path, RenamedFrom: e.RenamedFrom, SessionID: e.SessionID, Host: e.Host, Author: e.Author,
 		ToolCallID: e.ToolCallID, Branch: e.Branch, Command: text.Shorten(e.Command, longestCommand), RequestID: e.RequestID, Replaces: e.Replaces}
+	brief.Check = BriefCheck(e.Check)
 	if e.Op != event.Modify {
 		brief.Op = e.Op
 	}
@@ -162,6 +162,3 @@ func diffAround(diff, focus string, limit int) string {
 	}
 	return kept
 }
-
-// Check is how the test, build and lint runs stand.
-type Check = checks.Check

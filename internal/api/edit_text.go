@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mindlog/mindlog/internal/checks"
 	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -43,8 +44,12 @@ func (e Edit) Render(p *render.Page) {
 			text += " [" + check.ID + "]"
 		}
 		field(p, "then", check.Ink(), text)
-	} else if e.ToolName != "" { // a brief edit has neither
+	}
+	switch {
+	case e.Check.State == checks.None && e.NextCheck == nil:
 		field(p, "then", render.Dim, "No test or build result followed in this session.")
+	case e.NextCheck == nil || e.NextCheck.ID != e.Check.ID:
+		renderCheck(p, e.Check)
 	}
 	field(p, "note", render.Dim, e.Notice)
 	for line := range strings.Lines(e.Diff) {

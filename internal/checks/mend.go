@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/shell"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -136,6 +137,9 @@ func isAlike(later, failed shell.Check, job shell.Job) bool {
 
 // selects reports whether a check's filter on test names lets the fault's test run.
 func selects(later shell.Check, failure *Run, fault Fault) bool {
+	if text.ContainsAny(fault.Test+"\n"+fault.Unit, later.Skips...) {
+		return false
+	}
 	if len(later.Filters) == 0 || fault.Test == "" && failure.Broken {
 		return true
 	}

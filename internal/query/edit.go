@@ -21,6 +21,8 @@ const (
 	briefText = 150
 	// blameText is what a whole file's blame keeps of each.
 	blameText = 400
+	// editFailingTests is how many tests an edit's check names.
+	editFailingTests = 10
 	// smallestEdit and smallestSpan are less than any takes of a budget.
 	smallestEdit, smallestSpan = 250, 50
 )
@@ -62,6 +64,7 @@ func (d *describer) edit(e *event.Event) api.Edit {
 	}
 	edit.NextCheck = d.nextCheck(e.Session, last.Key())
 	edit.Check = d.checks().OfEdit(e)
+	edit.Check.FailingTests = edit.Check.FailingTests[:min(len(edit.Check.FailingTests), editFailingTests)]
 	edit.Notice = lacks(e.Edit, edit)
 
 	d.described[e.ID] = edit

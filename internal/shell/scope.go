@@ -23,6 +23,8 @@ type Check struct {
 	// the test names that it asks for.
 	Places  []string `json:"places,omitempty"`
 	Filters []string `json:"filters,omitempty"`
+	// Skips are the tests or files that it leaves out.
+	Skips []string `json:"skips,omitempty"`
 	// Exits means that the command line fails whenever this check does.
 	Exits bool `json:"exits,omitzero"`
 }
@@ -46,7 +48,8 @@ var languages = [...]struct{ name, programs string }{
 const (
 	folderOptions = "-C -F -w --cwd --dir --prefix --workspace"
 	filterOptions = "-run -k -t -g -Dtest --testNamePattern --test-name-pattern --tests --filter --grep --gtest_filter --test_filter -R"
-	otherOptions  = "-o -c -m -n -r -j -x -timeout -tags -count -bench -skip -coverprofile -ldflags -gcflags -scheme -destination -project -workspace"
+	skipOptions   = "-skip --skip --deselect --ignore --exclude --testPathIgnorePatterns --grep-invert"
+	otherOptions  = "-o -c -m -n -r -j -x -timeout -tags -count -bench -coverprofile -ldflags -gcflags -scheme -destination -project -workspace"
 )
 
 // check describes a call that is one.
@@ -63,7 +66,7 @@ func (c Call) check(dir string) Check {
 	}
 	for i := 0; i < len(c.Args); i++ {
 		option, value, joined := strings.Cut(c.Args[i], "=")
-		takesValue := among(folderOptions+" "+filterOptions+" "+otherOptions+" -p --package", option)
+		takesValue := among(folderOptions+" "+filterOptions+" "+skipOptions+" "+otherOptions+" -p --package", option)
 		if takesValue && !joined && i+1 < len(c.Args) {
 			i++
 			value = c.Args[i]
@@ -74,6 +77,8 @@ func (c Call) check(dir string) Check {
 			check.Dir = value
 		case among(filterOptions, option):
 			check.Filters = append(check.Filters, strings.Split(value, " or ")...)
+		case among(skipOptions, option):
+			check.Skips = append(check.Skips, strings.Split(value, "|")...)
 		case strings.HasPrefix(option, "-only-testing:"):
 			check.Filters = append(check.Filters, path.Base(option))
 		case isTarget(c.Args[i]) && !takesValue:
