@@ -83,12 +83,9 @@ func (r *Run) covers(failure *Run, fault Fault) bool {
 
 	return slices.ContainsFunc(r.Checks, func(later shell.Check) bool {
 		later.Language = cmp.Or(later.Language, r.Language)
-		if does(later)&failure.Needs == 0 || !selects(later, failure, fault) {
-			return false
-		}
-		return slices.ContainsFunc(failure.suspects(), func(failed shell.Check) bool {
+		return does(later)&failure.Needs != 0 && slices.ContainsFunc(failure.suspects(), func(failed shell.Check) bool {
 			return isAlike(later, failed, failure.Needs) && reaches(later, failed, fault.Unit)
-		})
+		}) && selects(later, failure, fault)
 	})
 }
 
