@@ -93,7 +93,7 @@ func collapseSpace(text string) string { return strings.Join(strings.Fields(text
 func (h *history) findInLast(p passage) (spans []Span) {
 	// A line remembers its oldest spacing, and a part must match the present one.
 	for _, i := range p.in(linediff.Text{Lines: h.lastText, Keys: textOf(h.last).Keys}) {
-		spans = appendLine(spans, i+1, h.lastText[i], originOf(h.last[i]))
+		spans = appendLine(spans, i+1, h.lastText[i], originOf(h.reach(h.last[i])))
 	}
 	return spans
 }
@@ -101,6 +101,7 @@ func (h *history) findInLast(p passage) (spans []Span) {
 // findInPast searches what the file has lost, latest removal first, and names each
 // author of a line once.
 func (h *history) findInPast(p passage) []Span {
+	h.finish()
 	var removals []*run
 	for _, l := range h.lines {
 		if l.removed.run != nil && l.removed.index == 0 {

@@ -38,6 +38,9 @@ type history struct {
 	// opaque are the steps of the edits whose effect is not known.
 	opaque []step
 
+	// walker is nil once every edit has been undone.
+	walker *walker
+
 	exists bool
 	// last is the file on disk or, if it is gone, its last recorded version.
 	last     []*line
@@ -49,9 +52,9 @@ type history struct {
 	byKey map[uint64][]*line
 	// pathsByKey holds the paths with an edit that shows a line.
 	pathsByKey map[uint64][]string
-	// removedKeys and currentKeys hold, for another path, the lines that its edits
-	// removed and those that it has today.
-	removedKeys map[string]map[uint64]bool
+	// removals holds, by path, the edits that removed each line, and currentKeys the
+	// lines that it has today.
+	removals    map[string]map[uint64][]*event.Event
 	currentKeys map[string][]uint64
 	// renamed holds, by path, what isRenamed found.
 	renamed map[string]bool

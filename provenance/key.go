@@ -45,49 +45,37 @@ func weigh(lines ...string) int {
 	return weight
 }
 
-func appendWithoutSpace(to []byte, text string) []byte {
-	for _, r := range text {
+func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
+
+func withoutSpace(text string) string { return strings.Join(strings.FieldsFunc(text, isSpace), "") }
+
+// appendBare appends a line without what formatters choose: white space, the kind of
+// quote, and a semicolon or comma that separates nothing.
+func appendBare(to []byte, text string, keepQuotes bool) []byte {
+	for i, r := range text {
 		switch {
-		case r > ' ' && r < utf8.RuneSelf:
-			to = append(to, byte(r))
-		case r != ' ' && r != '\t' && !unicode.IsSpace(r) && r != '\uFEFF':
+		case r > '/' && r < utf8.RuneSelf && r != ']' && r != '}': // most are such
+		case r == ' ' || r == '\t' || isSpace(r):
+			continue
+		case r >= utf8.RuneSelf:
 			to = utf8.AppendRune(to, r)
+			continue
+		case r == ')' || r == ']' || r == '}' || r == '#' || strings.HasPrefix(text[i:], "//") || strings.HasPrefix(text[i:], "/*"):
+			to = withoutSeparator(to)
+		case !keepQuotes && (r == '"' || r == '\''):
+			to = bytes.TrimSuffix(to, []byte(`\`))
+			r = '"'
 		}
+		to = append(to, byte(r))
 	}
-	return to
+	return bytes.TrimPrefix(withoutSeparator(to), []byte(";"))
 }
 
-func withoutSpace(text string) string { return string(appendWithoutSpace(nil, text)) }
-
-// withoutStyle removes from a line without white space, in place, what formatters
-// choose: the kind of quote, and a semicolon or comma that separates nothing.
-func withoutStyle(line []byte, keepQuotes bool) []byte {
-	line = bytes.TrimPrefix(line, []byte(";"))
-	bare := line[:0]
-	for i, b := range line {
-		switch b {
-		case ',', ';':
-			if endsCode(line[i+1:]) {
-				continue
-			}
-		case '\\':
-			if !keepQuotes && i+1 < len(line) && (line[i+1] == '"' || line[i+1] == '\'') {
-				continue
-			}
-		case '\'':
-			if !keepQuotes {
-				b = '"'
-			}
-		}
-		bare = append(bare, b)
+func withoutSeparator(line []byte) []byte {
+	if len(line) > 0 && (line[len(line)-1] == ',' || line[len(line)-1] == ';') {
+		return line[:len(line)-1]
 	}
-	return bare
-}
-
-// endsCode reports whether the rest of a line is nothing, or begins with a closing
-// bracket or a comment.
-func endsCode(rest []byte) bool {
-	return len(rest) == 0 || strings.IndexByte(")]}#", rest[0]) >= 0 || bytes.HasPrefix(rest, []byte("//")) || bytes.HasPrefix(rest, []byte("/*"))
+	return line
 }
 
 // quotesMatterIn lists the kinds of file in which the two quotes mean different things.
@@ -131,7 +119,7 @@ func (k *keyer) key(text string) uint64 {
 
 func (k *keyer) hash(text string) uint64 {
 	var buffer [256]byte
-	return xxhash.Sum64(withoutStyle(appendWithoutSpace(buffer[:0], text), k.keepQuotes))
+	return xxhash.Sum64(appendBare(buffer[:0], text, k.keepQuotes))
 }
 
 func onlyASCII(text string) string {

@@ -54,6 +54,8 @@ type run struct {
 	// unplaced means that the run is known from a hunk that fits nowhere.
 	unplaced bool
 	linked   bool
+	// original holds what isOriginal found.
+	original *bool
 }
 
 func newLine(text string, key uint64) *line {

@@ -18,7 +18,7 @@ const (
 // link finds, for the lines that one change added, the lines that they continue:
 // content that moved here, or came back.
 func (r *run) link() {
-	if r.linked {
+	if r.linked || r.isOriginal() {
 		return
 	}
 	r.linked = true

@@ -103,7 +103,7 @@ func nameOf(header string) string {
 	if controlHeader.MatchString(header) {
 		return ""
 	}
-	return string(withoutStyle(appendWithoutSpace(nil, namedHeader.FindString(header)), false))
+	return string(appendBare(nil, namedHeader.FindString(header), false))
 }
 
 // rehomed is paired lines that stand under a header other than the one they had.

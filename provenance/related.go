@@ -119,22 +119,73 @@ func (t *tracer) pathExists(path string) bool {
 	return exists
 }
 
+// isOriginal reports whether the hunks alone show that a recorded run continues no
+// other lines, since no edit removed enough of them.
+func (r *run) isOriginal() bool {
+	if r.original == nil {
+		original := r.isRecorded() && r.edit().Edit.Path == r.history.path && !r.mayBeCutHere()
+		if original {
+			related, _ := r.history.relatedPaths(r.lines)
+			original = !slices.ContainsFunc(related, r.mayBeCutFrom)
+		}
+		r.original = &original
+	}
+	return *r.original
+}
+
+func (r *run) mayBeCutHere() bool {
+	removed, known := r.removedBy(r.history.path)
+	for cut, weight := range removed {
+		least := blockWeight
+		if cut.Session == r.edit().Session {
+			// A line that replaces another may be a change back, however light.
+			least = min(lineWeight, r.weight()) * count(r.opposite == nil)
+		}
+		if weight >= least {
+			return true
+		}
+	}
+	return !known
+}
+
+func (r *run) mayBeCutFrom(other relatedPath) bool {
+	if other.weight < lineWeight {
+		return false
+	}
+	removed, known := r.removedBy(other.name)
+	for cut, weight := range removed {
+		if weight >= blockWeight || weight >= lineWeight && cut.Session == r.edit().Session {
+			return true
+		}
+	}
+	return !known
+}
+
+// removedBy gives the weight of the run's lines that each of a path's edits removed.
+// It is not known if the edits may have removed any line.
+func (r *run) removedBy(name string) (weights map[*event.Event]int, known bool) {
+	h := r.history
+	removals := memo(h.removals, name, func() map[uint64][]*event.Event { return h.removalsFrom(name) })
+	weights = map[*event.Event]int{}
+	significant := r.weight() > 0
+	for _, l := range r.lines {
+		for _, cut := range removals[l.key] {
+			if l.weight > 0 || !significant {
+				weights[cut] += l.weight
+			}
+		}
+	}
+	return weights, removals != nil
+}
+
 // mayComeFrom reports whether enough of the run has left another file.
 func (r *run) mayComeFrom(other relatedPath) bool {
 	h := r.history
 	if other.weight < phraseWeight || h.hasFollowed(other.name) {
 		return false
 	}
-	shared := slices.DeleteFunc(slices.Clone(r.lines), func(l *line) bool {
-		paths, known := h.pathsByKey[l.key]
-		return known && !slices.Contains(paths, other.name) || l.weight < wordWeight
-	})
-
-	if r.edit() != nil && other.weight >= lineWeight {
-		removed := memo(h.removedKeys, other.name, func() map[uint64]bool { return h.keysRemovedFrom(other.name) })
-		if weightWhere(shared, func(l *line) bool { return removed == nil || removed[l.key] }) >= lineWeight {
-			return true
-		}
+	if r.edit() != nil && r.mayBeCutFrom(other) {
+		return true
 	}
 	if r.isRecorded() {
 		return false
@@ -150,7 +201,7 @@ func (r *run) mayComeFrom(other relatedPath) bool {
 		text, _ := h.record.Current(other.name)
 		return slices.Sorted(slices.Values(h.keyed(Lines(text)).Keys))
 	})
-	return weightWhere(shared, func(l *line) bool {
+	return weightWhere(r.lines, func(l *line) bool {
 		_, stayed := slices.BinarySearch(kept, l.key)
 		return !stayed && slices.Contains(h.pathsByKey[l.key], other.name) && !h.isStock(l.text, l.key)
 	}) >= lineWeight
@@ -198,22 +249,29 @@ func (h *history) hasEdit(e *event.Event) bool {
 	return slices.ContainsFunc(h.edits, func(own *event.Event) bool { return own.ID == e.ID })
 }
 
-// keysRemovedFrom is nil if a path's edits may have removed any line.
-func (h *history) keysRemovedFrom(name string) map[uint64]bool {
-	removed := map[uint64]bool{}
-	for _, e := range h.editsOf(name) {
-		if removesFile(e.Edit, name) || len(e.Edit.Hunks) == 0 && e.Edit.Op == event.Modify {
+// removalsFrom is nil if a path's edits may have removed any line.
+func (h *history) removalsFrom(name string) map[uint64][]*event.Event {
+	removals := map[uint64][]*event.Event{}
+	edits := h.editsOf(name)
+	for i, e := range edits {
+		rewritten := len(e.Edit.Hunks) == 0 && (e.Edit.Op != event.Create || e.Edit.Before != nil && !e.Edit.Before.Empty())
+		if rewritten || e.Edit.Op == event.Delete || e.Edit.Op == event.Rename {
 			return nil
 		}
 		for _, hunk := range e.Edit.Hunks {
-			for _, text := range hunk.Lines {
-				if strings.HasPrefix(text, "-") {
-					removed[h.key(text[1:])] = true
+			for _, signed := range hunk.Lines {
+				if !strings.HasPrefix(signed, "-") {
+					continue
+				}
+				for _, key := range h.keyed([]string{signed[1:]}).Keys {
+					if !slices.Contains(removals[key], &edits[i]) {
+						removals[key] = append(removals[key], &edits[i])
+					}
 				}
 			}
 		}
 	}
-	return removed
+	return removals
 }
 
 // isImport knows the usual forms: a keyword first, or Go's quoted path.

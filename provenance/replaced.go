@@ -11,14 +11,14 @@ import (
 // wrote them.
 func (f *File) Replaced(span Span) *event.Event {
 	for _, l := range f.history.linesOf(span) {
-		if l.resolve().Kind != Agent {
+		if f.history.reach(l).resolve().Kind != Agent {
 			continue
 		}
 		earlier := l.original().earlierForm()
 		if earlier == nil {
 			continue
 		}
-		edit := earlier.resolve().Edit
+		edit := f.history.reach(earlier).resolve().Edit
 		if edit != nil && !sameEdit(edit, span.Edit) {
 			return edit
 		}
@@ -30,6 +30,7 @@ func (h *history) linesOf(span Span) (lines []*line) {
 	if span.Start > 0 {
 		return h.last[min(span.Start-1, len(h.last)):min(span.End, len(h.last))]
 	}
+	h.finish()
 	for _, text := range span.Lines {
 		for _, l := range h.withKey(h.key(text)) {
 			if originOf(l) == span.Origin {

@@ -49,9 +49,10 @@ var separators = strings.NewReplacer(",", "", ";", "")
 func bareLines(lines []string, ignoreStyle bool) []string {
 	bare := make([]string, len(lines))
 	for i, text := range lines {
-		bare[i] = withoutSpace(text)
 		if ignoreStyle {
-			bare[i] = separators.Replace(string(withoutStyle([]byte(bare[i]), false)))
+			bare[i] = separators.Replace(string(appendBare(nil, text, false)))
+		} else {
+			bare[i] = withoutSpace(text)
 		}
 	}
 	return bare

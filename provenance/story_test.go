@@ -226,6 +226,14 @@ func (s *story) origins(path string) (origins []provenance.Origin) {
 	for _, span := range spans {
 		origins = append(origins, slices.Repeat([]provenance.Origin{span.Origin}, len(span.Lines))...)
 	}
+
+	// A question about one line, which looks less far, must get the same answer.
+	for n := 1; n <= len(origins); n += 1 + len(origins)/4 {
+		file, _ := provenance.Open(s, path)
+		if spans, err := file.Spans(n, n); err != nil || label(spans[0].Origin) != label(origins[n-1]) {
+			s.Errorf("%s:%d alone gives %v, %v, and not %s", path, n, spans, err, label(origins[n-1]))
+		}
+	}
 	return origins
 }
 

@@ -50,14 +50,25 @@ type Span struct {
 
 // Trace follows the file at path back through its edits.
 func Trace(record Record, path string) (*File, error) {
+	file, _ := Open(record, path)
+	file.history.finish()
+	return file, file.history.err
+}
+
+// Open is Trace for a few questions: it follows the file only as far back as each needs.
+func Open(record Record, path string) (*File, error) {
 	t := &tracer{
 		record:     record,
 		histories:  map[string]*history{},
 		editsAt:    map[string][]event.Event{},
 		turnStarts: map[string]time.Time{},
 	}
-	file := &File{t.historyOf(path)}
-	return file, t.err
+	return t.openFile(path)
+}
+
+func (t *tracer) openFile(path string) (*File, error) {
+	h := memo(t.histories, path, func() *history { return t.open(path) })
+	return &File{h}, t.err
 }
 
 // Diff returns the line diff of two texts as numbered hunks with context. Line
@@ -75,12 +86,9 @@ func Fingerprint(line string) (fingerprint uint32, ok bool) {
 	return uint32(new(keyer).hash(line)), weigh(line) >= wordWeight
 }
 
-// Trace follows another file of the same record, and reuses what was worked out for
-// this one. The two must not be used concurrently.
-func (f *File) Trace(path string) (*File, error) {
-	other := &File{f.history.historyOf(path)}
-	return other, f.history.err
-}
+// Open opens another file of the same record, which shares what is worked out with this
+// one. The two must not be used concurrently.
+func (f *File) Open(path string) (*File, error) { return f.history.openFile(path) }
 
 // Exists reports whether the file is on disk.
 func (f *File) Exists() bool { return f.history.exists }
@@ -92,6 +100,7 @@ func (f *File) Lines() []string { return f.history.lastText }
 // Edits lists the file's edits, newest first, under all the names that it has had.
 func (f *File) Edits() ([]*event.Event, error) {
 	h := f.history
+	h.finish()
 	edits := slices.Clone(h.edits[:cmp.Or(h.ownEdits, len(h.edits))])
 	listed := map[string]bool{}
 	for _, e := range edits {
@@ -120,6 +129,9 @@ func (f *File) Edits() ([]*event.Event, error) {
 
 // LastEdit is the newest of the file's edits, or nil if it has none.
 func (f *File) LastEdit() *event.Event {
+	if len(f.history.edits) == 0 && f.history.walker != nil {
+		f.history.advance()
+	}
 	if len(f.history.edits) == 0 {
 		return nil
 	}
@@ -130,7 +142,7 @@ func (f *File) LastEdit() *event.Event {
 func (f *File) Spans(start, end int) ([]Span, error) {
 	var spans []Span
 	for n := max(start, 1); n <= min(end, len(f.history.last)); n++ {
-		spans = appendLine(spans, n, f.history.lastText[n-1], originOf(f.history.last[n-1]))
+		spans = appendLine(spans, n, f.history.lastText[n-1], originOf(f.history.reach(f.history.last[n-1])))
 	}
 	return spans, f.history.err
 }

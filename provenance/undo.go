@@ -29,16 +29,21 @@ type walker struct {
 	deletion step
 }
 
+// historyOf is the whole history of a path.
 func (t *tracer) historyOf(path string) *history {
-	if h, ok := t.histories[path]; ok {
-		return h
-	}
+	h := memo(t.histories, path, func() *history { return t.open(path) })
+	h.finish()
+	return h
+}
+
+// open starts a history at the present.
+func (t *tracer) open(path string) *history {
 	text, exists := t.record.Current(path)
 	h := &history{
 		tracer:        t,
 		keyer:         keyerFor(path),
 		path:          path,
-		removedKeys:   map[string]map[uint64]bool{},
+		removals:      map[string]map[uint64][]*event.Event{},
 		renamed:       map[string]bool{},
 		currentKeys:   map[string][]uint64{},
 		exists:        exists,
@@ -46,24 +51,61 @@ func (t *tracer) historyOf(path string) *history {
 		pathsByKey:    map[uint64][]string{},
 		movedKeys:     map[int]map[uint64]bool{},
 	}
-	t.histories[path] = h
-
-	w := walker{history: h, name: path, pending: t.editsOf(path), unrecorded: map[string][]*line{}}
+	h.walker = &walker{history: h, name: path, pending: t.editsOf(path), unrecorded: map[string][]*line{}}
 	if exists {
-		w.startFromDisk(text)
+		h.walker.startFromDisk(text)
 	} else {
-		w.startFromLastVersion()
+		h.walker.startFromLastVersion()
 	}
-	for len(w.pending) > 0 || w.resumeOverwritten() || w.inferRename() {
-		edit := &w.pending[len(w.pending)-1]
-		w.pending = w.pending[:len(w.pending)-1]
-		w.undo(edit)
+
+	// The lines of these are known only at the end.
+	if !exists || h.notebook {
+		h.finish()
 	}
-	markRuns(w.version, everyLine, nil, whereAdded, run{history: h, step: beginning})
 	if h.notebook {
 		h.last = notebookOwners(h.last, h.lastText)
 	}
 	return h
+}
+
+// advance undoes one more edit or, if none is left, ends the walk.
+func (h *history) advance() {
+	w := h.walker
+	if len(w.pending) > 0 || w.resumeOverwritten() || w.inferRename() {
+		edit := &w.pending[len(w.pending)-1]
+		w.pending = w.pending[:len(w.pending)-1]
+		w.undo(edit)
+		return
+	}
+	markRuns(w.version, everyLine, nil, whereAdded, run{history: h, step: beginning})
+	h.walker = nil
+}
+
+func (h *history) finish() {
+	for h.walker != nil {
+		h.advance()
+	}
+}
+
+// reach walks as far back as it takes to resolve a line. For most lines of agents that
+// is just to their edit.
+func (h *history) reach(l *line) *line {
+	for h.walker != nil && l.added.run == nil {
+		h.advance()
+	}
+	if h.walker != nil && (l.sources != nil || !l.added.run.isOriginal() || h.walker.mayBeRestored()) {
+		h.finish()
+	}
+	return l
+}
+
+// mayBeRestored reports whether a version that came about in a gap may be an older one.
+func (w *walker) mayBeRestored() bool {
+	return len(w.unrecorded) > 0 && slices.ContainsFunc(w.pending, func(e event.Event) bool {
+		return slices.ContainsFunc([]*event.Blob{e.Edit.Before, e.Edit.After}, func(content *event.Blob) bool {
+			return content != nil && w.unrecorded[content.Address()] != nil
+		})
+	})
 }
 
 func (w *walker) startFromDisk(text string) {

@@ -5,10 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	"github.com/klauspost/compress/s2"
-
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 	"github.com/mindlog/mindlog/store/projection"
@@ -40,7 +36,7 @@ type blameProjection struct{}
 func (blameProjection) Name() string { return "blame" }
 
 // Version must rise whenever provenance.Fingerprint changes.
-func (blameProjection) Version() int { return 2 }
+func (blameProjection) Version() int { return 3 }
 
 func (blameProjection) Open(keys projection.Keys) (projection.Index, error) {
 	return &indexer{keys: keys, edits: map[string][]byte{}, lines: map[string]*newLines{}}, nil
@@ -68,13 +64,16 @@ func (x *indexer) Add(log projection.Log, r *projection.Record) error {
 	// The record as it is stored names its contents by their hashes.
 	stored := *r
 	if r.Edit.Before != nil || r.Edit.After != nil {
-		stored, _ = log.Record(r.Position)
+		var found bool
+		if stored, found = log.Record(r.Position); !found {
+			return nil // Verify reports the damage
+		}
 	}
-	encoded, err := json.Marshal(&stored.Event, jsontext.AllowInvalidUTF8(true))
+	encoded, err := encodeEdit(stored.Event)
 	if err != nil {
 		return fmt.Errorf("encode edit %s: %w", r.ID, err)
 	}
-	x.setEdit(*r, slices.Clone(s2.EncodeBetter(nil, encoded)))
+	x.setEdit(*r, encoded)
 
 	shown := shownBy(log, r.Edit)
 	x.lines[r.Project].add(r.Edit.Path, shown)
@@ -132,7 +131,6 @@ func (x *indexer) Flush() error {
 // editsIn returns the edits of some files' lines, in the log's order.
 func editsIn(view *store.View, lines []store.Line) ([]store.Record, error) {
 	var records []store.Record
-	var encoded []byte
 	head := view.Head()
 	for _, line := range lines {
 		for key, value := range view.Projection(Projection).Scan(keyOf(editKey, line), nil) {
@@ -142,11 +140,7 @@ func editsIn(view *store.View, lines []store.Line) ([]store.Record, error) {
 				return slices.Collect(view.Events(store.Range{Lines: lines})), nil
 			}
 
-			var err error
-			if encoded, err = s2.Decode(encoded[:cap(encoded)], value); err == nil {
-				err = json.Unmarshal(encoded, &record.Event)
-			}
-			if err != nil {
+			if err := decodeEdit(value, &record.Event); err != nil {
 				return nil, fmt.Errorf("read record %d from the index (\"mindlog verify --rebuild\" mends it): %w", record.Position, err)
 			}
 			records = append(records, record)

@@ -84,9 +84,9 @@ func (r *record) trace(place Place) (*File, error) {
 	var file *provenance.File
 	var err error
 	if r.traced == nil {
-		file, err = provenance.Trace(r, path)
+		file, err = provenance.Open(r, path)
 	} else {
-		file, err = r.traced.Trace(path)
+		file, err = r.traced.Open(path)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("trace %s: %w", path, err)
