@@ -270,7 +270,8 @@ func (m moveCandidate) movedUnrecorded() bool {
 	for i, l := range m.removed {
 		author := l.resolve().Edit
 		if author != nil && l.weight > 0 {
-			return !author.At.After(seenBy) && !here.heldBefore(m.added[i].key, author)
+			seenWithout := !here.earliest(m.target().step).Before(author.At)
+			return !author.At.After(seenBy) && (seenWithout || !here.heldBefore(m.added[i].key, author))
 		}
 	}
 	return false

@@ -21,12 +21,20 @@ const (
 func (f *placer) placeFuzzily(p *patch) {
 	f.ignoreReindented(p)
 	result, index := p.without('-')
-	c := comparison{Alignment: linediff.Unmatched(result, f.version)}
+	c := comparison{Alignment: linediff.Alignment{Old: result, New: f.version}}
 	isContext := func(o int) bool { return p.signs[index[o]] == ' ' }
 	anchors := c.heaviestCluster(c.anchorsByContext(isContext))
 	if len(anchors) == 0 {
 		f.placeWithLessContext(p)
 		return
+	}
+
+	// Only the neighbourhood matters, and a large file would cost more than all the rest.
+	offset := max(0, anchors[0].New-result.Len()-farLines)
+	end := min(f.version.Len(), anchors[len(anchors)-1].New+result.Len()+farLines)
+	c.Alignment = linediff.Unmatched(result, f.version.Slice(offset, end))
+	for i := range anchors {
+		anchors[i].New -= offset
 	}
 
 	c.matchAround(anchors)
@@ -49,6 +57,7 @@ func (f *placer) placeFuzzily(p *patch) {
 		change.NewHi = min(change.NewHi, change.NewLo+change.OldLen()+rewrapReach)
 		p.placeRewraps(c.rewraps(change, true), index)
 	}
+	p.shift(offset)
 	p.ignoreUnappliedRemovals(f.version)
 }
 
@@ -158,8 +167,11 @@ func (f *placer) placeWithLessContext(p *patch) {
 	for cut := 1; cut < max(leading, trailing); cut++ {
 		lo := min(cut, max(leading-1, 0))
 		hi := len(index) - min(cut, max(trailing-1, 0))
-		places := f.search(hi-lo, f.fitsWhole(result.Keys[lo:hi]))
-		if len(places) == 1 && weigh(result.Lines[lo:hi]...) >= phraseWeight {
+		if lo >= hi || weigh(result.Lines[lo:hi]...) < phraseWeight {
+			return
+		}
+		places := f.search(hi-lo, f.nextWhole(result.Keys[lo:hi]))
+		if len(places) == 1 {
 			p.placeAt(index[lo:hi], places[0])
 			return
 		}

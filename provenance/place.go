@@ -61,17 +61,16 @@ func (f *placer) place(hunk event.Hunk) (p *patch, ambiguous []int) {
 // placesOf lists the likeliest places at which a hunk's result stands whole.
 func (f *placer) placesOf(hunk event.Hunk, result linediff.Text) []int {
 	expected := hunk.NewStart - 1 + f.drift
-	fits := f.fitsWhole(result.Keys)
-	if hunk.NewStart > 0 && fits(expected) {
+	if hunk.NewStart > 0 && f.fitsAt(result.Keys, expected) {
 		return []int{expected}
 	}
 
 	var places []int
 	if hunk.Partial || f.certain || weigh(result.Lines...) >= wordWeight {
-		places = f.search(result.Len(), fits)
+		places = f.search(result.Len(), f.nextWhole(result.Keys))
 	}
 	if hunk.Partial && len(places) == 0 {
-		places = f.search(result.Len(), f.fitsInPart(result.Lines))
+		places = f.search(result.Len(), f.nextInPart(result.Lines))
 	}
 	if len(places) < 2 || hunk.NewStart <= 0 {
 		return places
@@ -85,13 +84,11 @@ func (f *placer) placesOf(hunk event.Hunk, result linediff.Text) []int {
 func distance(a, b int) int { return max(a-b, b-a) }
 
 // search lists the places that fit, those after the previous hunk if there are any.
-func (f *placer) search(size int, fits func(at int) bool) []int {
+// next gives the first from an index on, or none.
+func (f *placer) search(size int, next func(from int) int) []int {
 	var places []int
-	for at := 0; at+size <= f.version.Len(); at++ {
-		if fits(at) {
-			places = append(places, at)
-			at += size - 1
-		}
+	for at := next(0); at != none; at = next(at + size) {
+		places = append(places, at)
 	}
 
 	later, _ := slices.BinarySearch(places, f.floor)
@@ -101,25 +98,43 @@ func (f *placer) search(size int, fits func(at int) bool) []int {
 	return places
 }
 
-func (f *placer) fitsWhole(keys []uint64) func(int) bool {
-	return func(at int) bool {
-		return at >= 0 && at+len(keys) <= f.version.Len() && slices.Equal(f.version.Keys[at:at+len(keys)], keys)
+func (f *placer) fitsAt(keys []uint64, at int) bool {
+	return at >= 0 && at+len(keys) <= f.version.Len() && slices.Equal(f.version.Keys[at:at+len(keys)], keys)
+}
+
+func (f *placer) nextWhole(keys []uint64) func(int) int {
+	return func(from int) int {
+		middle := len(keys) / 2 // the ends are more often brackets and blank lines
+		for ; from+len(keys) <= f.version.Len(); from++ {
+			if f.version.Keys[from+middle] == keys[middle] && f.fitsAt(keys, from) {
+				return from
+			}
+		}
+		return none
 	}
 }
 
-// fitsInPart matches a passage whose first and last lines are parts of lines.
-func (f *placer) fitsInPart(lines []string) func(int) bool {
+// nextInPart matches a passage whose first and last lines are parts of lines.
+func (f *placer) nextInPart(lines []string) func(int) int {
 	last := len(lines) - 1
 	head := strings.TrimSpace(lines[0])
 	tail := strings.TrimSpace(lines[last])
 	inner := f.keyed(lines).Keys[min(1, last):last]
-	return func(at int) bool {
+	fits := func(at int) bool {
 		if last == 0 {
 			return head != "" && strings.Contains(f.version.Lines[at], head)
 		}
 		return slices.Equal(f.version.Keys[at+1:at+last], inner) &&
 			strings.HasSuffix(strings.TrimSpace(f.version.Lines[at]), head) &&
 			strings.HasPrefix(strings.TrimSpace(f.version.Lines[at+last]), tail)
+	}
+	return func(from int) int {
+		for ; from+last < f.version.Len(); from++ {
+			if fits(from) {
+				return from
+			}
+		}
+		return none
 	}
 }
 

@@ -112,7 +112,7 @@ func (w *walker) formerNames() (names []string) {
 }
 
 func (t *tracer) pathExists(path string) bool {
-	if record, ok := t.record.(Exister); ok {
+	if record, ok := t.record.(Index); ok {
 		return record.Exists(path)
 	}
 	_, exists := t.record.Current(path)
@@ -152,6 +152,15 @@ func (r *run) mayBeCutFrom(other relatedPath) bool {
 	if other.weight < lineWeight {
 		return false
 	}
+	if index, ok := r.history.record.(Index); ok && index.Exists(other.name) {
+		shown := func(l *line) bool {
+			return slices.Contains(r.history.pathsByKey[l.key], other.name) && index.MayHaveRemoved(other.name, l.text)
+		}
+		if weightWhere(r.lines, shown) < lineWeight {
+			return false
+		}
+	}
+
 	removed, known := r.removedBy(other.name)
 	for cut, weight := range removed {
 		if weight >= blockWeight || weight >= lineWeight && cut.Session == r.edit().Session {

@@ -29,9 +29,14 @@ type Record interface {
 	Earlier(path string, edit *event.Event) (text string, known bool)
 }
 
-// Exister is a Record that can tell whether a path holds a file at less cost than Current.
-type Exister interface {
+// Index is what a Record may offer besides, to spare a trace from reading the files
+// that are merely like the one asked about.
+type Index interface {
+	// Exists reports whether Current would find a file.
 	Exists(path string) bool
+	// MayHaveRemoved reports whether an edit of a path removed a line with this line's
+	// [Fingerprint], or showed one as it deleted, renamed or rewrote the file.
+	MayHaveRemoved(path, line string) bool
 }
 
 // File is the provenance of one file. It reads from its Record as questions need

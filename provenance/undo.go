@@ -93,19 +93,33 @@ func (h *history) reach(l *line) *line {
 	for h.walker != nil && l.added.run == nil {
 		h.advance()
 	}
-	if h.walker != nil && (l.sources != nil || !l.added.run.isOriginal() || h.walker.mayBeRestored()) {
+	if h.walker == nil {
+		return l
+	}
+
+	for range len(h.walker.pending) - h.walker.firstRestored() {
+		if h.walker != nil {
+			h.advance()
+		}
+	}
+	if l.sources != nil || !l.added.run.isOriginal() {
 		h.finish()
 	}
 	return l
 }
 
-// mayBeRestored reports whether a version that came about in a gap may be an older one.
-func (w *walker) mayBeRestored() bool {
-	return len(w.unrecorded) > 0 && slices.ContainsFunc(w.pending, func(e event.Event) bool {
-		return slices.ContainsFunc([]*event.Blob{e.Edit.Before, e.Edit.After}, func(content *event.Blob) bool {
-			return content != nil && w.unrecorded[content.Address()] != nil
-		})
-	})
+// firstRestored is the index of the oldest pending edit with a version that came about
+// again in a gap, or the number of them if there is none.
+func (w *walker) firstRestored() int {
+	restored := func(content *event.Blob) bool {
+		return content != nil && len(w.unrecorded) > 0 && w.unrecorded[content.Address()] != nil
+	}
+	for i, e := range w.pending {
+		if restored(e.Edit.Before) || restored(e.Edit.After) {
+			return i
+		}
+	}
+	return len(w.pending)
 }
 
 func (w *walker) startFromDisk(text string) {

@@ -25,11 +25,20 @@ const (
 	maxLinesOfEdit = 8192
 )
 
-// A posting says that a path has shown a line: it is the line's fingerprint, and then
-// the path's hash.
+// A posting says that a path has shown a line: it is the line's fingerprint, the path's
+// hash and, in the last bit, whether an edit removed the line.
 type posting uint64
 
+func newPosting(fingerprint, path uint32, removed bool) posting {
+	p := posting(fingerprint)<<32 | posting(path)
+	if removed {
+		p |= 1
+	}
+	return p
+}
+
 func (p posting) line() uint32 { return uint32(p >> 32) }
+func (p posting) path() uint32 { return uint32(p) &^ 1 }
 
 // newLines is what a project's line index has yet to take in.
 type newLines struct {
@@ -38,21 +47,7 @@ type newLines struct {
 	lastEdit uint64
 }
 
-func hashPath(path string) uint32 { return uint32(xxhash.Sum64String(path)) }
-
-func (n *newLines) add(path string, lines []string) {
-	var postings []posting
-	hash := posting(hashPath(path))
-	for _, line := range lines {
-		if fingerprint, ok := provenance.Fingerprint(line); ok {
-			postings = append(postings, posting(fingerprint)<<32|hash)
-		}
-	}
-	slices.Sort(postings)
-	postings = slices.Compact(postings)
-	n.postings = append(n.postings, postings[:min(len(postings), maxLinesOfEdit)]...)
-	n.paths[path] = true
-}
+func hashPath(path string) uint32 { return posting(xxhash.Sum64String(path)).path() }
 
 // lineIndex is a hash table, in the projection's keys, from a line to the paths of one
 // project whose edits have shown it. A look-up reads one bucket, however large it grows.
@@ -140,18 +135,23 @@ func (x *lineIndex) addToBucket(keys projection.Keys, number uint32, added []pos
 	held := x.bucket(number)
 	all := slices.Concat(held, added)
 	slices.Sort(all)
-	all = slices.Compact(all)
 
 	var value []byte
+	paths := 0
 	for i, p := range all {
-		if i < maxPaths || all[i-maxPaths].line() != p.line() {
+		if i+1 < len(all) && all[i+1]|1 == p|1 {
+			continue // the next says as much, or more
+		}
+		if paths < maxPaths {
 			value = binary.BigEndian.AppendUint64(value, uint64(p))
 		}
+		paths++
+		if i+1 < len(all) && all[i+1].line() != p.line() {
+			paths = 0
+		}
 	}
-	if len(value) > len(held)*postingSize {
-		x.Postings += uint64(len(value)/postingSize - len(held))
-		keys.Set(x.key(bucketKey, number), value)
-	}
+	x.Postings += uint64(len(value)/postingSize - len(held))
+	keys.Set(x.key(bucketKey, number), value)
 }
 
 // lineSearch looks lines up for one question, and reads no key twice.
@@ -163,26 +163,29 @@ type lineSearch struct {
 	paths   map[uint32][]string
 }
 
-// pathsShowing appends the paths with an edit that shows a line. Now and then it
-// lists one wrongly.
-func (s *lineSearch) pathsShowing(found []string, fingerprint uint32) []string {
+// each yields the paths with an edit that shows a line, and whether one removed it. Now
+// and then it yields a path wrongly.
+func (s *lineSearch) each(fingerprint uint32, yield func(path string, removed bool)) {
 	number := s.bucketOf(fingerprint)
 	if s.buckets[number] == nil {
 		s.buckets[number] = s.bucket(number)
 	}
 
 	bucket := s.buckets[number]
-	at, _ := slices.BinarySearch(bucket, posting(fingerprint)<<32)
-	for ; at < len(bucket) && bucket[at].line() == fingerprint; at++ {
-		hash := uint32(bucket[at])
-		if s.paths[hash] == nil {
-			for _, path := range s.pathsWith(hash) {
-				s.paths[hash] = append(s.paths[hash], s.rename(path))
+	at, _ := slices.BinarySearch(bucket, newPosting(fingerprint, 0, false))
+	for _, p := range bucket[at:] {
+		if p.line() != fingerprint {
+			break
+		}
+		if s.paths[p.path()] == nil {
+			for _, path := range s.pathsWith(p.path()) {
+				s.paths[p.path()] = append(s.paths[p.path()], s.rename(path))
 			}
 		}
-		found = append(found, s.paths[hash]...)
+		for _, path := range s.paths[p.path()] {
+			yield(path, p&1 != 0)
+		}
 	}
-	return found
 }
 
 // lineSearches has one search for each member of a checkout.
@@ -200,11 +203,15 @@ func (c Checkout) searchLines() (searches lineSearches) {
 	return searches
 }
 
-func (searches lineSearches) pathsShowing(line string) (found []string) {
+func (searches lineSearches) each(line string, yield func(path string, removed bool)) {
 	if fingerprint, ok := provenance.Fingerprint(line); ok {
 		for i := range searches {
-			found = searches[i].pathsShowing(found, fingerprint)
+			searches[i].each(fingerprint, yield)
 		}
 	}
+}
+
+func (searches lineSearches) pathsShowing(line string) (found []string) {
+	searches.each(line, func(path string, _ bool) { found = append(found, path) })
 	return found
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mindlog/mindlog/provenance"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 	"github.com/mindlog/mindlog/store/projection"
@@ -36,7 +37,7 @@ type blameProjection struct{}
 func (blameProjection) Name() string { return "blame" }
 
 // Version must rise whenever provenance.Fingerprint changes.
-func (blameProjection) Version() int { return 3 }
+func (blameProjection) Version() int { return 4 }
 
 func (blameProjection) Open(keys projection.Keys) (projection.Index, error) {
 	return &indexer{keys: keys, edits: map[string][]byte{}, lines: map[string]*newLines{}}, nil
@@ -75,9 +76,10 @@ func (x *indexer) Add(log projection.Log, r *projection.Record) error {
 	}
 	x.setEdit(*r, encoded)
 
-	shown := shownBy(log, r.Edit)
-	x.lines[r.Project].add(r.Edit.Path, shown)
-	x.size += postingSize * len(shown)
+	postings := postingsOf(log, r.Edit)
+	x.lines[r.Project].postings = append(x.lines[r.Project].postings, postings...)
+	x.lines[r.Project].paths[r.Edit.Path] = true
+	x.size += postingSize * len(postings)
 	return nil
 }
 
@@ -97,20 +99,31 @@ func (x *indexer) setEdit(r projection.Record, value []byte) {
 	x.lines[r.Project].lastEdit = max(x.lines[r.Project].lastEdit, r.Position)
 }
 
-// shownBy lists the lines of an edit's hunks or, if they cannot stand for it, of its
-// whole contents.
-func shownBy(log projection.Log, edit *event.Edit) (lines []string) {
+// postingsOf covers the lines of an edit's hunks or, if they cannot stand for it, of
+// its whole contents.
+func postingsOf(log projection.Log, edit *event.Edit) (postings []posting) {
+	path := hashPath(edit.Path)
+	add := func(line string, removed bool) {
+		if fingerprint, ok := provenance.Fingerprint(line); ok {
+			postings = append(postings, newPosting(fingerprint, path, removed))
+		}
+	}
 	for _, hunk := range edit.Hunks {
 		for _, signed := range hunk.Lines {
-			lines = append(lines, signed[min(1, len(signed)):])
+			add(signed[min(1, len(signed)):], strings.HasPrefix(signed, "-"))
 		}
 	}
 	for _, content := range []*event.Blob{edit.Before, edit.After} {
 		if content != nil && (len(edit.Hunks) == 0 || edit.Op == event.Rename) {
-			lines = slices.AppendSeq(lines, strings.Lines(log.Text(*content)))
+			for line := range strings.Lines(log.Text(*content)) {
+				add(line, content == edit.Before)
+			}
 		}
 	}
-	return lines
+
+	slices.Sort(postings)
+	postings = slices.Compact(postings)
+	return postings[:min(len(postings), maxLinesOfEdit)]
 }
 
 func (x *indexer) Full() bool { return x.size >= 4<<20 }

@@ -41,6 +41,8 @@ type record struct {
 	committed map[string]string
 }
 
+var _ provenance.Index = (*record)(nil)
+
 func newRecord(redactor *redact.Redactor) *record {
 	return &record{redactor: redactor, exists: map[string]bool{}, files: map[string]*diskFile{}, committed: map[string]string{}}
 }
@@ -127,6 +129,11 @@ func (r *record) Sharing(lines []string) ([][]string, error) {
 		found[i] = r.search.pathsShowing(line)
 	}
 	return found, r.ctx.Err()
+}
+
+func (r *record) MayHaveRemoved(path, line string) (may bool) {
+	r.search.each(line, func(other string, removed bool) { may = may || removed && other == path })
+	return may
 }
 
 func (r *record) TurnStart(edit *event.Event) (time.Time, error) {

@@ -57,7 +57,7 @@ func Unmatched(older, newer Text) Alignment {
 }
 
 // All is the range of both whole texts.
-func (a *Alignment) All() Range { return Range{0, len(a.ToNew), 0, len(a.ToOld)} }
+func (a *Alignment) All() Range { return Range{0, a.Old.Len(), 0, a.New.Len()} }
 
 // Equal reports whether an old and a new line have the same key.
 func (a *Alignment) Equal(o, n int) bool { return a.Old.Keys[o] == a.New.Keys[n] }
@@ -163,11 +163,16 @@ func (c Count) Unique() bool { return c.Old == 1 && c.New == 1 }
 // Count counts the keys of a range.
 func (a *Alignment) Count(r Range) Counts {
 	counts := make(Counts, r.OldLen())
+	var maybe [1024]bool // spares most new lines the map, where the old are few
 	for o := r.OldLo; o < r.OldHi; o++ {
 		key := a.Old.Keys[o]
+		maybe[key%1024] = true
 		counts[key] = Count{Old: counts[key].Old + 1, Last: Pair{Old: o}}
 	}
 	for i, key := range a.New.Keys[r.NewLo:r.NewHi] {
+		if !maybe[key%1024] {
+			continue
+		}
 		if count, ok := counts[key]; ok {
 			count.New++
 			count.Last.New = r.NewLo + i
