@@ -22,33 +22,55 @@ func (m moveCandidate) sameFile() bool { return m.target().history == m.source()
 
 func (m moveCandidate) removedTime() time.Time { return m.source().history.earliest(m.source().step) }
 
-// largeBlock is how many significant lines are no coincidence even if each recurs.
+// largeBlock is how many significant lines are a move even amid many others.
 const largeBlock = 5
 
+// isLarge takes stock lines for evidence only if just they were removed and just they added.
 func (m moveCandidate) isLarge() bool {
-	return m.significant >= largeBlock && m.weight >= 3*blockWeight
+	return m.significant >= largeBlock && m.weight >= 3*blockWeight && (m.isEntire() || m.hasRareWeight(blockWeight))
 }
 
 func (m moveCandidate) isBlock() bool {
-	return m.significant >= 2 && m.weight >= blockWeight && m.hasRareLine()
+	return m.significant >= 2 && m.weight >= blockWeight && m.hasRareWeight(lineWeight)
+}
+
+func (m moveCandidate) isEntire() bool {
+	return m.weight == m.target().weight() && m.weight == m.source().weight()
 }
 
 func (m moveCandidate) isMostOfARun() bool {
 	return 5*m.weight >= 3*min(m.target().weight(), m.source().weight())
 }
 
-// hasRareLine reports whether some line had no twin, where it was added or removed.
-func (m moveCandidate) hasRareLine() bool {
+// hasRareWeight weighs the lines by how rare they are in the project. One that has a
+// twin or is stock counts for nothing, and any other is shared among the files that
+// have shown it besides the two of a move.
+func (m moveCandidate) hasRareWeight(least int) bool {
 	here := m.target().history
-	for i, added := range m.added {
-		removed := m.removed[i]
-		if added.weight > 0 && (m.sameFile() || !here.isStock(added.text, added.key)) &&
-			here.twins(added.key, added.addedAt(), added, removed) == 0 &&
-			m.source().history.twins(added.key, removed.removedAt()-1, added, removed) == 0 {
+	for i, l := range m.added {
+		if least > 0 && l.weight > 0 && !m.hasTwin(i) && !here.isStock(l.text, l.key) {
+			least -= l.weight / max(1, here.otherFiles(l.text, l.key)-1)
+		}
+	}
+	return least <= 0
+}
+
+// hasRareLine reports whether some line has no twin and, between files, is not stock.
+func (m moveCandidate) hasRareLine() bool {
+	for i, l := range m.added {
+		if l.weight > 0 && !m.hasTwin(i) && (m.sameFile() || !m.target().history.isStock(l.text, l.key)) {
 			return true
 		}
 	}
 	return false
+}
+
+// hasTwin reports whether a line had one where it was added, or where it was removed.
+func (m moveCandidate) hasTwin(i int) bool {
+	added := m.added[i]
+	removed := m.removed[i]
+	return m.target().history.twins(added.key, added.addedAt(), added, removed) > 0 ||
+		m.source().history.twins(added.key, removed.removedAt()-1, added, removed) > 0
 }
 
 // twins counts, up to two, the other lines with a key that were there after a step.
@@ -155,7 +177,7 @@ func (m moveCandidate) movedByAgent() bool {
 		return oneTurn && m.target().step != m.source().step && m.sameNeighbours() == 2
 	}
 
-	entire := m.weight == m.target().weight() && m.weight == m.source().weight()
+	entire := m.isEntire()
 	least := longLineWeight
 	switch {
 	case !oneTurn:
@@ -244,7 +266,7 @@ func (m moveCandidate) restored() bool {
 	case m.target().unplaced || m.sameNeighbours() == 1:
 		return m.hasRareLine()
 	default:
-		return m.weight >= lineWeight && m.hasRareLine()
+		return m.hasRareWeight(lineWeight)
 	}
 }
 

@@ -42,21 +42,24 @@ func (f *placer) placeFuzzily(p *patch) {
 	c.unpairCoincidences()
 	c.unpairUnrelatedClosers()
 	c.unpairUnsupported(isContext)
-	for o, n := range c.ToNew {
-		p.at[index[o]] = n
-	}
 	if c.Paired(c.All()) == 0 {
 		return
 	}
 
+	var rewraps []derivation
 	for _, change := range c.Changes() {
 		// Only the part of an outer change that borders on the hunk can be its.
 		if change.OldLo == 0 {
 			change.NewLo = max(change.NewLo, change.NewHi-rewrapReach)
 		}
 		change.NewHi = min(change.NewHi, change.NewLo+change.OldLen()+rewrapReach)
-		p.placeRewraps(c.rewraps(change, true), index)
+		rewraps = append(rewraps, c.rewraps(change, true)...)
 	}
+	c.pairAfter(rewraps)
+	for o, n := range c.ToNew {
+		p.at[index[o]] = n
+	}
+	p.placeRewraps(rewraps, index)
 	p.shift(offset)
 	p.ignoreUnappliedRemovals(f.version)
 }
@@ -174,6 +177,22 @@ func (f *placer) placeWithLessContext(p *patch) {
 		if len(places) == 1 {
 			p.placeAt(index[lo:hi], places[0])
 			return
+		}
+	}
+}
+
+// pairAfter pairs the equal lines that follow each rewrapped passage, which were too
+// light to be paired by themselves.
+func (c *comparison) pairAfter(rewraps []derivation) {
+	for i, d := range rewraps {
+		end := linediff.Pair{Old: c.Old.Len(), New: c.New.Len()}
+		if i+1 < len(rewraps) {
+			end = linediff.Pair{Old: rewraps[i+1].olds[0], New: rewraps[i+1].news[0]}
+		}
+		o := d.olds[len(d.olds)-1] + 1
+		for n := d.news[0] + 1; o < end.Old && n < end.New && c.ToNew[o] == none && c.ToOld[n] == none && c.Equal(o, n); n++ {
+			c.Pair(o, n)
+			o++
 		}
 	}
 }

@@ -89,11 +89,11 @@ func (r *run) moveCandidates(source *history) []moveCandidate {
 		equal := source.withKey(l.key)
 		equal = equal[sort.Search(len(equal), func(i int) bool { return equal[i].removedAt() != never }):]
 		for _, old := range equal[:min(len(equal), maxEqualLines)] {
-			if old == l || paired[[2]*line{l, old}] || r.history.alreadyFollows(old) {
-				continue
+			if tries[l] >= 2*maxMoveCandidates {
+				break
 			}
 			samePlace := old.removed.above == l.added.above && old.removed.below == l.added.below
-			if tries[l] >= 2*maxMoveCandidates || tries[l] >= maxMoveCandidates && !samePlace {
+			if tries[l] >= maxMoveCandidates && !samePlace || old == l || paired[[2]*line{l, old}] || r.history.alreadyFollows(old) {
 				continue
 			}
 

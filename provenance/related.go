@@ -263,7 +263,7 @@ func (h *history) removalsFrom(name string) map[uint64][]*event.Event {
 	removals := map[uint64][]*event.Event{}
 	edits := h.editsOf(name)
 	for i, e := range edits {
-		rewritten := len(e.Edit.Hunks) == 0 && (e.Edit.Op != event.Create || e.Edit.Before != nil && !e.Edit.Before.Empty())
+		rewritten := len(e.Edit.Hunks) == 0 && e.Edit.Before != nil && e.Edit.After != nil && !e.Edit.Before.Empty() && !e.Edit.Before.Equal(*e.Edit.After)
 		if rewritten || e.Edit.Op == event.Delete || e.Edit.Op == event.Rename {
 			return nil
 		}
