@@ -52,14 +52,14 @@ func (s *Store) fail(err error) {
 }
 
 func (s *Store) describeFiles() string {
-	format, _ := os.ReadFile(s.path(formatFile)) // what cannot be read is left out
-	entries, _ := os.ReadDir(s.path(currentFolder))
+	var files []byte
+	entries, _ := os.ReadDir(s.path(currentFolder)) // what cannot be read is left out
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil {
-			format = fmt.Appendln(format, info.Name(), info.Size(), info.ModTime().UnixNano())
+			files = fmt.Appendln(files, info.Name(), info.Size(), info.ModTime().UnixNano())
 		}
 	}
-	return string(format)
+	return string(files)
 }
 
 // Check is Err after a look at the files.

@@ -44,9 +44,11 @@ func readBlob(from blobSource, hash string) (string, bool) {
 		chain = append(chain, d.steps)
 		text, generation, ok = storedBlob(from, d.base)
 	}
-	for _, steps := range slices.Backward(chain) {
+	var rooms [2][]byte // each step reads one and writes the other
+	for i, steps := range slices.Backward(chain) {
 		if ok {
-			text, ok = delta.Apply(text, steps, maxPageSize)
+			text, ok = delta.Apply(rooms[i%2], text, steps, maxPageSize)
+			rooms[i%2] = text
 		}
 	}
 	if !ok {

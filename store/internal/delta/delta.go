@@ -7,6 +7,7 @@ package delta
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -89,9 +90,9 @@ func (x index) find(content string) (at int, found bool) {
 	return at, at+block <= len(x.text) && x.text[at:at+block] == content
 }
 
-// Apply returns the target of a delta, unless the delta does not fit the base or
-// gives more than limit bytes.
-func Apply(base, delta []byte, limit int) (target []byte, ok bool) {
+// Apply returns the target of a delta, in room if that is large enough. It fails if
+// the delta does not fit the base or gives more than limit bytes.
+func Apply(room, base, delta []byte, limit int) (target []byte, ok bool) {
 	ok = true
 	number := func(most int) int {
 		n, size := binary.Uvarint(delta)
@@ -103,7 +104,7 @@ func Apply(base, delta []byte, limit int) (target []byte, ok bool) {
 		return int(n)
 	}
 
-	target = make([]byte, 0, len(base)+len(delta))
+	target = slices.Grow(room[:0], len(base)+len(delta))
 	for ok && len(delta) > 0 {
 		fresh := number(limit)
 		if fresh > len(delta) {

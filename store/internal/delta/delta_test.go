@@ -22,7 +22,7 @@ func TestADeltaCostsAboutTheChange(t *testing.T) {
 		"a move":      strings.Join(slices.Concat(parts[2000:], parts[:2000]), ""),
 	} {
 		delta := Append(nil, base, target, len(target))
-		if got, ok := Apply([]byte(base), delta, len(target)); !ok || string(got) != target || len(delta) > 100 {
+		if got, ok := Apply(nil, []byte(base), delta, len(target)); !ok || string(got) != target || len(delta) > 100 {
 			t.Errorf("%s: a delta of %d bytes, which applies: %v", name, len(delta), ok && string(got) == target)
 		}
 	}
@@ -36,9 +36,9 @@ func FuzzRoundTrip(f *testing.F) {
 	f.Add("", strings.Repeat("x", 100))
 	f.Add(strings.Repeat("ab", 100), "b"+strings.Repeat("ab", 300))
 	f.Fuzz(func(t *testing.T, base, target string) {
-		Apply([]byte(base), []byte(target), 1<<20) // must not panic
+		Apply(nil, []byte(base), []byte(target), 1<<20) // must not panic
 		delta := Append(nil, base, target, 1<<30)
-		if got, ok := Apply([]byte(base), delta, len(target)); !ok || string(got) != target {
+		if got, ok := Apply(nil, []byte(base), delta, len(target)); !ok || string(got) != target {
 			t.Errorf("got %q, %v", got, ok)
 		}
 	})
