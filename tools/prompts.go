@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -13,7 +14,7 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// addPrompts offers the two commonest questions, each with its evidence attached.
+// addPrompts offers the commonest questions, each with its evidence attached.
 func (s *Server) addPrompts() {
 	s.mcp.AddPrompt(mcp.NewPrompt("why_is_this_line_here",
 		mcp.WithPromptDescription("Explain a line from the request and reasoning recorded when it was written."),
@@ -27,6 +28,16 @@ func (s *Server) addPrompts() {
 			}
 			answer, err := api.WhyLine.Call(ctx, s.client, arguments)
 			return withRecord(fmt.Sprintf("Why is line %q of %q here? Quote the record, and say so where it has no reasoning.", line, arguments.Path), answer), err
+		})
+
+	s.mcp.AddPrompt(mcp.NewPrompt("review_this_change",
+		mcp.WithPromptDescription("Review a change against what was asked, why it was done so and how its checks stand."),
+		mcp.WithArgument("revision", mcp.ArgumentDescription("A commit, A..B or A...B. Default: what is not committed."))),
+		func(ctx context.Context, request mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+			revision := request.Params.Arguments["revision"]
+			answer, err := api.WhyChange.Call(ctx, s.client, api.ChangeArgs{Revision: revision})
+			return withRecord(fmt.Sprintf("Review this change (%s). Read its diff, and say whether each part does what was asked. "+
+				"Begin with the turns whose checks failed or never ran, and with removed lines whose reason may still hold.", cmp.Or(revision, "what is not committed")), answer), err
 		})
 
 	s.mcp.AddPrompt(mcp.NewPrompt("catch_me_up",

@@ -128,8 +128,7 @@ func bothEnds(request string, n int) string {
 
 // ChangesLine reports whether a line of a diff adds or removes a line, whatever its spaces.
 func ChangesLine(diffLine, line string) bool {
-	squeezed := func(s string) string { return strings.Join(strings.Fields(s), "") }
-	return strings.IndexAny(diffLine, "+-") == 0 && strings.TrimSpace(line) != "" && squeezed(diffLine[1:]) == squeezed(line)
+	return strings.IndexAny(diffLine, "+-") == 0 && strings.TrimSpace(line) != "" && text.Squeeze(diffLine[1:]) == text.Squeeze(line)
 }
 
 // diffAround keeps whole lines of a diff, from a little before the first that adds

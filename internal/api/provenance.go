@@ -24,7 +24,7 @@ func (a WhyArgs) FileArgument() string { return a.Path }
 
 // HistoryArgs are the arguments of file_history.
 type HistoryArgs struct {
-	Path   string `json:"path" jsonschema:"The file: from the project's root, or absolute."`
+	Path   string `json:"path" jsonschema:"A file or folder: from the root, or absolute."`
 	Limit  int    `json:"limit,omitzero" jsonschema:"How many edits."`
 	Cursor string `json:"cursor,omitzero" jsonschema:"A result's next_cursor, to go on."`
 	Detail Detail `json:"detail,omitzero" jsonschema:"brief, or full for whole texts."`

@@ -58,7 +58,7 @@ func (w Why) Render(p *render.Page) {
 	for _, s := range w.Spans {
 		p.Line(render.Bold.On(s.place(w.Path)), "  ", s.verdict())
 		if s.Commit != nil {
-			p.Line("  ", render.Yellow.On("commit "+s.Commit.ShortHash()), "  ", s.Commit.Subject, render.Dim.On(" · "+s.Commit.Author+" · "+s.Commit.At.Local().Format("2 Jan 2006")))
+			s.Commit.render(p, "  ")
 		}
 		n := s.StartLine
 		for line := range strings.SplitSeq(s.Text, "\n") {
@@ -87,6 +87,10 @@ func (w Why) Render(p *render.Page) {
 
 // ShortHash is enough of the hash to give to git.
 func (c Commit) ShortHash() string { return text.Head(c.Hash, 10) }
+
+func (c Commit) render(p *render.Page, indent string) {
+	p.Line(indent, render.Yellow.On("commit "+c.ShortHash()), "  ", c.Subject, render.Dim.On(" · "+c.Author+" · "+c.At.Local().Format("2 Jan 2006")))
+}
 
 func (s Span) place(path string) string {
 	switch s.StartLine {

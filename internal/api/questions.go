@@ -15,6 +15,7 @@ type Answerer interface {
 	Search(context.Context, SearchArgs) (Found, error)
 	WhyLine(context.Context, WhyArgs) (Why, error)
 	FileHistory(context.Context, HistoryArgs) (History, error)
+	WhyChange(context.Context, ChangeArgs) (Explained, error)
 	FollowThrough(context.Context, FollowThroughArgs) (DraftCheck, error)
 	PreviewCompaction(context.Context, PreviewArgs) (Preview, error)
 
@@ -75,6 +76,11 @@ func Questions() []Question {
 			Title:       "How did this file come to be?",
 			Description: "List the agent edits of a file, newest first and across renames, each with its request, reasoning and diff.",
 			Rules:       Rules{"limit": atLeast(1).or(20)},
+		}),
+		tool(WhyChange, Answerer.WhyChange, "review", Tool{
+			Name:        "why_change",
+			Title:       "Why was this change made?",
+			Description: "Explain a diff before you review or merge it: the request, reasons and test state behind each part, and the reasons for lines that it deletes.",
 		}),
 		tool(FollowThrough, Answerer.FollowThrough, "", Tool{
 			Name:  "follow_through",

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // Reason is one recorded passage, verbatim, that explains some lines.
@@ -22,7 +23,7 @@ func renderReasons(p *render.Page, reasons []Reason) {
 	inks := map[string]render.Ink{"request": render.Cyan, "plan": render.Cyan, "thinking": render.Magenta, "failure": render.Red, "commit": render.Yellow, "note": render.Yellow}
 	for _, reason := range reasons {
 		if p.ForAgent {
-			reason.Text = strings.Join(strings.Fields(reason.Text), " ") + " [" + reason.ID + "]"
+			reason.Text = text.OneLine(reason.Text) + " [" + reason.ID + "]"
 		}
 		reason.Text = strings.ReplaceAll(reason.Text, "\n\n", "\n")
 		field(p, reason.Source, cmp.Or(inks[reason.Source], render.Green), reason.Text)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mindlog/mindlog/internal/git"
 	"github.com/mindlog/mindlog/provenance"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -127,4 +128,10 @@ func extend(runs []Lines, line int) []Lines {
 		return runs
 	}
 	return append(runs, Lines{line, line})
+}
+
+// Read gives any file as it was at one of the change's commits.
+func (c *Change) Read(commit git.Commit, path string) (content []byte, exists bool) {
+	object := c.objects.Blob(commit.ID + ":" + path)
+	return object.Content, object.ID != ""
 }

@@ -82,7 +82,7 @@ func (a *app) rootCommand() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{askGroup, []*cobra.Command{a.whyCommand(), a.blameCommand(), a.historyCommand(), a.logCommand(), a.searchCommand(),
+		{askGroup, []*cobra.Command{a.whyCommand(), a.blameCommand(), a.historyCommand(), a.reviewCommand(), a.logCommand(), a.searchCommand(),
 			a.sessionsCommand(), a.noteCommand(), a.viewerCommand(), a.compactionCommand(), a.benchCommand()}},
 		{"Set up:", slices.Concat([]*cobra.Command{a.demoCommand()}, a.setupCommands(),
 			[]*cobra.Command{a.followThroughCommand(), a.syncCommand(), a.hookCommand()})},

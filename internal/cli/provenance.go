@@ -26,7 +26,8 @@ func (a *app) whyCommand() *cobra.Command {
 		Short: "Show why a line is there: the recorded reasons, and the edit that wrote it",
 		Example: `  mindlog why cart.go:12
   mindlog why cart.go:10-20
-  mindlog why cart.go --text "rounded :="    also finds lines that were deleted`,
+  mindlog why cart.go --text "rounded :="    also finds lines that were deleted
+  mindlog why HEAD                           as "mindlog review HEAD"`,
 		Args: needs(1, 1),
 	}
 	flags := command.Flags()
@@ -37,7 +38,7 @@ func (a *app) whyCommand() *cobra.Command {
 	command.RunE = func(command *cobra.Command, args []string) (err error) {
 		if arguments.Path = args[0]; arguments.Text == "" && arguments.Line == 0 {
 			if arguments.Path, arguments.Line, arguments.EndLine, err = parsePlace(args[0]); err != nil {
-				return err
+				return a.reviewInstead(command.Context(), args[0], err)
 			}
 		}
 		arguments.Path = fromHere(arguments.Path)
@@ -65,7 +66,7 @@ func (a *app) blameCommand() *cobra.Command {
 func (a *app) historyCommand() *cobra.Command {
 	var arguments api.HistoryArgs
 	command := &cobra.Command{
-		Use:   "history FILE",
+		Use:   "history FILE|FOLDER",
 		Short: "List a file's edits, newest first and across renames",
 		Example: `  mindlog history cart.go
   mindlog history cart.go --limit 0 --full`,

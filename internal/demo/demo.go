@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mindlog/mindlog/internal/git"
 	"github.com/mindlog/mindlog/internal/home"
 	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/internal/rpc"
@@ -71,6 +72,27 @@ func (t *tour) play() {
 	t.show(second.event("stop", promise)["hold"])
 	t.say("6. Its context is compacted. The hook gives back what the summary lost.", "")
 	t.show(second.event("compacted", "We added discount codes to the shop.")["context"])
+	if t.commit("Add tax and discount codes") {
+		t.say("7. The work is committed, and a person must decide whether to merge it.", "mindlog review HEAD")
+		t.show(t.run(os.Executable, "", "review", "HEAD"))
+	}
+}
+
+// commit commits the whole project, and reports whether there is a git to do it.
+func (t *tour) commit(message string) bool {
+	if _, err := exec.LookPath("git"); err != nil {
+		return false
+	}
+	for _, args := range [][]string{
+		{"init", "-q"},
+		{"add", "-A"},
+		{"-c", "user.name=Demo", "-c", "user.email=demo@example.com", "commit", "--no-gpg-sign", "-qm", message},
+	} {
+		if t.err == nil {
+			_, t.err = git.Output(t.ctx, t.project, "", args...)
+		}
+	}
+	return true
 }
 
 func (t *tour) say(heading, detail string) {

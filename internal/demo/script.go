@@ -45,6 +45,7 @@ FAIL	example.com/shop	0.004s
 
 func (s session) addTax() {
 	s.writeFile("cart.go", cartFile)
+	s.commit("Start the shop")
 	s.event("heard", "Add sales tax to the cart. Invoices must match the accountant's to the cent.")
 	s.event("thought", "Floats drift, and rounding each item can be a cent off the invoice. Keep the rate in basis points and round half up, once, on the total.")
 	s.event("said", "I'll add a Tax function that rounds once, in integers.")

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,52 +14,107 @@ import (
 	"github.com/mindlog/mindlog/internal/blame"
 	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/internal/text"
+	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// FileHistory answers file_history.
+// FileHistory answers file_history, for a file or a folder.
 func (q *Query) FileHistory(ctx context.Context, arguments api.HistoryArgs) (api.History, error) {
 	if arguments.Limit < 0 {
 		return api.History{}, api.WrongArgument("limit", "cannot be negative")
 	}
 
+	place, err := q.File()
+	if err != nil {
+		return api.History{}, err
+	}
+	limit := min(cmp.Or(arguments.Limit, math.MaxInt), cmp.Or(q.Caller.Budget/smallestEdit, math.MaxInt))
+
+	inFolder := editsBelow(place)
+	if len(inFolder.Lines) > 0 {
+		calls, err := q.folderCalls(inFolder, arguments.Cursor, limit)
+		return q.historyPage(api.History{Path: place.Path}, calls, limit, arguments.Detail), err
+	}
 	return withTrace(ctx, q, func(trace *blame.File) (api.History, error) {
-		edits, err := trace.Edits()
-		if err != nil {
-			return api.History{}, err
-		}
-		calls := groupBy(edits, func(e *event.Event) [2]string { return [2]string{e.Session, cmp.Or(e.Call, e.ID)} })
-		if arguments.Cursor != "" {
-			at := slices.IndexFunc(calls, func(call []*event.Event) bool { return call[0].ID == arguments.Cursor })
-			if at < 0 {
-				return api.History{}, api.WrongArgument("cursor", "pass a next_cursor of this file's history unchanged, or leave it out")
-			}
-			calls = calls[at:]
-		}
+		calls, err := fileCalls(trace, arguments.Cursor)
+		return q.historyPage(api.History{Path: trace.Path, Notice: q.historyNotice(trace)}, calls, limit, arguments.Detail), err
+	})
+}
 
-		count := min(len(calls), cmp.Or(arguments.Limit, math.MaxInt), cmp.Or(q.Caller.Budget/smallestEdit, math.MaxInt))
-		notice := q.historyNotice(trace)
-		page := func(edits []api.Edit) api.History {
-			history := api.History{Path: trace.Path, Edits: edits, Notice: notice}
-			if len(edits) < len(calls) {
-				history.NextCursor = calls[len(edits)][0].ID
-			}
-			return history
-		}
-		if arguments.Detail == api.Brief {
-			listed := q.briefHistory(calls[:count])
-			return render.Most(briefHistory, len(listed), func(n int) api.History { return page(listed[:n]) }), nil
-		}
+var errHistoryCursor = api.WrongArgument("cursor", "pass a next_cursor of this file's history unchanged, or leave it out")
 
-		describer := q.newDescriber(q.Caller.Budget / max(count, 1))
-		listed := make([]api.Edit, count)
-		for i, call := range calls[:count] {
-			listed[i] = describer.call(call)
-			listed[i].Reasons = q.reasons(call, nil, historyReasons)
+// fileCalls groups a file's edits by the tool call that made them, from a cursor on.
+func fileCalls(trace *blame.File, cursor string) ([][]*event.Event, error) {
+	edits, err := trace.Edits()
+	calls := groupBy(edits, func(e *event.Event) [2]string { return [2]string{e.Session, cmp.Or(e.Call, e.ID)} })
+	if err != nil || cursor == "" {
+		return calls, err
+	}
+	at := slices.IndexFunc(calls, func(call []*event.Event) bool { return call[0].ID == cursor })
+	if at < 0 {
+		return nil, errHistoryCursor
+	}
+	return calls[at:], nil
+}
+
+// editsBelow is the range of the edits in a folder. It has no lines for a file.
+func editsBelow(place blame.Place) (edits store.Range) {
+	info, err := os.Stat(place.Absolute(place.Path))
+	if err == nil && !info.IsDir() || err != nil && place.Edited(place.Path) {
+		return edits
+	}
+	for _, path := range place.Paths() {
+		if place.Path == "." && filepath.IsLocal(path) || strings.HasPrefix(path, place.Path+"/") {
+			edits.Lines = append(edits.Lines, place.EditsOf(path).Lines...)
 		}
-		return render.Fit(q.Caller.Budget, count, briefText, func(n, limit int) api.History {
-			return page(listed[:n]).Abridged(limit, min(limit, longestDiff))
-		}), ctx.Err()
+	}
+	return edits
+}
+
+// folderCalls reads a range's newest edits from a cursor on, and one past the limit.
+func (q *Query) folderCalls(edits store.Range, cursor string, limit int) (calls [][]*event.Event, _ error) {
+	edits.Backward = true
+	if cursor != "" {
+		first, ok := q.View.Event(cursor)
+		if !ok || first.Edit == nil {
+			return nil, errHistoryCursor
+		}
+		edits.Past = first.Key()
+		calls = append(calls, []*event.Event{&first.Event})
+	}
+	for record := range q.View.Events(edits) {
+		calls = append(calls, []*event.Event{&record.Event})
+		if len(calls) > limit {
+			break
+		}
+	}
+	return calls, nil
+}
+
+// historyPage adds to a history as many calls as the limit and the budget allow.
+func (q *Query) historyPage(history api.History, calls [][]*event.Event, limit int, detail api.Detail) api.History {
+	count := min(len(calls), limit)
+	page := func(edits []api.Edit) api.History {
+		page := history
+		page.Edits = edits
+		if len(edits) < len(calls) {
+			page.NextCursor = calls[len(edits)][0].ID
+		}
+		return page
+	}
+	if detail == api.Brief {
+		listed := q.briefHistory(calls[:count])
+		return render.Most(briefHistory, len(listed), func(n int) api.History { return page(listed[:n]) })
+	}
+
+	describer := q.newDescriber(q.Caller.Budget / max(count, 1))
+	listed := make([]api.Edit, count)
+	for i, call := range calls[:count] {
+		listed[i] = describer.call(call)
+		listed[i].Reasons = q.reasons(call, nil, historyReasons)
+	}
+	return render.Fit(q.Caller.Budget, count, briefText, func(n, textLimit int) api.History {
+		return page(listed[:n]).Abridged(textLimit, min(textLimit, longestDiff))
 	})
 }
 

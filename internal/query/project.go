@@ -38,18 +38,17 @@ func (q *Query) folder(argument string) string {
 }
 
 func (q *Query) projects(argument string) (Projects, error) {
-	named := q.folder(argument)
-	if named == "" {
+	dir := q.folder(argument)
+	if dir == "" {
 		return Projects{IDs: q.View.Projects(), All: true}, nil
 	}
 
-	dir := named
 	if _, err := os.Stat(dir); err != nil && argument != "" {
 		if dir, err = q.recordedRoot(argument, dir); err != nil {
 			return Projects{}, err
 		}
 	}
-	return Projects{IDs: q.Catalog.Scope(dir).IDs(), Dir: named}, nil
+	return Projects{IDs: q.Catalog.Scope(dir).IDs(), Dir: dir}, nil
 }
 
 // recordedRoot resolves a project argument that is no folder here: the path of a

@@ -46,6 +46,8 @@ type Query struct {
 	// Project and File are set by Enter.
 	Project func() (Projects, error)
 	File    func() (blame.Place, error)
+	// Send passes a part of the answer to a caller that asked for a stream.
+	Send func(part any) error
 	// Written is what the daemon records once the view is closed.
 	Written []capture.Observation
 

@@ -78,3 +78,18 @@ func (q *Query) subject(edits []*event.Event, lines []string) reasons.Subject {
 	subject.Lines = subject.Lines[:min(len(subject.Lines), mostLines)]
 	return subject
 }
+
+// proof says how the record shows that an edit's lines were needed, if it does.
+func (q *Query) proof(e *event.Event) string {
+	turn := q.turns().Of(e)
+	failure := q.turns().FailureBefore(turn)
+	if failure != nil {
+		if _, ok := q.checks().MadeGood(&failure.Event); ok {
+			return api.FixedFailure
+		}
+	}
+	if q.turns().IsCorrection(turn.Request) {
+		return api.AnsweredCorrection
+	}
+	return ""
+}

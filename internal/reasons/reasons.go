@@ -72,49 +72,81 @@ type candidate struct {
 	repeats float64
 }
 
-// Choose gives the best passages first. As JSON they take about chars characters at most.
+// Choose gives the best passages first. As JSON they take about chars characters at most,
+// but there is always room for one sentence.
 func Choose(texts []Text, subject Subject, chars int) []api.Reason {
 	candidates := slices.DeleteFunc(score(texts, subject), func(c candidate) bool { return strings.Contains(subject.Told, c.quoted()) })
-	taken := map[*Text]int{}
-	passages := 0
-	floor := 0.0
-	for {
-		var bestCost int
-		var bestValue float64
-		best := -1
-		for i := range candidates {
-			c := &candidates[i]
-			if c.chosen || c.score <= floor {
-				continue
-			}
-			neighbours := chosenNeighbours(candidates, i)
-			cost := c.length() + overhead*(1-neighbours)
-			worth := c.score * (1 - 0.8*c.repeats*c.repeats) / (1 + float64(taken[c.from])/900)
-			if neighbours > 0 {
-				worth *= 1.15 // a passage reads better than scraps
-			}
-			value := worth / math.Pow(float64(max(cost, 0)+150), 0.25)
-			fits := cost <= chars && (neighbours > 0 || passages < mostReasons) || passages == 0
-			if fits && worth > floor && value > bestValue {
-				best = i
-				bestCost = cost
-				bestValue = value
-			}
+	s := selection{candidates: candidates, room: chars, taken: map[*Text]int{}}
+	for next := s.next(); next >= 0; next = s.next() {
+		s.take(next)
+	}
+	return passagesOf(candidates)
+}
+
+// selection takes sentences one at a time, each the best for its cost given those before.
+type selection struct {
+	candidates []candidate
+	room       int
+	passages   int
+	// taken counts the characters chosen from each text.
+	taken map[*Text]int
+	best  float64
+}
+
+// cost is less beside a chosen sentence, with which it makes one passage.
+func (s *selection) cost(i int) int {
+	return s.candidates[i].length() + overhead*(1-chosenNeighbours(s.candidates, i))
+}
+
+// floor is the worth below which a sentence would be padding. What was said or thought just
+// before the edit is about it, even with no word in common.
+func (s *selection) floor(c *candidate) float64 {
+	if c.from.Nearness > 0.75 && (c.from.Source == Thinking || c.from.Source == Said) && !c.code && c.cues&lookup == 0 {
+		return weakest * s.best / 4
+	}
+	return weakest * s.best
+}
+
+// next is the sentence to take, or -1.
+func (s *selection) next() int {
+	next := -1
+	most := 0.0
+	for i := range s.candidates {
+		c := &s.candidates[i]
+		if c.chosen || c.score <= s.floor(c) {
+			continue
 		}
-		if best < 0 {
-			return passagesOf(candidates)
+		joins := chosenNeighbours(s.candidates, i) > 0
+		cost := s.cost(i)
+		if s.passages > 0 && cost > s.room || s.passages == mostReasons && !joins {
+			continue
 		}
 
-		choice := &candidates[best]
-		choice.chosen = true
-		chars -= bestCost
-		passages += 1 - chosenNeighbours(candidates, best)
-		taken[choice.from] += choice.length()
-		floor = max(floor, weakest*choice.score)
-		for i := range candidates {
-			if candidates[i].score > floor {
-				candidates[i].repeats = max(candidates[i].repeats, overlap(candidates[i].terms, choice.terms))
-			}
+		worth := c.score * (1 - 0.8*c.repeats*c.repeats) / (1 + float64(s.taken[c.from])/900)
+		if joins {
+			worth *= 1.15 // a passage reads better than scraps
+		}
+		value := worth / math.Pow(float64(max(cost, 0)+150), 0.25)
+		if worth > s.floor(c) && value > most {
+			next = i
+			most = value
+		}
+	}
+	return next
+}
+
+func (s *selection) take(i int) {
+	choice := &s.candidates[i]
+	choice.chosen = true
+	s.room -= s.cost(i)
+	s.passages += 1 - chosenNeighbours(s.candidates, i)
+	s.taken[choice.from] += choice.length()
+	s.best = max(s.best, choice.score)
+
+	for j := range s.candidates {
+		c := &s.candidates[j]
+		if c.score > s.floor(c) {
+			c.repeats = max(c.repeats, overlap(c.terms, choice.terms))
 		}
 	}
 }

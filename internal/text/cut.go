@@ -83,3 +83,6 @@ func LastWords(s string, n int) string {
 	}
 	return kept
 }
+
+// Squeeze removes white space.
+func Squeeze(s string) string { return strings.Join(strings.Fields(s), "") }

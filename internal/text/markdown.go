@@ -31,5 +31,18 @@ func Markdown(s string) string {
 		}
 		onlyDigits = onlyDigits && unicode.IsDigit(r)
 	}
-	return strings.NewReplacer("://", ":"+joiner+"//", "www.", "www"+joiner+".").Replace(out.String())
+	return strings.NewReplacer("://", ":"+joiner+"//", "www.", "www"+joiner+".", "GH-", "GH"+joiner+"-", "gh-", "gh"+joiner+"-").Replace(out.String())
+}
+
+// MarkdownCode makes s a code span, which no backticks of its own can end.
+func MarkdownCode(s string) string {
+	s = Visible(s)
+	fence := "`"
+	for strings.Contains(s, fence) {
+		fence += "`"
+	}
+	if fence != "`" {
+		s = " " + s + " "
+	}
+	return fence + s + fence
 }

@@ -115,8 +115,8 @@ func (g *gathering) addLeadUp(turn Turn) {
 	e := turn.event
 	start := keyOf(cmp.Or(turn.Task, turn.Request))
 	var steps float64
-	var size, runs int
-	var settled bool
+	size := 0
+	failure := g.FailureBefore(turn)
 	for at, kind := range g.keysBefore(e.Session, turn.key, event.Thought, event.Said, event.Note, event.Did, event.Edited) {
 		if at.Compare(start) <= 0 || size > enoughWords {
 			return
@@ -130,9 +130,8 @@ func (g *gathering) addLeadUp(turn Turn) {
 				steps += 0.5
 			}
 		case kind == event.Did:
-			runs++
-			if !settled && runs <= runsBefore {
-				settled = g.addFailure(g.record(at), e, nearness)
+			if at == keyOf(failure) {
+				g.addFailure(failure, nearness)
 			}
 		case g.record(at).Agent == e.Agent:
 			g.add(sources[kind], g.record(at), nearness)
@@ -144,23 +143,43 @@ func (g *gathering) addLeadUp(turn Turn) {
 	}
 }
 
-// addFailure adds the error lines of a run that failed, and reports whether the run
-// settles how things stood before the edit.
-func (g *gathering) addFailure(run *store.Record, edit *event.Event, nearness float64) bool {
-	const mostLines = 6
-	if run.Run == nil || run.Run.Class != event.Shell || run.Agent != edit.Agent || run.ID == edit.Edit.Did {
-		return false
-	}
-	verdict := checklog.Verdict(g.view, &run.Event)
-	if verdict != event.Fail && run.Run.Status != event.Failed {
-		return verdict == event.Pass
-	}
+// FailureBefore is the run that had just failed when a turn's edit was made, with no
+// check passing since, or nil.
+func (r *Reader) FailureBefore(turn Turn) *store.Record {
+	e := turn.event
+	start := keyOf(cmp.Or(turn.Task, turn.Request))
+	runs := 0
+	for at := range r.keysBefore(e.Session, turn.key, event.Did) {
+		runs++
+		if at.Compare(start) <= 0 || runs > runsBefore {
+			break
+		}
+		run := r.record(at)
+		if run.Run == nil || run.Run.Class != event.Shell || run.Agent != e.Agent || run.ID == e.Edit.Did {
+			continue
+		}
 
-	lines := checks.ErrorLines(g.view.Text(run.Run.Output), mostLines)
-	for _, line := range lines {
+		verdict := checklog.Verdict(r.view, &run.Event)
+		if verdict == event.Pass {
+			break
+		}
+		// A search that finds nothing fails too, but prints no error.
+		if verdict == event.Fail || run.Run.Status == event.Failed && len(r.errorLines(run)) > 0 {
+			return run
+		}
+	}
+	return nil
+}
+
+func (r *Reader) errorLines(run *store.Record) []string {
+	const most = 6
+	return checks.ErrorLines(r.view.Text(run.Run.Output), most)
+}
+
+func (g *gathering) addFailure(run *store.Record, nearness float64) {
+	for _, line := range g.errorLines(run) {
 		g.addPart(reasons.Failure, run.ID, strings.TrimSuffix(line, text.Ellipsis), 0.6*nearness)
 	}
-	return len(lines) > 0
 }
 
 // addReplies adds what the agent said next, and the answer with which it ended the turn.

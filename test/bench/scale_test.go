@@ -169,6 +169,7 @@ func measureQuestions(box *testbox.Box, repo, transcripts string) []figure {
 		{"`mindlog_read`", "ms", read, 0},
 		{"First `why_line`, over `git blame`", "ms", first, blame},
 		{"Later `why_line`, over the same", "ms", later, blame},
+		{"`why_change` of a commit, over `git blame` of its file", "ms", medianOf(30, call("why_change", testbox.Object{"revision": "HEAD"})), medianOf(10, program(box, repo, "git", "blame", "big.go"))},
 		{"Search for a word, over `grep`", "ms", medianOf(30, call("mindlog_search", testbox.Object{"query": word(2000)})), grep},
 		{"Search for five words, over the same", "ms", medianOf(30, call("mindlog_search", testbox.Object{"query": question})), grep},
 	}

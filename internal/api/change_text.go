@@ -1,0 +1,185 @@
+package api
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mindlog/mindlog/internal/checks"
+	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/text"
+)
+
+// section is a part of a change's text forms.
+type section struct {
+	title   string
+	turns   []ChangeTurn
+	removes []Removal
+}
+
+// sections puts first what deserves a look, and leaves out those that are empty.
+func (c Explained) sections() []section {
+	turns := func(states ...checks.State) []ChangeTurn {
+		return slices.DeleteFunc(slices.Clone(c.Turns), func(t ChangeTurn) bool { return !slices.Contains(states, t.Check.State) })
+	}
+	removes := func(proven bool) []Removal {
+		return slices.DeleteFunc(slices.Clone(c.Removes), func(r Removal) bool { return (r.Proof != "") != proven })
+	}
+	return slices.DeleteFunc([]section{
+		{title: "Checks failed", turns: turns(checks.Failed)},
+		{title: "Removes lines that were there for a proven reason", removes: removes(true)},
+		{title: "No checks ran", turns: turns(checks.None, checks.Stale)},
+		{title: "Checks passed", turns: turns(checks.Passed)},
+		{title: "Removes other lines that agents wrote", removes: removes(false)},
+	}, func(s section) bool { return len(s.turns)+len(s.removes) == 0 })
+}
+
+// Render writes the counts, and then the turns and removals by section.
+func (c Explained) Render(p *render.Page) {
+	if c.Commit != nil {
+		c.Commit.render(p, "")
+	}
+	p.Line(c.Lines.String())
+	if c.Notice != "" {
+		p.Line(c.Notice)
+	}
+
+	for _, s := range c.sections() {
+		p.Line()
+		p.Line(render.Bold.On(s.title))
+		for i, turn := range s.turns {
+			if i > 0 {
+				p.Line()
+			}
+			turn.render(p)
+		}
+		for i, removal := range s.removes {
+			if i > 0 {
+				p.Line()
+			}
+			removal.render(p)
+		}
+	}
+
+	if len(c.Omitted) > 0 {
+		p.Line()
+		p.Line(render.Bold.On("Not shown"))
+	}
+	for _, file := range c.Omitted {
+		p.Line("  ", file.Path, render.Dim.On(" ("+string(file.Why)+")"))
+	}
+	renderCursor(p, c.NextCursor)
+}
+
+func (c LineCounts) String() string {
+	return fmt.Sprintf("%s added: %d by agents, %d outside, %d uncertain", render.Count(c.Added, "line", "lines"), c.Agent, c.Outside, c.Uncertain)
+}
+
+const noRequest = "No request was recorded."
+
+func (t ChangeTurn) render(p *render.Page) {
+	request := text.OneLine(cmp.Or(t.Request, noRequest))
+	session := t.SessionID
+	if !p.ForAgent {
+		session = ShortSession(session)
+	} else if t.RequestID != "" {
+		request += " [" + t.RequestID + "]"
+	}
+	field(p, "asked", render.Cyan, request)
+	renderReasons(p, t.Reasons)
+	if t.Check.State != checks.None {
+		renderCheck(p, t.Check)
+	}
+
+	var places []string
+	for path, lines := range t.linesByFile() {
+		places = append(places, text.Visible(path)+":"+lines)
+	}
+	field(p, "lines", render.Blue, strings.Join(places, "\n"))
+	field(p, "session", render.Dim, strings.TrimSpace(session+" "+t.Author))
+}
+
+// linesByFile yields each path with its ranges: "3-9, 14".
+func (t ChangeTurn) linesByFile() iter.Seq2[string, string] {
+	return func(yield func(path, lines string) bool) {
+		var lines []string
+		for i, r := range t.Ranges {
+			lines = append(lines, r.numbers())
+			if i+1 < len(t.Ranges) && t.Ranges[i+1].Path == r.Path {
+				continue
+			}
+			if !yield(r.Path, strings.Join(lines, ", ")) {
+				return
+			}
+			lines = nil
+		}
+	}
+}
+
+func (r LineRange) numbers() string {
+	if r.StartLine == r.EndLine {
+		return strconv.Itoa(r.StartLine)
+	}
+	return fmt.Sprintf("%d-%d", r.StartLine, r.EndLine)
+}
+
+// written says how the lines came to be.
+func (r Removal) written() string {
+	switch r.Proof {
+	case FixedFailure:
+		return "written to make a failing check pass"
+	case AnsweredCorrection:
+		return "written after a person corrected the agent"
+	}
+	return "written by an agent"
+}
+
+func (r Removal) render(p *render.Page) {
+	p.Line("  ", render.Bold.On(r.Path+":"+r.numbers()), "  ", r.written(), render.Dim.On(", edit "+r.Edit))
+	for line := range strings.SplitSeq(r.Text, "\n") {
+		p.Line("  ", render.Red.On("-"+line))
+	}
+	renderReasons(p, r.Reasons)
+}
+
+// Markdown is the change as a pull request's description, in which recorded text stays text.
+func (c Explained) Markdown() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "## Why this change\n\n%s.\n", c.Lines)
+	quote := func(reasons []Reason) {
+		for _, reason := range reasons {
+			fmt.Fprintf(&out, "  > *%s:* %s\n  >\n", reason.Source, text.Markdown(reason.Text))
+		}
+	}
+
+	for _, s := range c.sections() {
+		fmt.Fprintf(&out, "\n### %s\n\n", s.title)
+		for _, turn := range s.turns {
+			fmt.Fprintf(&out, "- **Asked:** %s\n", text.Markdown(cmp.Or(turn.Request, noRequest)))
+			quote(turn.Reasons)
+			if turn.Check.State != checks.None {
+				fmt.Fprintf(&out, "  - Check: %s\n", text.MarkdownCode(turn.Check.String()))
+			}
+			for path, lines := range turn.linesByFile() {
+				fmt.Fprintf(&out, "  - %s %s\n", text.MarkdownCode(path), lines)
+			}
+		}
+		for _, removal := range s.removes {
+			first, _, _ := strings.Cut(removal.Text, "\n")
+			fmt.Fprintf(&out, "- %s %s, %s: %s\n", text.MarkdownCode(removal.Path), removal.numbers(), removal.written(), text.MarkdownCode(strings.TrimSpace(first)))
+			quote(removal.Reasons)
+		}
+	}
+
+	if len(c.Omitted) > 0 {
+		out.WriteString("\n### Not shown\n\n")
+	}
+	for _, file := range c.Omitted {
+		fmt.Fprintf(&out, "- %s (%s)\n", text.MarkdownCode(file.Path), file.Why)
+	}
+	out.WriteString("\n*Quoted by mindlog from the record. It holds the author's prompts and the agent's words, verbatim.*\n")
+	return out.String()
+}

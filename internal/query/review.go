@@ -1,0 +1,177 @@
+package query
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/blame"
+	"github.com/mindlog/mindlog/internal/change"
+	"github.com/mindlog/mindlog/internal/git"
+	"github.com/mindlog/mindlog/internal/text"
+	"github.com/mindlog/mindlog/provenance"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// review finds who wrote the lines that a change adds and removes.
+type review struct {
+	*Query
+	change   *change.Change
+	checkout blame.Checkout
+	progress bool
+
+	counts         api.LineCounts
+	changedFiles   int
+	added, removed []part
+	omitted        []api.OmittedFile
+	// edits has one event for each id, though each trace reads its own.
+	edits map[string]*event.Event
+}
+
+// part is adjacent lines of one edit.
+type part struct {
+	api.LineRange
+	lines []string
+	edit  *event.Event
+}
+
+const excluded event.Omission = "excluded"
+
+func (r *review) attribute(ctx context.Context) error {
+	type shrunk struct {
+		path string
+		diff change.Diff
+	}
+	var shrunken []shrunk
+	r.edits = map[string]*event.Event{}
+	arrived := map[string]bool{}
+	for i, file := range r.change.Files {
+		if err := r.report(ctx, i); err != nil {
+			return err
+		}
+		diff, err := r.diff(file)
+		if err != nil {
+			return err
+		}
+		if diff.Omitted != "" {
+			r.omitted = append(r.omitted, api.OmittedFile{Path: file.Path, Why: diff.Omitted})
+		}
+		if diff.Omitted != "" || len(diff.Added)+len(diff.Removed) > 0 || file.Path != file.OldPath {
+			r.changedFiles++
+		}
+
+		spans, err := r.spansAt(ctx, r.change.Tip, file.Path, diff.New, diff.Added)
+		if err != nil {
+			return err
+		}
+		for _, span := range spans {
+			r.count(file.Path, span)
+			for _, line := range span.Lines {
+				arrived[text.Squeeze(line)] = true
+			}
+		}
+		if len(diff.Removed) > 0 {
+			diff.New = nil
+			shrunken = append(shrunken, shrunk{file.OldPath, diff})
+		}
+	}
+
+	for _, file := range shrunken {
+		spans, err := r.spansAt(ctx, r.change.Base, file.path, file.diff.Old, file.diff.Removed)
+		if err != nil {
+			return err
+		}
+		for _, span := range spans {
+			r.noteRemoved(file.path, span, arrived)
+		}
+	}
+	return nil
+}
+
+// report tells a terminal how many files are done.
+func (r *review) report(ctx context.Context, done int) error {
+	const every = 20
+	if r.progress && done > 0 && done%every == 0 {
+		return r.Send(api.Progress{Done: int64(done), Total: int64(len(r.change.Files))})
+	}
+	return ctx.Err()
+}
+
+// diff compares a file's versions, and keeps nothing of one that the log would not hold.
+func (r *review) diff(file change.File) (change.Diff, error) {
+	diff, err := r.change.Diff(file)
+	if err != nil || diff.Omitted == "" && len(diff.Added)+len(diff.Removed) == 0 {
+		return diff, err
+	}
+	for _, path := range [...]string{file.Path, file.OldPath} {
+		if r.excludes(blame.Place{Checkout: r.checkout, Path: path}) {
+			return change.Diff{Omitted: excluded}, nil
+		}
+		_, omitted := r.Redactor.File(path, "")
+		if omitted != "" {
+			return change.Diff{Omitted: omitted}, nil
+		}
+	}
+	return diff, nil
+}
+
+// spansAt blames some lines of a file as it was at a commit or, without one, is on disk.
+func (r *review) spansAt(ctx context.Context, commit git.Commit, path string, content []byte, wanted []change.Lines) (spans []provenance.Span, _ error) {
+	if len(wanted) == 0 {
+		return nil, nil
+	}
+	version := blame.Version{Content: content, At: r.Now.AddDate(1, 0, 0)} // a colleague's clock may be ahead
+	if commit.ID != "" {
+		version.At = commit.Committed
+		version.Other = func(other string) ([]byte, bool) { return r.change.Read(commit, other) }
+	}
+	trace, err := blame.TraceVersion(ctx, blame.Place{Checkout: r.checkout, Path: path}, r.Redactor, version)
+	if err != nil {
+		return nil, err
+	}
+
+	for _, lines := range wanted {
+		found, err := trace.Spans(lines.Start, lines.End)
+		if err != nil {
+			return nil, fmt.Errorf("blame %s: %w", path, err)
+		}
+		spans = append(spans, found...)
+	}
+	return spans, nil
+}
+
+func (r *review) partOf(path string, span provenance.Span) part {
+	if r.edits[span.Edit.ID] == nil {
+		r.edits[span.Edit.ID] = span.Edit
+	}
+	return part{api.LineRange{Path: path, StartLine: span.Start, EndLine: span.End}, span.Lines, r.edits[span.Edit.ID]}
+}
+
+func (r *review) count(path string, span provenance.Span) {
+	lines := span.End - span.Start + 1
+	r.counts.Added += lines
+	switch span.Kind {
+	case provenance.Agent:
+		r.counts.Agent += lines
+		r.added = append(r.added, r.partOf(path, span))
+	case provenance.Uncertain:
+		r.counts.Uncertain += lines
+	default:
+		r.counts.Outside += lines
+	}
+}
+
+// noteRemoved keeps an agent's lines that say something, unless the change only moves them.
+func (r *review) noteRemoved(path string, span provenance.Span, arrived map[string]bool) {
+	if span.Kind != provenance.Agent {
+		return
+	}
+	for i, line := range span.Lines {
+		if strings.ContainsFunc(line, unicode.IsLetter) && !arrived[text.Squeeze(line)] {
+			one := provenance.Span{Start: span.Start + i, End: span.Start + i, Lines: span.Lines[i : i+1], Origin: span.Origin}
+			r.removed = append(r.removed, r.partOf(path, one))
+		}
+	}
+}

@@ -1,0 +1,272 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/blame"
+	"github.com/mindlog/mindlog/internal/change"
+	"github.com/mindlog/mindlog/internal/checks"
+	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/text"
+	"github.com/mindlog/mindlog/internal/turns"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// The sizes of why_change's answer, in characters.
+const (
+	// usualChange is what a page aims for, and largeChange what it may take to hold all
+	// of a change's turns.
+	usualChange, largeChange = 5000, 16_000
+	// leastReasons and mostReasons bound the room of one turn's or removal's reasons.
+	leastReasons, mostReasons  = 280, 900
+	changeRequest, removedText = 200, 160
+)
+
+// WhyChange answers why_change.
+func (q *Query) WhyChange(ctx context.Context, arguments api.ChangeArgs) (api.Explained, error) {
+	skip, err := parseOffset(arguments.Cursor)
+	if err != nil {
+		return api.Explained{}, err
+	}
+	place, err := q.changePlace(arguments)
+	if err != nil {
+		return api.Explained{}, err
+	}
+	c, err := change.Open(ctx, place.Root, arguments.Revision, place.Path)
+	if err != nil {
+		return api.Explained{}, err
+	}
+	defer c.Close()
+
+	r := review{Query: q, change: c, checkout: place.Checkout, progress: arguments.Progress}
+	if err := r.attribute(ctx); err != nil {
+		return api.Explained{}, err
+	}
+	head := api.Explained{Lines: r.counts}
+	if c.Tip.ID != "" {
+		head.Commit = q.describeCommit(c.Tip)
+	}
+	if r.changedFiles == 0 {
+		head.Notice = "Nothing differs."
+		if c.Tip.ID == "" {
+			head.Notice = "Nothing is uncommitted here. Give a revision, such as HEAD or main...HEAD."
+		}
+	}
+
+	items := r.items()
+	return r.page(ctx, head, items[min(skip, len(items)):], skip)
+}
+
+// changePlace is the checkout to look at, and the path in it.
+func (q *Query) changePlace(arguments api.ChangeArgs) (blame.Place, error) {
+	projects, err := q.Project()
+	if err != nil {
+		return blame.Place{}, err
+	}
+
+	var place blame.Place
+	switch {
+	case projects.All && !filepath.IsAbs(arguments.Path):
+		return place, api.WrongArgument("project", "a change belongs to one repository; give its folder")
+	case arguments.Path == "":
+		return blame.Place{Checkout: q.checkout(projects.Dir), Path: "."}, nil
+	case arguments.Project != "" && !filepath.IsAbs(arguments.Path):
+		place = q.fileAt(filepath.Join(projects.Dir, arguments.Path))
+	default:
+		place, err = q.File()
+	}
+	return place, err
+}
+
+// item is a turn, a removal or an omitted file, in the one list that pages divide.
+type item struct {
+	turn    *api.ChangeTurn
+	removal *api.Removal
+	omitted *api.OmittedFile
+	// edits and lines are what its reasons are to explain.
+	edits []*event.Event
+	lines []string
+	// turnTime orders turns as they happened.
+	turnTime time.Time
+}
+
+// rank orders items by how much they deserve a look.
+func (it item) rank() int {
+	switch {
+	case it.turn != nil && it.turn.Check.State == checks.Failed:
+		return 0
+	case it.removal != nil && it.removal.Proof != "":
+		return 1
+	case it.turn != nil && it.turn.Check.State != checks.Passed:
+		return 2
+	case it.turn != nil:
+		return 3
+	case it.omitted != nil:
+		return 4
+	}
+	return otherRemoval
+}
+
+const otherRemoval = 5
+
+func (r *review) items() (items []item) {
+	for _, parts := range groupBy(r.added, r.turnOf) {
+		items = append(items, r.turnItems(parts)...)
+	}
+	slices.SortStableFunc(items, func(a, b item) int { return a.turnTime.Compare(b.turnTime) })
+
+	type fileEdit struct{ path, edit string }
+	for _, parts := range groupBy(r.removed, func(p part) fileEdit { return fileEdit{p.Path, p.edit.ID} }) {
+		items = append(items, r.removalItem(parts))
+	}
+	for i := range r.omitted {
+		items = append(items, item{omitted: &r.omitted[i]})
+	}
+	slices.SortStableFunc(items, func(a, b item) int { return a.rank() - b.rank() })
+	return items
+}
+
+// turnOf is the same for the lines that one request led to.
+func (r *review) turnOf(p part) [2]string {
+	return [2]string{p.edit.Session, turns.ID(r.turns().Of(p.edit).Request)}
+}
+
+// turnItems describes a turn. One with more ranges than a page holds is given in pieces,
+// of which the first has the reasons.
+func (r *review) turnItems(parts []part) (items []item) {
+	const mostEdits, mostRanges = 6, 100
+	var ranges []api.LineRange
+	var lines []string
+	written := map[*event.Event]int{}
+	for _, p := range parts {
+		last := len(ranges) - 1
+		if last >= 0 && ranges[last].Path == p.Path && ranges[last].EndLine+1 == p.StartLine {
+			ranges[last].EndLine = p.EndLine
+		} else {
+			ranges = append(ranges, p.LineRange)
+		}
+		lines = append(lines, p.lines...)
+		written[p.edit] += len(p.lines)
+	}
+
+	edits := slices.SortedFunc(maps.Keys(written), func(a, b *event.Event) int {
+		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Order, b.Order), cmp.Compare(a.ID, b.ID))
+	})
+	last := edits[len(edits)-1]
+	turn := r.turns().Of(last)
+	described := api.ChangeTurn{SessionID: last.Session, Author: last.Author, Request: shortRequest(turn, changeRequest),
+		RequestID: turns.ID(turn.Request), Check: api.BriefCheck(r.checks().OfEdit(last))}
+
+	size := len(ranges)
+	if r.Caller.Budget > 0 {
+		size = mostRanges
+	}
+	for piece := range slices.Chunk(ranges, size) {
+		described := described
+		described.Ranges = piece
+		items = append(items, item{turn: &described, turnTime: last.At})
+	}
+	slices.SortStableFunc(edits, func(a, b *event.Event) int { return written[b] - written[a] })
+	items[0].edits = edits[:min(len(edits), mostEdits)]
+	items[0].lines = lines
+	return items
+}
+
+func (r *review) removalItem(parts []part) item {
+	e := parts[0].edit
+	removal := api.Removal{LineRange: parts[0].LineRange, Edit: e.ID, SessionID: e.Session, Proof: r.proof(e)}
+	var lines []string
+	for _, p := range parts {
+		removal.EndLine = p.EndLine
+		lines = append(lines, p.lines...)
+	}
+	removal.Text = text.Shorten(strings.Join(lines, "\n"), removedText)
+	return item{removal: &removal, edits: []*event.Event{e}, lines: lines}
+}
+
+// page gives the items their reasons, and takes as many as fit. All that deserves a look
+// shares the room of a usual page, and only a change with too much of that gets a larger.
+func (r *review) page(ctx context.Context, head api.Explained, items []item, skipped int) (api.Explained, error) {
+	build := func(n int) api.Explained {
+		page := head
+		for _, it := range items[:n] {
+			switch {
+			case it.turn != nil:
+				page.Turns = append(page.Turns, *it.turn)
+			case it.omitted != nil:
+				page.Omitted = append(page.Omitted, *it.omitted)
+			case it.removal.Reasons != nil: // without a reason it is like any deleted line
+				page.Removes = append(page.Removes, *it.removal)
+			}
+		}
+		if n < len(items) {
+			page.NextCursor = offsetCursor + strconv.Itoa(skipped+n)
+		}
+		return page
+	}
+
+	count := len(items)
+	budget := r.Caller.Budget
+	room := mostReasons
+	if budget > 0 {
+		count, budget, room = plan(items, build)
+	}
+	told := ""
+	for _, it := range items[:count] {
+		if err := ctx.Err(); err != nil {
+			return head, err
+		}
+		switch {
+		case it.removal != nil:
+			it.removal.Reasons = r.reasons(it.edits, it.lines, min(room, mostReasons/2))
+		case it.edits != nil:
+			it.turn.Reasons = r.reasonsBesides(told+it.turn.Request, it.edits, it.lines, room)
+			told += it.turn.Request + textsOf(it.turn.Reasons)
+		}
+	}
+	return render.Most(budget, count, build), nil
+}
+
+// plan gives a number of items past which none can fit, the page's budget, and the room
+// of each item's reasons.
+func plan(items []item, build func(n int) api.Explained) (count, budget, room int) {
+	const otherRemovals, bareRemoval, margin = 2, 330, 40
+	main := 0
+	for main < len(items) && items[main].rank() < otherRemoval {
+		main++
+	}
+	wanted := min(main+otherRemovals, len(items))
+
+	size := render.Size(build(wanted))
+	explained := 0
+	for _, it := range items[:wanted] {
+		if it.edits != nil {
+			explained++
+		}
+		if it.removal != nil {
+			size += bareRemoval
+		}
+	}
+	room = (usualChange-size)/max(explained, 1) - margin
+	budget = usualChange
+	if room < leastReasons {
+		room = leastReasons
+		budget = min(max(size+explained*(room+2*margin), usualChange), largeChange)
+	}
+
+	for left := budget; count < len(items) && left > 0; count++ {
+		left -= margin
+		if items[count].edits != nil {
+			left -= leastReasons
+		}
+	}
+	return count, budget, min(room, mostReasons)
+}
