@@ -67,6 +67,8 @@ type Signal struct {
 	Session string    `json:"session,omitzero"`
 	// Dir is the agent's working directory. Empty means the hook's own.
 	Dir string `json:"dir,omitzero"`
+	// Roots are the folders of a workspace that has several. The conversation may be about any.
+	Roots []string `json:"roots,omitempty"`
 	// Transcripts are the files in which the session goes on.
 	Transcripts []string `json:"transcripts,omitempty"`
 	// Call is the same for the two hooks around one tool call.
@@ -102,6 +104,9 @@ type Observation struct {
 	event.Event
 	// Dir is the agent's working directory, which selects the project.
 	Dir string
+	// Fallback marks one from a poor copy of a session, such as a copy without times.
+	// Ingest drops it if hooks have recorded that session.
+	Fallback bool
 }
 
 // Decoder turns the deliveries of one session into observations.
@@ -129,6 +134,14 @@ type Archive interface {
 // into observations. It must not keep the record. An error skips that record alone.
 type Reader interface {
 	Read(record []byte) ([]Observation, error)
+}
+
+// Guest is a Host that may run the hooks which were wired for another. Its calls
+// are recorded under its own name all the same.
+type Guest interface {
+	Host
+	// Owns reports whether a transcript that a hook names is this host's.
+	Owns(transcript string) bool
 }
 
 // Client is a Host that tells an MCP server something about who is calling.

@@ -47,10 +47,27 @@ type Record struct {
 	Observations []Observation
 	// Err says why some or all of the record was skipped.
 	Err error
+	// Unknown are the kinds, of it or of its parts, that were passed over unread.
+	Unknown []Unknown
 	// Unfinished means that the host may yet complete a record that is cut short.
 	Unfinished bool
 	// Line counts from 1, and Offset is the bytes of the file read so far. A source
 	// that has no such thing leaves it zero.
 	Line   int
 	Offset int64
+}
+
+// Unknown is a kind of record that a host has written and its adapter does not know.
+// "mindlog doctor" reports it, since it may hold something that should be in the log.
+type Unknown struct {
+	Kind string
+	// Version is the host's, or its format's, where the transcript tells.
+	Version string
+}
+
+// Surveyor is a [Reader] that tells what it does not know.
+type Surveyor interface {
+	Reader
+	// TakeUnknown returns the kinds that it has met since the last call.
+	TakeUnknown() []Unknown
 }

@@ -29,7 +29,11 @@ func (s *Server) addResources() {
 	s.mcp.AddResourceTemplate(mcp.NewResourceTemplate(sessionURI+"{id}", "Session", mcp.WithTemplateMIMEType(plainText),
 		mcp.WithTemplateDescription("The newest entries of one session, or of the current one.")),
 		textResource(sessionURI, func(ctx context.Context, id string) (render.Answer, error) {
-			return api.Read.Call(ctx, s.client, api.ReadArgs{Limit: 200, Filter: api.Filter{SessionID: id}})
+			read, err := api.Read.Call(ctx, s.client, api.ReadArgs{Limit: 200, Filter: api.Filter{SessionID: id}})
+			if err == nil && len(read.Entries) == 0 && id != "current" {
+				err = api.Errorf(api.NotFound, "the log has no session %q", id)
+			}
+			return read, err
 		}))
 	s.mcp.AddResourceTemplate(mcp.NewResourceTemplate(historyURI+"{+path}", "File history", mcp.WithTemplateMIMEType(plainText),
 		mcp.WithTemplateDescription("The agent edits of a file, from the project's root or absolute, with their requests and reasoning.")),
@@ -43,7 +47,7 @@ func textResource(prefix string, ask func(context.Context, string) (render.Answe
 	return func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 		subject, err := url.PathUnescape(strings.TrimPrefix(request.Params.URI, prefix))
 		if err != nil {
-			return nil, err
+			return nil, api.WrongArgument("uri", "%v", err)
 		}
 		answer, err := ask(ctx, subject)
 		if err != nil {

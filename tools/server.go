@@ -52,6 +52,7 @@ func NewServer(options Options) *Server {
 			server.WithToolCapabilities(false),
 			server.WithResourceCapabilities(false, false),
 			server.WithPromptCapabilities(false),
+			server.WithPromptHandlerMiddleware(codePromptErrors), server.WithResourceHandlerMiddleware(codeResourceErrors),
 			server.WithLogging(),
 			server.WithCompletions(),
 			server.WithRecovery(),

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -26,14 +27,17 @@ func (Host) Name() string { return "claude-code" }
 // header is the part of a payload that the hook process reads.
 type header struct {
 	adapt.Header
-	AgentType *string `json:"agent_type"`
-	Cursor    string  `json:"cursor_version"`
+	AgentType *string     `json:"agent_type"`
+	Cursor    string      `json:"cursor_version"`
+	Timestamp adapt.Value `json:"timestamp"`
 }
 
 // ignored reports whether a payload records nothing.
 func (h *header) ignored() bool {
-	if h.Cursor != "" {
-		return true // Cursor also runs Claude Code's hooks, and has its own adapter
+	// Cursor and Copilot CLI also run Claude Code's hooks, and have their own adapters.
+	// Copilot's variable alone proves nothing: a Claude Code that it started has it too.
+	if h.Cursor != "" || h.Timestamp != nil && (h.Transcript == "" && os.Getenv("COPILOT_CLI") != "" || strings.HasSuffix(h.Transcript, "events.jsonl")) {
+		return true
 	}
 	switch h.Event {
 	case "SubagentStop":
@@ -129,7 +133,8 @@ func (Host) Recognize(record []byte) bool {
 	fields := adapt.Value(record).Object()
 	switch fields.Text("type") {
 	case "user", "assistant", "system", "attachment", "progress":
-		return fields.Get("uuid", "sessionId") != nil && fields.Get("message", "attachment", "data", "subtype") != nil
+		return fields.Get("uuid", "sessionId") != nil && fields.Get("message", "attachment", "data", "subtype") != nil &&
+			fields.Get("systemPayload") == nil && fields.Get("message").Object().Get("parts") == nil // Qwen Code's are much alike
 	case "summary":
 		return fields.Get("leafUuid") != nil
 	case "file-history-snapshot", "queue-operation", "permission-mode":

@@ -70,6 +70,7 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 		r.converse(session, adapt.Time(rec.Timestamp, r.At))
 	}
 	r.Session, r.Dir = session, cmp.Or(rec.Dir, r.Dir)
+	r.Version = cmp.Or(rec.Version, r.Version)
 	r.Branch = cmp.Or(rec.Branch, r.Branch)
 	r.At = adapt.Time(rec.Timestamp, r.At)
 	if nested := rec.Data.Message; rec.Data.Type == "agent_progress" && nested != nil {
@@ -100,8 +101,20 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 		if a := rec.Attachment; a.Type == "queued_command" {
 			r.interjected(r.queue.id("attached", string(a.Prompt)), string(a.Prompt), a.Origin.human() && !a.Meta)
 		}
+	default:
+		if !slices.Contains(bookkeeping, rec.Type) {
+			r.NoteUnknown(rec.Type)
+		}
 	}
 	return r.Take(), nil
+}
+
+// bookkeeping are the types of record that hold nothing for the log.
+var bookkeeping = []string{
+	"progress", "summary", "file-history-snapshot", "file-history-delta", "last-prompt", "pr-link", "mode", "permission-mode",
+	"ai-title", "custom-title", "tag", "agent-name", "agent-color", "agent-setting", "worktree-state", "bridge-session",
+	"api-request", "api-request-blob", "api-request-shape", "api-request-route", "call-started",
+	"atis-latch", "cost-state", "tools-used", "attribution-snapshot", "content-replacement",
 }
 
 // converse marks the place where the conversation passes from one session to another.
@@ -117,11 +130,7 @@ func (r *reader) converse(session string, at time.Time) {
 // interjected is input, for a message that joined the running turn.
 func (r *reader) interjected(id, text string, human bool) {
 	r.input(id, text, human)
-	for i := range r.Observations {
-		if e := &r.Observations[i]; e.Kind == event.Heard {
-			e.Cause = event.Interjected
-		}
-	}
+	r.Amend(event.Heard, func(e *event.Event) { e.Cause = event.Interjected })
 }
 
 func (r *reader) agentOf(rec *record) string {
@@ -212,6 +221,9 @@ func (r *reader) assistant(rec *record) {
 				c.ID = r.id(rec, i, c.Input)
 			}
 			r.call(c)
+		case "redacted_thinking", "server_tool_use", "web_search_tool_result", "image":
+		default:
+			r.NoteUnknown("block/" + b.Type)
 		}
 	}
 }

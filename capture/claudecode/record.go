@@ -17,6 +17,7 @@ type record struct {
 	Session   string `json:"sessionId"`
 	Dir       string `json:"cwd"`
 	Branch    string `json:"gitBranch"`
+	Version   string `json:"version"`
 	Turn      string `json:"promptId"`
 	Agent     string `json:"agentId"`
 	Sidechain bool   `json:"isSidechain"`

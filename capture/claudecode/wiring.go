@@ -1,8 +1,11 @@
 package claudecode
 
 import (
+	"cmp"
 	"path/filepath"
+	"slices"
 
+	"github.com/mindlog/mindlog/capture/internal/adapt"
 	"github.com/mindlog/mindlog/capture/wiring"
 )
 
@@ -43,15 +46,35 @@ func (Host) Wiring(m wiring.Machine) wiring.Setup {
 	}
 }
 
-// checkEnabled reads the settings from the nearest to the user's: the first that speaks decides.
 func checkEnabled(m wiring.Machine, userSettings string, report *wiring.Checkup) {
 	project := filepath.Join(m.Dir, ".claude")
-	for _, path := range []string{filepath.Join(project, "settings.local.json"), filepath.Join(project, "settings.json"), userSettings} {
-		if disabled, ok := wiring.Read(path).Get("disableAllHooks").(bool); ok {
-			if disabled {
-				report.Disabled("disableAllHooks is set in " + m.Short(path))
-			}
-			return
+	report.DisabledBy(m, "disableAllHooks", filepath.Join(project, "settings.local.json"), filepath.Join(project, "settings.json"), userSettings)
+
+	// The settings that an organisation's server sends are kept beside the user's.
+	for _, path := range append(managedSettings(m), filepath.Join(filepath.Dir(userSettings), "remote-settings.json")) {
+		checkManaged(m, path, report)
+	}
+}
+
+func managedSettings(m wiring.Machine) []string {
+	dir := "/etc/claude-code"
+	switch m.OS {
+	case "darwin":
+		dir = "/Library/Application Support/ClaudeCode"
+	case "windows":
+		dir = filepath.Join(cmp.Or(m.Getenv("ProgramFiles"), `C:\Program Files`), "ClaudeCode")
+	}
+	return append(adapt.Below(dir, "managed-settings.d/*.json"), filepath.Join(dir, "managed-settings.json"))
+}
+
+// checkManaged names the settings with which an administrator turns a user's hooks off.
+func checkManaged(m wiring.Machine, path string, report *wiring.Checkup) {
+	settings := wiring.Read(path)
+	for _, key := range []string{"disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization"} {
+		restricted, _ := settings.Get(key).([]any)
+		if settings.Get(key) == true || slices.Contains(restricted, any("hooks")) {
+			report.Add(wiring.Problem, "enabled", key+" in the managed settings "+m.Short(path)+" turns your hooks off",
+				"Ask your administrator to allow mindlog's hooks. Until then, `mindlog import` records what the transcripts hold.")
 		}
 	}
 }

@@ -2,7 +2,6 @@ package codex
 
 import (
 	"cmp"
-	"net/url"
 	"strconv"
 	"strings"
 
@@ -92,18 +91,6 @@ func callID(session, id string) string {
 // scriptEcho pairs a call that a script made with the script's text, where the
 // rollout has no record of the call itself.
 func scriptEcho(t tool) string { return event.NewID("script", t.Name, adapt.Squeeze(t.Input)) }
-
-// folder reads a path that may be a file URL.
-func folder(location string) string {
-	parsed, err := url.Parse(location)
-	if err != nil || parsed.Scheme != "file" {
-		return location
-	}
-	if len(parsed.Path) > 2 && parsed.Path[2] == ':' {
-		return parsed.Path[1:]
-	}
-	return parsed.Path
-}
 
 // outcome is what a tool's output says.
 type outcome struct {

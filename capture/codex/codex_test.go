@@ -130,3 +130,13 @@ func TestHooksReadAPatchsFilesBeforeAndAfter(t *testing.T) {
 		t.Error("a failed patch keeps the session in the spool")
 	}
 }
+
+func TestThePromptAfterARollbackFollowsTheLastTurnThatStands(t *testing.T) {
+	ask := func(text string) string {
+		return `{"type":"event_msg","payload":{"type":"user_message","message":"` + text + `"}}` + "\n"
+	}
+	heard := adapttest.Read(t, codex.Host{}, "rollout.jsonl", ask("a")+ask("b")+ask("c")+`{"type":"event_msg","payload":{"type":"thread_rolled_back","num_turns":2}}`+"\n"+ask("d"))
+	if len(heard) != 4 || heard[3].Parent != heard[1].Parent || heard[2].Parent == heard[1].Parent || heard[0].Parent == heard[1].Parent {
+		t.Errorf("got %+v", heard)
+	}
+}

@@ -116,20 +116,7 @@ func (d *decoder) tool(p *payload, delivery *capture.Delivery) {
 	d.Edited(plain, delivery.Changes...)
 	if t.Name == patchTool && o.status == event.Completed {
 		for _, edit := range adapt.Patch(t.patch, t.patchDir) {
-			d.Edited(plain, withContents(edit, before, delivery.Files))
+			d.Edited(plain, adapt.WithContents(edit, before, delivery.Files))
 		}
 	}
-}
-
-// withContents replaces what a patch says of a file by what the hooks read.
-func withContents(edit event.Edit, before, after []capture.File) event.Edit {
-	old, hadBefore := adapt.Find(before, cmp.Or(edit.From, edit.Path))
-	current, hadAfter := adapt.Find(after, edit.Path)
-	if !hadBefore || !hadAfter || current.Exists == (edit.Op == event.Delete) {
-		return edit
-	}
-	if observed, changed := adapt.Observed(old, current); changed && (old.Exists || edit.Op == event.Create) {
-		return observed
-	}
-	return edit
 }

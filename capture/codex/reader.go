@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -36,6 +37,7 @@ type reader struct {
 	calls     map[string][]*call
 	processes map[string]*call
 	scripts   []*script
+	turns     adapt.Turns
 }
 
 func newReader(path string) *reader {
@@ -62,7 +64,7 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 	case rec.Type == "session_meta":
 		r.meta(p)
 	case rec.Type == "turn_context":
-		r.Dir, r.Model, r.Turn = cmp.Or(folder(p.Text("cwd")), r.Dir), cmp.Or(p.Text("model"), r.Model), cmp.Or(p.Text("turn_id"), r.Turn)
+		r.Dir, r.Model, r.Turn = cmp.Or(adapt.LocalPath(p.Text("cwd")), r.Dir), cmp.Or(p.Text("model"), r.Model), cmp.Or(p.Text("turn_id"), r.Turn)
 	case rec.Type == "compacted":
 		r.Compacted(r.id("", "compaction", ""), p.Text("message"))
 	case rec.Type == "response_item":
@@ -70,6 +72,8 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 	case rec.Type == "event_msg":
 		r.hasEvents = true
 		r.event(p)
+	case !slices.Contains([]string{"world_state", "token_usage_record", "inter_agent_communication_metadata"}, rec.Type):
+		r.NoteUnknown(rec.Type)
 	}
 	return r.Take(), nil
 }
@@ -101,7 +105,8 @@ func (r *reader) meta(p adapt.Object) {
 	case t.id != r.own.id:
 		r.forkedAt = r.At
 	}
-	r.Session, r.Agent, r.Dir = t.session, t.agent, cmp.Or(folder(p.Text("cwd")), r.Dir)
+	r.Session, r.Agent, r.Dir = t.session, t.agent, cmp.Or(adapt.LocalPath(p.Text("cwd")), r.Dir)
+	r.Version = p.Text("cli_version")
 	r.Branch = p.Get("git").Object().Text("branch")
 }
 
@@ -137,6 +142,7 @@ func (r *reader) words(source string, kind event.Kind, text string) {
 	case !r.reviewing: // the prompt of a review is the host's
 		text = typed(text)
 		input(&r.Batch, r.id(source, string(kind), text), text)
+		r.turns.Follow(&r.Batch, r.Turn)
 	}
 }
 
@@ -147,6 +153,8 @@ func (r *reader) event(p adapt.Object) {
 	case "task_complete", "turn_complete", "turn_aborted":
 		r.reviewing = false
 		r.endTurn(kind == "turn_aborted")
+	case "thread_rolled_back":
+		r.turns.TakeBack(p.Get("num_turns").Int())
 	case "user_message":
 		r.words("event", event.Heard, p.Text("message"))
 	case "agent_message":
@@ -208,6 +216,10 @@ func (r *reader) item(item adapt.Object, started time.Time) {
 		case "completed", "interrupted", "errored":
 			r.Work(r.id("item", "ended", agent), adapt.Ended(agent))
 		}
+	case "HookPrompt", "ContextCompaction", "CollabAgentToolCall", "WebSearch", "ImageView", "ImageGeneration", "DynamicToolCall", "Sleep":
+	// A response item tells these.
+	default:
+		r.NoteUnknown("item/" + item.Text("type"))
 	}
 }
 
@@ -235,6 +247,9 @@ func (r *reader) response(p adapt.Object) {
 	case "web_search_call":
 		t := adapt.Describe("web_search", "", p.Get("action").Object(), r.Dir)
 		r.Ran(adapt.Call{ID: r.id("response", "search", t.Input), Tool: t}, event.Completed, "")
+	case "additional_tools", "tool_search_call", "tool_search_output", "image_generation_call", "ghost_snapshot", "compaction", "compaction_summary":
+	default:
+		r.NoteUnknown("response_item/" + p.Text("type"))
 	}
 }
 

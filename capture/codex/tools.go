@@ -201,7 +201,9 @@ func (r *reader) commandEnded(id string, p adapt.Object, started time.Time) {
 	if source := p.Text("source"); source == "user_shell" || source == "unified_exec_interaction" {
 		return
 	}
-	c := r.ended(id, started, func() tool { return running(commandLine(p.Get("command")), cmp.Or(folder(p.Text("cwd")), r.Dir)) })
+	c := r.ended(id, started, func() tool {
+		return running(commandLine(p.Get("command")), cmp.Or(adapt.LocalPath(p.Text("cwd")), r.Dir))
+	})
 	status := exitStatus(p.Text("exit_code"))
 	if p.Text("status") == "declined" || p.Text("exit_code") == "-1" {
 		status = event.Interrupted

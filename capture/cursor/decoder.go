@@ -2,11 +2,13 @@ package cursor
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -16,11 +18,16 @@ type decoder struct {
 	// calls are the latest of the turn. A command or an edit is told by the tool
 	// hooks and again by a hook of its own, which has no call id.
 	calls []*call
+	// request is the turn's prompt, and told the roots whose log has it.
+	request string
+	told    []string
 }
 
 type call struct {
 	adapt.Call
 	before []capture.File
+	// patch holds the edits of a call that applies one.
+	patch []event.Edit
 	// ended and retold say which of the two hooks has told the result.
 	ended, retold bool
 	edited        bool
@@ -42,6 +49,8 @@ func (d *decoder) Decode(delivery *capture.Delivery) ([]capture.Observation, err
 	case "beforeSubmitPrompt":
 		if prompt := strings.TrimSpace(p.Text("prompt")); !strings.HasPrefix(prompt, capture.Marker) {
 			d.Words(event.Heard, event.NewID(d.Session, cmp.Or(d.Turn, id), prompt), prompt)
+			d.request = prompt
+			d.told = []string{d.Dir}
 		}
 	case "afterAgentThought":
 		d.Words(event.Thought, id, p.Text("text"))
@@ -71,12 +80,20 @@ func (d *decoder) Decode(delivery *capture.Delivery) ([]capture.Observation, err
 func (d *decoder) call(id string, p payload) *call {
 	const remembered = 32
 	tool, hostID := p.tool(), p.Text("tool_use_id")
+	d.enterRoot(tool, p.roots())
 	if hostID != "" {
 		id = event.NewID(d.Session, "call", hostID)
 	}
+	if tool.Class == event.Reading { // an edit may be a Read and a Write with one id
+		id = event.NewID(id, "read")
+	}
+
 	var alike *call
 	for _, c := range slices.Backward(d.calls) {
-		if c.ID == id || hostID != "" && c.HostID == hostID {
+		if c.ID == id || hostID != "" && c.HostID == hostID && c.Class == tool.Class {
+			return c
+		}
+		if p.event() == "afterFileEdit" && c.patch != nil && len(tool.Paths) > 0 && slices.Contains(c.Paths, tool.Paths[0]) && (!c.ended || c == d.calls[len(d.calls)-1]) {
 			return c
 		}
 		open := !c.retold
@@ -91,9 +108,30 @@ func (d *decoder) call(id string, p payload) *call {
 		alike.HostID = cmp.Or(alike.HostID, hostID)
 		return alike
 	}
-	c := &call{Call: adapt.Call{ID: id, HostID: hostID, Tool: tool}}
+	c := &call{Call: adapt.Call{ID: id, HostID: hostID, Echo: echoOf(tool), Tool: tool}}
+	if tool.Class == event.Editing && strings.Contains(tool.Input, adapt.PatchOpening) && adapt.FileOf(p.args()) == "" {
+		c.patch = adapt.Intended(p.args(), p.dir())
+	}
 	d.calls = append(d.calls[max(len(d.calls)-remembered, 0):], c)
 	return c
+}
+
+// enterRoot puts an edit in the root of the workspace that holds its file. The
+// prompt was logged in the first root, so any other is told of it too.
+func (d *decoder) enterRoot(tool adapt.Tool, roots []string) {
+	if len(roots) < 2 || tool.Class != event.Editing || len(tool.Paths) == 0 {
+		return
+	}
+	at := slices.IndexFunc(roots, func(root string) bool { return paths.Holds(paths.Real(root), paths.Real(tool.Paths[0])) })
+	if at <= 0 {
+		return
+	}
+
+	d.Dir = roots[at]
+	if d.request != "" && !slices.Contains(d.told, d.Dir) {
+		d.told = append(d.told, d.Dir)
+		d.Add(event.Woke, event.NewID(d.Session, d.Turn, d.Dir, d.request), "Asked in the workspace of "+filepath.Base(roots[0])+": "+d.request).Cause = event.Carried
+	}
 }
 
 func (d *decoder) ended(c *call, p payload, delivery *capture.Delivery) {
@@ -114,6 +152,9 @@ func (d *decoder) ended(c *call, p payload, delivery *capture.Delivery) {
 	d.Edited(c.Call, delivery.Changes...)
 	if c.Class == event.Editing && status == event.Completed {
 		d.edit(c, delivery.Files, []adapt.Value{adapt.Value(p.Text("tool_input"))})
+		for _, edit := range c.patch {
+			d.Edited(c.Call, adapt.WithContents(edit, c.before, delivery.Files))
+		}
 	}
 	c.ended, c.before = true, nil
 }
@@ -133,7 +174,7 @@ func (d *decoder) retold(c *call, p payload, delivery *capture.Delivery) {
 // edit reports a call's edit once: from the file as the hooks read it, or else
 // from the strings that were replaced.
 func (d *decoder) edit(c *call, files []capture.File, steps []adapt.Value) {
-	if c.edited || len(c.Paths) == 0 {
+	if c.edited || c.patch != nil || len(c.Paths) == 0 {
 		return
 	}
 	before, readBefore := adapt.Find(c.before, c.Paths[0])

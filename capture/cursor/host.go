@@ -1,6 +1,7 @@
-// Package cursor adapts the hooks of Cursor, from its documented payloads.
+// Package cursor adapts the hooks and history of Cursor, from published descriptions.
 //
-// Start at [Host], whose NewDecoder reads the payloads.
+// Start at [Host], whose NewDecoder reads the payloads, Open the editor's and the
+// command line's databases, and NewReader a transcript.
 package cursor
 
 import (
@@ -15,7 +16,7 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// Host is Cursor.
+// Host is Cursor. It implements [capture.Archive] and [capture.Source].
 type Host struct{}
 
 // Name returns "cursor".
@@ -40,38 +41,39 @@ func (p payload) event() string   { return p.Text("hook_event_name") }
 func (p payload) session() string { return p.Text("conversation_id", "session_id") }
 
 func (p payload) dir() string {
-	dir := p.Text("cwd")
-	if roots := p.Get("workspace_roots").List(); len(roots) > 0 {
-		dir = paths.Join(native(roots[0].Text()), dir)
+	dir := adapt.LocalPath(p.Text("cwd"))
+	if roots := p.roots(); len(roots) > 0 {
+		return paths.Join(roots[0], dir)
 	}
-	return native(dir)
+	return dir
 }
 
-// native mends a Windows path that is written as in a URL: /c:/src.
-func native(path string) string {
-	if len(path) > 2 && path[0] == '/' && path[2] == ':' {
-		return path[1:]
+func (p payload) roots() []string {
+	var roots []string
+	for _, root := range p.Get("workspace_roots").List() {
+		roots = append(roots, adapt.LocalPath(root.Text()))
 	}
-	return path
+	return roots
 }
 
 // args may be an object, or JSON in a string.
-func (p payload) args() adapt.Object { return adapt.Value(p.Text("tool_input")).Object() }
+func (p payload) args() adapt.Object { return p.Get("tool_input").Args() }
 
-var classes = map[string]event.Class{
-	"Shell": event.Shell, "Read": event.Reading,
-	"Write": event.Editing, "Edit": event.Editing, "StrReplace": event.Editing, "Delete": event.Editing,
-}
+// dialect knows the tools by the names that hooks give them.
+var dialect = &adapt.Dialect{Classes: map[string]event.Class{
+	"Shell": event.Shell, "Read": event.Reading, "ReadFile": event.Reading,
+	"Write": event.Editing, "Edit": event.Editing, "MultiEdit": event.Editing, "StrReplace": event.Editing, "ApplyPatch": event.Editing, "Delete": event.Editing,
+}}
 
 // tool describes the call that a payload is about.
 func (p payload) tool() adapt.Tool {
-	switch name := p.Text("tool_name"); {
-	case p.event() == "afterShellExecution":
+	switch p.event() {
+	case "afterShellExecution":
 		return adapt.Command("Shell", p.Text("command"), p.dir())
-	case p.event() == "afterFileEdit":
+	case "afterFileEdit":
 		return adapt.Describe("Write", event.Editing, adapt.Object{{Name: "file_path", Value: p.Get("file_path")}, {Name: "edits", Value: p.Get("edits")}}, p.dir())
 	default:
-		return adapt.Describe(name, classes[name], p.args(), p.dir())
+		return dialect.Describe(p.Text("tool_name"), p.args(), p.dir())
 	}
 }
 
@@ -81,7 +83,7 @@ func (Host) Inspect(data []byte) (capture.Signal, error) {
 	if err != nil {
 		return capture.Signal{}, err
 	}
-	signal := capture.Signal{Event: p.event(), Session: p.session(), Dir: p.dir(), Call: p.Text("tool_use_id")}
+	signal := capture.Signal{Event: p.event(), Session: p.session(), Dir: p.dir(), Roots: p.roots(), Call: p.Text("tool_use_id")}
 	switch signal.Event {
 	case "sessionStart":
 		signal.Brief = capture.BriefIfWanted

@@ -68,7 +68,9 @@ func (d *decoder) Decode(delivery *capture.Delivery) ([]capture.Observation, err
 // input reports a message in the user's role, without the host's additions.
 func input(b *adapt.Batch, id, text string) {
 	text, _, _ = strings.Cut(text, "--- Content from referenced files ---")
-	text = adapt.Unwrap(text, func(tag string) bool { return tag == "hook_context" || tag == "session_context" })
+	text = adapt.Unwrap(text, func(tag string) bool {
+		return tag == "hook_context" || tag == "session_context" || tag == "system_note"
+	})
 	command, isShell := strings.CutPrefix(text, "I ran the following shell command:\n```sh\n")
 	switch {
 	case text == "" || adapt.HasAnyPrefix(text, capture.Marker, "System: Please continue.", "System: Potential loop detected",

@@ -82,3 +82,24 @@ func TestTheAnswerLeavesOutTheNarration(t *testing.T) {
 		}
 	}
 }
+
+func TestNewerSessionFiles(t *testing.T) {
+	adapttest.Transcripts(t, gemini.Host{}, []adapttest.Case{
+		{Name: "kept messages are written again after a compression", Records: `
+			{"id":"1","type":"user","content":"Add it."}
+			{"id":"2","type":"gemini","model":"m","content":"Looking."}
+			{"id":"3","type":"user","content":"<state_snapshot>Some.</state_snapshot>"}
+			{"id":"4","type":"gemini","content":"Understood."}
+			{"id":"5","type":"user","content":"Add it."}
+			{"id":"6","type":"gemini","content":"Looking."}
+			{"$patch":{"removeIds":["1","2"]}}
+			{"id":"7","type":"user","content":"Add it."}`, Want: `
+			heard "Add it."
+			said "Looking."
+			woke compaction "The context was compacted." summary "Some."
+			heard "Add it."`},
+		{Name: "a note is the host's", Records: `
+			{"id":"1","type":"user","content":[{"text":"@reviewer Look."},{"text":"\n<system_note>\nHand it on.\n</system_note>\n"}]}`, Want: `
+			heard "@reviewer Look."`},
+	})
+}

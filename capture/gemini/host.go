@@ -100,16 +100,9 @@ func (Host) NewDecoder() capture.Decoder { return &decoder{} }
 // Folders implements [capture.Archive]. It lists each project's chats, since the
 // folders around them hold other JSON.
 func (Host) Folders(home string, getenv func(string) string) []string {
-	root := filepath.Join(cmp.Or(getenv("GEMINI_CLI_HOME"), home), ".gemini", "tmp")
-	projects, _ := os.ReadDir(root) // no folder, no chats
-	var folders []string
-	for _, project := range projects {
-		chats := filepath.Join(root, project.Name(), "chats")
-		if info, err := os.Stat(chats); err == nil && info.IsDir() {
-			folders = append(folders, chats)
-		}
-	}
-	return folders
+	home = cmp.Or(getenv("GEMINI_CLI_HOME"), home)
+	// Its sandbox on macOS may write only to the second.
+	return append(adapt.Below(home, ".gemini/tmp/*/chats"), adapt.Below(home, ".cache/.gemini/tmp/*/chats")...)
 }
 
 // Recognize implements [capture.Archive].

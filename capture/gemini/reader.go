@@ -14,11 +14,16 @@ import (
 
 type reader struct {
 	adapt.Batch
-	path string
+	path  string
+	turns adapt.Turns
+	// repeating is set after a summary, while the messages that it kept are written again
+	// under new ids. Asked holds the prompts so far, by which those are known.
+	repeating bool
+	asked     map[string]bool
 }
 
 func newReader(path string) *reader {
-	r := &reader{path: path}
+	r := &reader{path: path, asked: map[string]bool{}}
 	r.Session = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	return r
 }
@@ -32,6 +37,21 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 		r.header(&rec)
 	}
 	r.message(&rec.message)
+	r.turns.Follow(&r.Batch, rec.ID)
+	switch {
+	case rec.Rewind != "":
+		r.turns.TakeBackFrom(rec.Rewind)
+	case rec.Patch != nil:
+		r.repeating = false
+	case rec.Type == "user" && isSummary(rec.text()):
+		r.repeating = true
+	case rec.Type == "" && rec.Session == "":
+		for _, member := range adapt.Value(data).Object() {
+			if strings.HasPrefix(member.Name, "$") && member.Name != "$set" {
+				r.NoteUnknown(member.Name)
+			}
+		}
+	}
 	for i := range rec.Messages {
 		r.message(&rec.Messages[i])
 	}
@@ -72,9 +92,12 @@ func (r *reader) message(m *message) {
 	switch text := m.text(); {
 	case m.Type == "user" && isSummary(text):
 		r.Compacted(event.NewID(id), cmp.Or(adapt.Element(text, "state_snapshot"), text))
+	case r.repeating && (m.Type == "user" && r.asked[event.NewID(text)] || m.Type == "gemini" && m.Model == ""):
 	case m.Type == "user":
+		r.asked[event.NewID(text)] = true
 		r.prompt(event.NewID(id), text, m.Typed.Content())
 	case m.Type == "gemini":
+		r.repeating = false
 		written := r.At
 		for i, thought := range m.Thoughts {
 			words := strings.TrimSpace(thought.Description)
@@ -90,6 +113,8 @@ func (r *reader) message(m *message) {
 			r.At = adapt.Time(c.Timestamp, written)
 			ran(&r.Batch, newCall(event.NewID(id, "call", strconv.Itoa(i)), c.ID, c.Name, c.Args, r.Dir), c.Args, c.result())
 		}
+	case m.Type != "info" && m.Type != "warning" && m.Type != "error":
+		r.NoteUnknown(m.Type)
 	}
 }
 

@@ -22,6 +22,9 @@ type record struct {
 	Set struct {
 		Messages []message `json:"messages"`
 	} `json:"$set"`
+	// Patch drops the messages that a compression has written again.
+	Patch  adapt.Value `json:"$patch"`
+	Rewind string      `json:"$rewindTo"`
 }
 
 type message struct {
@@ -50,6 +53,9 @@ func (m *message) text() string {
 	for _, part := range parts {
 		if !part.Object().Get("thought").True() {
 			content := part.Content()
+			if strings.HasPrefix(strings.TrimSpace(content), "<system_note>") && text.Len() > 0 {
+				continue
+			}
 			if strings.HasPrefix(content, "<hook_context>") {
 				text.WriteByte('\n')
 			}

@@ -3,14 +3,21 @@
 package hosts
 
 import (
+	"slices"
+
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/claudecode"
 	"github.com/mindlog/mindlog/capture/claudedesktop"
 	"github.com/mindlog/mindlog/capture/codex"
+	"github.com/mindlog/mindlog/capture/copilot"
 	"github.com/mindlog/mindlog/capture/cursor"
 	"github.com/mindlog/mindlog/capture/eve"
 	"github.com/mindlog/mindlog/capture/gemini"
 	"github.com/mindlog/mindlog/capture/generic"
+	"github.com/mindlog/mindlog/capture/opencode"
+	"github.com/mindlog/mindlog/capture/pi"
+	"github.com/mindlog/mindlog/capture/qwen"
+	"github.com/mindlog/mindlog/capture/vscode"
 )
 
 var registry = []any{
@@ -18,6 +25,11 @@ var registry = []any{
 	codex.Host{},
 	gemini.Host{},
 	cursor.Host{},
+	opencode.Host{},
+	pi.Host{},
+	copilot.Host{},
+	qwen.Host{},
+	vscode.Host{},
 	eve.Host{},
 	generic.Host{},
 	claudedesktop.App{},
@@ -45,4 +57,14 @@ func Named(name string) (capture.Host, bool) {
 		}
 	}
 	return nil, false
+}
+
+// Sender returns the host that ran a hook, which need not be the one it was wired for.
+func Sender(wired capture.Host, signal capture.Signal) capture.Host {
+	for _, guest := range With[capture.Guest]() {
+		if slices.ContainsFunc(signal.Transcripts, guest.Owns) {
+			return guest
+		}
+	}
+	return wired
 }

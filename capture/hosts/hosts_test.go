@@ -56,6 +56,10 @@ func archives() (all []capture.Archive) {
 func TestOnlyItsOwnHostRecognizesATranscript(t *testing.T) {
 	captures(t, func(owner, path string, lines [][]byte) {
 		for _, archive := range archives() {
+			source, _ := archive.(capture.Source)
+			if source != nil && source.Claims(path) {
+				continue
+			}
 			own := archive.Name() == owner && !isHooks(path)
 			for i, line := range lines {
 				if got := archive.Recognize(line); got && !own || !got && own && i == 0 {
@@ -81,6 +85,13 @@ func TestCallersAreIdentified(t *testing.T) {
 		{"", nil, map[string]string{"CODEX_SESSION_ID": "s"}, "codex", capture.Origin{Session: "s"}},
 		{"gemini-cli-mcp-client", nil, claudeShell, "gemini", capture.Origin{}},
 		{"cursor-vscode", nil, claudeShell, "cursor", capture.Origin{}},
+		{"opencode", nil, nil, "opencode", capture.Origin{}},
+		{"", nil, map[string]string{"OPENCODE": "1", "OPENCODE_SESSION_ID": "s"}, "opencode", capture.Origin{Session: "s"}},
+		{"pi", nil, map[string]string{"PI_SESSION_ID": "outer"}, "pi", capture.Origin{}},
+		{"", nil, map[string]string{"PI_SESSION_ID": "s"}, "pi", capture.Origin{Session: "s"}},
+		{"copilot-cli", nil, map[string]string{"COPILOT_AGENT_SESSION_ID": "s"}, "copilot", capture.Origin{Likely: "s"}},
+		{"qwen-cli-mcp-client-mindlog", nil, map[string]string{"QWEN_CODE_SESSION_ID": "s"}, "qwen", capture.Origin{Likely: "s"}},
+		{"Visual Studio Code", map[string]any{"vscode.conversationId": "s"}, nil, "vscode", capture.Origin{Likely: "s"}},
 		{"claude-ai", nil, nil, "", capture.Origin{}},
 	} {
 		var name string
@@ -151,6 +162,10 @@ func wellFormed(t *testing.T, host string, observe func() []capture.Observation)
 }
 
 func FuzzHooks(f *testing.F) {
+	// Some hosts' hooks look for their history, and must not find this machine's.
+	for _, variable := range []string{"HOME", "USERPROFILE", "XDG_DATA_HOME", "COPILOT_HOME"} {
+		f.Setenv(variable, f.TempDir())
+	}
 	seed(f, true)
 	f.Add([]byte(`{"conversation_id":"s","hook_event_name":"afterFileEdit","file_path":"a","edits":[{"old_string":"x","new_string":"y"}]}`))
 	f.Add([]byte(`{"session_id":"s","kind":"did","edits":[{"path":"a","diff":"@@ -1 +1 @@\n-x\n+y"}]}`))

@@ -84,6 +84,9 @@ type Hooks struct {
 	// BashPath is where the user has told the host to find it.
 	GitBash  bool
 	BashPath string
+	// FailOpen means that the host refuses a tool whose hook fails, so that the
+	// command must succeed even where mindlog is gone.
+	FailOpen bool
 	// TrustsByPosition means that the host asks again about a hook that has moved up its list.
 	TrustsByPosition bool
 }
@@ -94,6 +97,10 @@ type Server struct {
 	// Fields come before the command.
 	Fields []Field
 	Args   []string
+	// OneList means that "command" lists the program and its arguments.
+	OneList bool
+	// EnvName is the name of its variables, if that is not "env".
+	EnvName string
 }
 
 // Reasoning is a top-level key that asks the model for reasoning summaries.
@@ -135,6 +142,18 @@ func (c *Checkup) Add(level Level, check, detail, remedy string) {
 
 // Disabled notes a setting that keeps mindlog from running.
 func (c *Checkup) Disabled(detail string) { c.Add(Problem, "enabled", detail, "Remove that setting.") }
+
+// DisabledBy notes a switch that is on in the first of some settings files that has it.
+func (c *Checkup) DisabledBy(m Machine, key string, files ...string) {
+	for _, path := range files {
+		if disabled, ok := Read(path).Get(key).(bool); ok {
+			if disabled {
+				c.Disabled(key + " is set in " + m.Short(path))
+			}
+			return
+		}
+	}
+}
 
 // Finding is the outcome of one check.
 type Finding struct {

@@ -9,6 +9,7 @@ import (
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
+	"github.com/mindlog/mindlog/capture/wiring"
 	"github.com/mindlog/mindlog/internal/home"
 	"github.com/mindlog/mindlog/internal/version"
 	"github.com/mindlog/mindlog/tools"
@@ -61,7 +62,8 @@ func serverOptions(project string) (tools.Options, error) {
 		return tools.Options{}, err
 	}
 	options := tools.Options{Home: string(h), AllProjects: project == "all", Log: zerolog.New(os.Stderr).With().Timestamp().Logger()}
-	if options.AllProjects {
+	// A host without a window passes the variable as it stands, and starts the server in the project.
+	if options.AllProjects || project == wiring.WorkspaceFolder {
 		project = ""
 	}
 	if options.Dir, err = filepath.Abs(project); err != nil {

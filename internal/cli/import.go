@@ -46,7 +46,7 @@ func (a *app) importHistory(ctx context.Context, hostNames ...string) error {
 	}
 	var folders []string
 	for _, host := range hosts.All() {
-		if archive, ok := host.(capture.Archive); ok && (len(hostNames) == 0 || slices.Contains(hostNames, host.Name())) {
+		if archive, ok := host.(capture.Keeper); ok && (len(hostNames) == 0 || slices.Contains(hostNames, host.Name())) {
 			folders = append(folders, archive.Folders(userHome, os.Getenv)...)
 		}
 	}

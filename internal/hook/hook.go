@@ -56,6 +56,12 @@ func Run(h home.Home, hostName string, stdin io.Reader, stdout io.Writer) {
 		return
 	}
 	signal, err := host.Inspect(payload)
+	sender := hosts.Sender(host, signal)
+	if sender != host {
+		host = sender
+		signal, err = host.Inspect(payload)
+	}
+
 	var reply capture.Reply
 	switch {
 	case err != nil:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/internal/api"
@@ -14,7 +15,7 @@ import (
 func (c *call) record() (capture.Reply, error) {
 	d := c.delivery
 	c.settings, _ = config.Load(string(c.client.Home)) // the daemon reports mistakes
-	if c.settings.ExcludesProject(d.Signal.Dir) {
+	if c.settings.ExcludesProject(d.Signal.Dir) || slices.ContainsFunc(d.Signal.Roots, c.settings.ExcludesProject) {
 		return capture.Reply{}, nil
 	}
 	c.client.Caller = api.Caller{Dir: d.Signal.Dir, Host: d.Host, Session: d.Signal.Session}

@@ -22,10 +22,13 @@ type archiveSource struct{ capture.Archive }
 // Claims goes by the name alone. Which host wrote such a file is for identify to say.
 func (archiveSource) Claims(path string) bool {
 	extension := strings.ToLower(filepath.Ext(path))
-	return extension == ".jsonl" || extension == ".json"
+	return extension == ".jsonl" || extension == ".json" || isCompressed(path)
 }
 
 func (s archiveSource) Open(path string) capture.Transcript {
+	if isCompressed(path) {
+		return compressedFile{s.Archive, path}
+	}
 	return &archiveFile{host: s.Archive, path: path}
 }
 
@@ -124,6 +127,9 @@ func readRecords(ctx context.Context, reader capture.Reader, scanner *jsonl.Scan
 				record.Observations, err = reader.Read(line.JSON)
 				return err
 			})
+		}
+		if surveyor, ok := reader.(capture.Surveyor); ok {
+			record.Unknown = surveyor.TakeUnknown()
 		}
 		if err := errors.Join(emit(record), ctx.Err()); err != nil {
 			return jsonl.Cursor{}, err

@@ -118,6 +118,9 @@ func (in *Ingester) identify(found foundFile) (source capture.Source, isBackup b
 
 	const maxRecords, maxBytes = 2000, 32 << 20
 	scanner := jsonl.NewScanner(file, jsonl.Cursor{}, found.size)
+	if isCompressed(found.path) {
+		scanner = scanCompressed(file)
+	}
 	var records, size int
 	for record := range scanner.Records {
 		if backup.Recognize(record.JSON) {

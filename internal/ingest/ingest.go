@@ -54,6 +54,9 @@ type Ingester struct {
 	committing sync.Mutex
 	// forgotten knows what must never be recorded again.
 	forgotten *forget.Set
+
+	// unknown holds the kinds of record that have been noted for doctor.
+	unknown sync.Map
 }
 
 // New returns an ingester that goes on where the store's last one left off.

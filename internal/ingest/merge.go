@@ -43,6 +43,7 @@ func merge(known, other *event.Event) {
 	if len(other.Summary.Text) > len(known.Summary.Text) {
 		known.Summary = other.Summary
 	}
+	known.Parent = cmp.Or(known.Parent, other.Parent)
 	known.Work = mergeWork(known.Work, other.Work)
 	if known.Run != nil && other.Run != nil {
 		mergeRun(known.Run, other.Run, isTranscribed)

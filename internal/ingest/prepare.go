@@ -43,11 +43,14 @@ func (c *candidate) noteBranch() {
 // parts of each event, finds its project, and makes it safe to keep.
 func (in *Ingester) prepare(from origin, observations []capture.Observation) []candidate {
 	policy := in.Policy()
-	locator := locator{in: in, policy: policy, found: map[string]worktree.Place{}}
+	locator := locator{in: in, policy: policy, found: map[string]worktree.Place{}, hooked: map[string]bool{}}
 	maps.Copy(locator.found, from.places)
 
 	var candidates []candidate
 	for _, o := range joinParts(from, observations) {
+		if o.Fallback && locator.isHooked(o.Session) {
+			continue
+		}
 		for _, c := range locator.place(o) {
 			if from.view == event.FromHook {
 				in.watcher(c.Clone(), from.at)
@@ -114,6 +117,8 @@ type locator struct {
 	in     *Ingester
 	policy *Policy
 	found  map[string]worktree.Place
+	// hooked says, of the sessions asked about, whether hooks have recorded them.
+	hooked map[string]bool
 }
 
 func (l *locator) locate(path string) worktree.Place {
@@ -194,4 +199,19 @@ func (l *locator) sessionRoot(id string) string {
 	})
 	l.in.places.roots.Store(id, root)
 	return root
+}
+
+func (l *locator) isHooked(session string) bool {
+	if _, asked := l.hooked[session]; asked {
+		return l.hooked[session]
+	}
+	l.hooked[session] = false
+	// A store that cannot be read is reported by the commit that follows.
+	_ = l.in.store.Read(func(v *store.View) error {
+		for e := range v.Events(store.Range{Lines: []store.Line{store.SessionLine(session)}, Kinds: []event.Kind{event.Heard}}) {
+			l.hooked[session] = l.hooked[session] || e.View&event.FromHook != 0
+		}
+		return nil
+	})
+	return l.hooked[session]
 }

@@ -5,7 +5,11 @@ import (
 	"os"
 	"time"
 
+	_ "modernc.org/sqlite" // for the hosts that keep a database
+
 	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/internal/home"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -59,6 +63,7 @@ func (in *Ingester) readTranscript(ctx context.Context, t *transcript, from capt
 				next.size += record.Observations[i].Size()
 			}
 			observations = append(observations, record.Observations...)
+			in.noteUnknown(t.host, record.Unknown)
 			next.offset = record.Offset
 			next.readable = next.readable || record.Err == nil
 			if record.Err != nil {
@@ -72,6 +77,19 @@ func (in *Ingester) readTranscript(ctx context.Context, t *transcript, from capt
 		return err
 	})
 	return take(), position, err
+}
+
+// noteUnknown leaves word for "mindlog doctor" of kinds of record that went unread.
+func (in *Ingester) noteUnknown(host string, kinds []capture.Unknown) {
+	const longest = 60
+	safe := func(words string) string {
+		return text.Head(text.OneLine(in.Policy().Redactor.Text(event.ValidText(words))), longest)
+	}
+	for _, unknown := range kinds {
+		if _, noted := in.unknown.LoadOrStore([3]string{host, unknown.Version, unknown.Kind}, true); !noted {
+			in.home.NoteUnknown(home.UnknownRecord{Host: host, Version: safe(unknown.Version), Kind: safe(unknown.Kind)})
+		}
+	}
 }
 
 // modified is when a file last changed, or the zero time.

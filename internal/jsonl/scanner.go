@@ -65,13 +65,19 @@ type Scanner struct {
 // opening brace. JSON may leave the mark out (RFC 4627, section 3).
 var impliedMarks = map[string]string{"{\x00": "\xFF\xFE", "\x00{": "\xFE\xFF"}
 
+const bufferSize = 64 << 10
+
 // NewScanner reads a file from a cursor up to the offset end.
 func NewScanner(file io.ReaderAt, from Cursor, end int64) *Scanner {
-	const bufferSize = 64 << 10
 	first, _ := io.ReadAll(io.NewSectionReader(file, 0, 2)) // the scanning reports a failure
 	content := bufio.NewReaderSize(io.NewSectionReader(file, from.Offset, end-from.Offset), bufferSize)
 	decoded := text.NewReader(io.MultiReader(strings.NewReader(impliedMarks[string(first)]), content))
 	return &Scanner{in: bufio.NewReaderSize(decoded, bufferSize), end: end, cursor: from, whole: from}
+}
+
+// NewStreamScanner reads records that cannot be read on from a cursor, as in a compressed file.
+func NewStreamScanner(stream io.Reader) *Scanner {
+	return &Scanner{in: bufio.NewReaderSize(text.NewReader(stream), bufferSize)}
 }
 
 // Cursor is how far the records have been read. After the last it is where to go on when

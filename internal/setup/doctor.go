@@ -26,6 +26,7 @@ func (m *Machine) Doctor(ctx context.Context, activity api.Activity, daemonErr e
 			if m.checkWiring(ctx, h, report) && h.Probe != "" && daemonErr == nil {
 				m.checkActivity(h, activity.Hosts[h.name], report)
 			}
+			m.checkUnknown(h, report)
 			if h.Probe != "" {
 				m.checkFailures(h.name, report)
 			}

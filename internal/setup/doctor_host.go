@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -133,7 +135,7 @@ func (m *Machine) lastWorked(name string) (latest time.Time) {
 	for _, folder := range archive.Folders(m.UserHome, m.Getenv) {
 		// A folder that cannot be read shows no work.
 		_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && filepath.Ext(path) == ".jsonl" {
+			if err == nil && slices.Contains([]string{".jsonl", ".db"}, filepath.Ext(path)) {
 				if info, err := entry.Info(); err == nil && info.ModTime().After(latest) {
 					latest = info.ModTime()
 				}
@@ -142,6 +144,28 @@ func (m *Machine) lastWorked(name string) (latest time.Time) {
 		})
 	}
 	return latest
+}
+
+// checkUnknown reports, for each version of a host, the kinds of record that went unread.
+func (m *Machine) checkUnknown(h host, r *HostReport) {
+	kinds := map[string][]string{}
+	for _, record := range m.Data.UnknownRecords() {
+		if record.Host == h.name {
+			kinds[record.Version] = append(kinds[record.Version], strconv.Quote(record.Kind))
+		}
+	}
+	if len(kinds) > 1 { // a transcript's first records may come before any that tells the version
+		for _, version := range slices.Sorted(maps.Keys(kinds))[1:] {
+			kinds[""] = slices.DeleteFunc(kinds[""], func(kind string) bool { return slices.Contains(kinds[version], kind) })
+		}
+	}
+	maps.DeleteFunc(kinds, func(_ string, left []string) bool { return len(left) == 0 })
+
+	for _, version := range slices.Sorted(maps.Keys(kinds)) {
+		slices.Sort(kinds[version])
+		r.Add(wiring.Warning, "format", strings.TrimSpace(h.Title+" "+version)+" writes records of an unknown kind: "+strings.Join(kinds[version], ", "),
+			"What they hold is not in the log. Update mindlog, then run `mindlog import`.")
+	}
 }
 
 func (m *Machine) checkFailures(host string, r *HostReport) {

@@ -40,7 +40,16 @@ type hook struct {
 	alone bool
 }
 
-func (t *hookTable) command() string { return t.shell.line(t.m.Program, t.host, t.m.carriedHome()) }
+// succeed ends a command with success, in any shell.
+const succeed = "; exit 0"
+
+func (t *hookTable) command() string {
+	line := t.shell.line(t.m.Program, t.host, t.m.carriedHome())
+	if t.FailOpen {
+		line += succeed
+	}
+	return line
+}
 
 func (t *hookTable) find(doc conf.Document) []hook {
 	var found []hook
@@ -69,6 +78,9 @@ func (t *hookTable) find(doc conf.Document) []hook {
 
 // spelled reports whether init could have written a command.
 func (t *hookTable) spelled(command string) bool {
+	if t.FailOpen {
+		command = strings.TrimSuffix(command, succeed)
+	}
 	name := programName(t.shell.program(command, t.host))
 	return name == "mindlog" || name == programName(t.m.Program)
 }

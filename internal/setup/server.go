@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -48,7 +49,7 @@ func (s *serverEntry) ours(doc conf.Document, before earlier) bool {
 		return true
 	}
 	if entry = maps.Clone(entry); c.home != "" {
-		delete(entry, "env")
+		delete(entry, s.envName())
 	}
 	return hasExactly(entry, s.entry(c.args[0], c.args[1:], ""))
 }
@@ -66,29 +67,39 @@ func (s *serverEntry) wire(doc conf.Document, before earlier, e *edit) {
 		e.warnings = append(e.warnings, serverStays)
 		return
 	}
-	homePath := s.path("env", homeVariable)
+	homePath := s.path(s.envName(), homeVariable)
 	oldHome, _ := doc.Get(homePath...).(string)
 	if slices.Equal(s.command(doc).args, append([]string{program}, s.args()...)) && oldHome == home {
 		return
 	}
-	doc.Set(program, s.path("command")...)
-	doc.Set(list(s.args()), s.path("args")...)
+	for _, field := range s.commandFields(program, s.args()) {
+		doc.Set(field.Value, s.path(field.Name)...)
+	}
 	if home != "" {
 		doc.Set(home, homePath...)
 	} else if oldHome != "" {
 		doc.Delete(homePath...)
-		prune(doc, before, s.path("env")...)
+		prune(doc, before, s.path(s.envName())...)
 	}
 	e.step("update the MCP server %q: %s", wiring.Name, s.command(doc).shown)
 }
 
 func (s *serverEntry) entry(program string, args []string, home string) conf.Object {
-	entry := append(conf.Object(slices.Clone(s.Fields)), conf.M("command", program), conf.M("args", list(args)))
+	entry := append(conf.Object(slices.Clone(s.Fields)), s.commandFields(program, args)...)
 	if home != "" {
-		entry = append(entry, conf.M("env", conf.Object{conf.M(homeVariable, home)}))
+		entry = append(entry, conf.M(s.envName(), conf.Object{conf.M(homeVariable, home)}))
 	}
 	return entry
 }
+
+func (s *serverEntry) commandFields(program string, args []string) conf.Object {
+	if s.OneList {
+		return conf.Object{conf.M("command", list(append([]string{program}, args...)))}
+	}
+	return conf.Object{conf.M("command", program), conf.M("args", list(args))}
+}
+
+func (s *serverEntry) envName() string { return cmp.Or(s.EnvName, "env") }
 
 func list(words []string) (values []any) {
 	for _, word := range words {
@@ -108,7 +119,7 @@ func (s *serverEntry) unwire(doc conf.Document, before earlier, e *edit) {
 }
 
 func (s *serverEntry) inspect(doc conf.Document, found *inspection) {
-	if _, runs := doc.Get(s.path("command")...).(string); runs {
+	if doc.Get(s.path("command")...) != nil {
 		found.servers = append(found.servers, s.command(doc))
 	} else if doc.Get(s.path()...) == nil {
 		found.missing = append(found.missing, "the MCP server")
@@ -117,12 +128,17 @@ func (s *serverEntry) inspect(doc conf.Document, found *inspection) {
 
 func (s *serverEntry) command(doc conf.Document) command {
 	entry := doc.Get(s.path()...)
-	c := command{args: []string{fmt.Sprint(member(entry, "command"))}}
-	args, _ := member(entry, "args").([]any)
-	for _, arg := range args {
-		c.args = append(c.args, fmt.Sprint(arg))
+	words, _ := member(entry, "command").([]any)
+	if len(words) == 0 {
+		args, _ := member(entry, "args").([]any)
+		words = append([]any{member(entry, "command")}, args...)
 	}
-	env, _ := member(entry, "env").(map[string]any)
+
+	var c command
+	for _, word := range words {
+		c.args = append(c.args, fmt.Sprint(word))
+	}
+	env, _ := member(entry, s.envName()).(map[string]any)
 	for name, value := range env {
 		c.env = append(c.env, fmt.Sprintf("%s=%v", name, value))
 	}

@@ -63,6 +63,8 @@ const (
 	TaskFinished Cause = "task"
 	// Delegated is the task that a subagent was given.
 	Delegated Cause = "subagent"
+	// Carried repeats a prompt in another project of its workspace, where it led to an edit.
+	Carried Cause = "workspace"
 	// Nudged is a stop that mindlog held.
 	Nudged Cause = "nudge"
 	// HookFeedback is a stop that some other hook held.

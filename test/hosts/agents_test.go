@@ -15,11 +15,13 @@ type agent struct {
 	name string
 	// converse starts a conversation, or goes on with the last, and waits for the turn to end.
 	converse func(prompt string, resume bool) error
-	// hooksFile is where init put the hooks.
+	// hooksFile is where init put the hooks, if they are JSON.
 	hooksFile string
 	// The host's own tools.
 	writeFile func(path, line string) reply
 	shell     func(command string) reply
+	// delegate gives a subagent a task and waits for it. It is nil for a host that is not tried so.
+	delegate func(task string) reply
 	// callTool calls one of mindlog's.
 	callTool func(name string, input object) reply
 }
@@ -37,11 +39,7 @@ func (a *agent) goOn(prompt string, replies ...reply) []string {
 }
 
 func (u *user) claudeProgram() string {
-	programs, _ := filepath.Glob(installed("claude-code", "@anthropic-ai", "claude-code-linux-*", "claude"))
-	if len(programs) == 0 {
-		u.Fatal("npm installed no Claude Code for this machine")
-	}
-	return programs[0]
+	return u.native("claude-code", "@anthropic-ai", "claude-code-linux-*", "claude")
 }
 
 func (u *user) claudeCode() *agent {
@@ -68,6 +66,9 @@ func (u *user) claudeCode() *agent {
 			return reply{tool: "Write", input: object{"file_path": filepath.Join(u.project, path), "content": line + "\n"}}
 		},
 		shell: func(command string) reply { return reply{tool: "Bash", input: object{"command": command}} },
+		delegate: func(task string) reply {
+			return reply{tool: "Agent", input: object{"description": "Discount", "prompt": task, "run_in_background": false}}
+		},
 	}
 }
 

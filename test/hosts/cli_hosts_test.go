@@ -3,7 +3,10 @@
 package hosts
 
 import (
+	"maps"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,9 +19,14 @@ const (
 	line      = "DISCOUNT = 0.10"
 )
 
+var agents = map[string]func(*user) *agent{
+	"claude-code": (*user).claudeCode, "codex": (*user).codex, "gemini": (*user).gemini,
+	"opencode": (*user).openCode, "pi": (*user).pi, "copilot": (*user).copilot, "qwen": (*user).qwen,
+}
+
 func eachHost(t *testing.T, test func(*agent)) {
-	for name, wire := range map[string]func(*user) *agent{"claude-code": (*user).claudeCode, "codex": (*user).codex, "gemini": (*user).gemini} {
-		t.Run(name, func(t *testing.T) { test(wire(newUser(t))) })
+	for _, name := range slices.Sorted(maps.Keys(agents)) {
+		t.Run(name, func(t *testing.T) { test(agents[name](newUser(t))) })
 	}
 }
 
@@ -81,19 +89,55 @@ func TestAShellCommandsEditIsExplained(t *testing.T) {
 	})
 }
 
-func TestAClaudeCodeSubagentsEditCarriesThePersonsRequest(t *testing.T) {
-	a := newUser(t).claudeCode()
-	write := a.writeFile("discount.py", line)
-	write.think = reasoning
-	a.ask(request, reply{tool: "Agent", input: object{"description": "Discount", "prompt": "Write discount.py.", "run_in_background": false}},
-		write, reply{say: "Written."}, reply{say: "The discount is in."})
-	a.expectIn("why", a.mindlog("why", "discount.py:1", "--json"), `"user_request":"`+request, reasoning)
+func TestASubagentsEditCarriesThePersonsRequest(t *testing.T) {
+	eachHost(t, func(a *agent) {
+		if a.delegate == nil {
+			a.Skip("no subagent is scripted for this host")
+		}
+		write := a.writeFile("discount.py", line)
+		write.think = reasoning
+		a.ask(request, a.delegate("Write discount.py."), write, reply{say: "Written."}, reply{say: "The discount is in."})
+		a.expectIn("why", a.mindlog("why", "discount.py:1", "--json"), `"user_request":"`+request, reasoning)
+	})
 }
 
-func TestCodexsEditIsExplainedToClaudeCode(t *testing.T) {
-	u := newUser(t)
-	u.codex().addDiscount()
-	u.claudeCode().expectWhy()
+func TestOneHostsEditIsExplainedToAnother(t *testing.T) {
+	for _, pair := range [][2]string{{"codex", "claude-code"}, {"opencode", "pi"}, {"pi", "copilot"}, {"copilot", "qwen"}, {"qwen", "opencode"}} {
+		t.Run(pair[0]+" to "+pair[1], func(t *testing.T) {
+			u := newUser(t)
+			agents[pair[0]](u).addDiscount()
+			agents[pair[1]](u).expectWhy()
+		})
+	}
+}
+
+// Only the hooks know what a write replaced: neither host's history does.
+func TestAWriteIsNotCreditedWithTheLinesThatItKept(t *testing.T) {
+	for _, name := range []string{"opencode", "pi"} {
+		t.Run(name, func(t *testing.T) {
+			a := agents[name](newUser(t))
+			a.ask(request, a.writeFile("README.md", "# Shop\n"+line), reply{say: "Written."})
+			a.mindlog("import")
+			a.expectIn("why the old line", a.mindlog("why", "README.md:1", "--json"), `"origin":"outside"`)
+			a.expectIn("why the new line", a.mindlog("why", "README.md:2", "--json"), `"origin":"agent"`, request)
+		})
+	}
+}
+
+// These hosts refuse a tool whose hook fails.
+func TestAHostWorksWhereMindlogsProgramsAreMissing(t *testing.T) {
+	for name, file := range map[string]string{
+		"opencode": ".config/opencode/plugins/mindlog.ts", "pi": "pi home/extensions/mindlog.ts", "copilot": "copilot home/hooks/mindlog.json",
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := agents[name](newUser(t))
+			path := filepath.Join(a.home, file)
+			a.write(path, strings.ReplaceAll(a.read(path), "s tools", "s gone"))
+			a.addDiscount()
+			a.expectIn("the file", a.read(a.project+"/discount.py"), line)
+			a.expectLog()
+		})
+	}
 }
 
 func TestAnEmptyPromiseIsHeldUntilTheCap(t *testing.T) {

@@ -17,9 +17,13 @@ import (
 
 // packages are what npm installs, each set in a folder of its own.
 var packages = map[string]string{
-	"claude-code": "@anthropic-ai/claude-code@2.1.328",
-	"codex":       "@openai/codex@0.169.0",
-	"gemini":      "@google/gemini-cli@0.61.0",
+	"claude-code": "@anthropic-ai/claude-code@2.1.358",
+	"codex":       "@openai/codex@0.177.3",
+	"gemini":      "@google/gemini-cli@0.72.0",
+	"opencode":    "opencode-ai@1.19.5",
+	"pi":          "@earendil-works/pi-coding-agent@1.11.0",
+	"copilot":     "@github/copilot@1.0.102",
+	"qwen":        "@qwen-code/qwen-code@0.24.4",
 	"eve":         "eve@0.80.1 ai@7.1.5 just-bash@3.6.0 zod@4.6.7 typescript@7.1.2 @types/node@24.19.3",
 	"mcp":         "@modelcontextprotocol/sdk@1.32.3 @modelcontextprotocol/conformance@0.1.16",
 }

@@ -54,6 +54,8 @@ func newModel(t *testing.T) *model {
 			sendJSON(w, object{"input_tokens": 1000, "totalTokens": 1000})
 		case strings.HasSuffix(path, "/messages"):
 			m.anthropic(w, body)
+		case strings.HasSuffix(path, "/chat/completions"):
+			m.chat(w, body)
 		case strings.HasSuffix(path, "/responses"):
 			m.openAI(w, body)
 		case strings.HasSuffix(strings.ToLower(path), "generatecontent"):
@@ -182,6 +184,53 @@ func (m *model) openAI(w http.ResponseWriter, body []byte) {
 	sendEvent(w, "response.completed", object{"response": object{
 		"id": id, "usage": object{"input_tokens": r.tokens(), "output_tokens": 20, "total_tokens": r.tokens() + 20},
 	}})
+}
+
+// chat speaks OpenAI's chat completions. A request without tools is for a title or a summary.
+func (m *model) chat(w http.ResponseWriter, body []byte) {
+	var request struct {
+		Stream   bool
+		Tools    []any
+		Messages []json.RawMessage
+	}
+	_ = json.Unmarshal(body, &request) // a malformed request passes for a side request
+	var last string
+	if len(request.Messages) > 0 {
+		last = string(request.Messages[len(request.Messages)-1])
+	}
+
+	r, n := reply{say: summary}, 0
+	asksForSummary := !strings.Contains(last, summary) && (strings.Contains(last, "<overview>") || strings.Contains(last, "state_snapshot"))
+	switch {
+	case len(request.Tools) > 0 && !asksForSummary:
+		r, n = m.next(body)
+	case strings.Contains(string(body), "state_snapshot"):
+		// Qwen Code takes this request's size from the window.
+		r = reply{say: "<state_snapshot>" + summary + "</state_snapshot>", fullContext: true}
+	}
+
+	message := object{"role": "assistant", "content": r.say, "reasoning_content": r.think}
+	choice := object{"index": 0, "finish_reason": "stop"}
+	if r.tool != "" {
+		choice["finish_reason"] = "tool_calls"
+		message["tool_calls"] = []object{{"index": 0, "id": fmt.Sprint("call_", n), "type": "function", "function": object{"name": r.tool, "arguments": toJSON(r.input)}}}
+	}
+	tokens := min(r.tokens(), window-10_000)
+	response := object{"id": fmt.Sprint("chat_", n), "model": "scripted", "created": 1, "choices": []object{choice},
+		"usage": object{"prompt_tokens": tokens, "completion_tokens": 20, "total_tokens": tokens + 20}}
+	if !request.Stream {
+		choice["message"] = message
+		sendJSON(w, response)
+		return
+	}
+	for _, field := range []string{"role", "reasoning_content", "content", "tool_calls"} {
+		if value := message[field]; value != nil && value != "" {
+			sendEvent(w, "", object{"id": response["id"], "model": "scripted", "choices": []object{{"index": 0, "delta": object{field: value}}}})
+		}
+	}
+	choice["delta"] = object{}
+	sendEvent(w, "", response)
+	fmt.Fprint(w, "data: [DONE]\n\n")
 }
 
 // google streams the conversation. Any other request is a compression or a side question.

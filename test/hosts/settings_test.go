@@ -15,6 +15,9 @@ import (
 // A host that cannot read its settings runs no hook, and may not say so.
 func TestDoctorKnowsWhichSettingsAHostCanRead(t *testing.T) {
 	eachHost(t, func(a *agent) {
+		if a.hooksFile == "" {
+			a.Skip("its hooks are a plug-in")
+		}
 		plain := a.read(a.hooksFile)
 		wide, err := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\ufeff"+plain)))
 		a.must(err)

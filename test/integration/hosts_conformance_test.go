@@ -21,7 +21,8 @@ import (
 func TestHostsConform(t *testing.T) {
 	t.Parallel()
 	dialects := map[string]dialect{"claude-code": claudeCodeDialect(), "codex": codexDialect(), "gemini": geminiDialect(),
-		"cursor": cursorDialect(), "eve": eveDialect(), "generic": genericDialect()}
+		"cursor": cursorDialect(), "eve": eveDialect(), "generic": genericDialect(),
+		"opencode": openCodeDialect(), "pi": piDialect(), "copilot": copilotDialect(), "qwen": qwenDialect(), "vscode": vsCodeDialect()}
 	behaviours := map[string]func(*hostSession, *testing.T){
 		"explains a line":      (*hostSession).explainsALine,
 		"keeps output aside":   (*hostSession).keepsOutputAside,
@@ -50,6 +51,7 @@ type hostSession struct {
 	dialect
 	host, dir string
 	turn      int
+	records   string
 }
 
 // send runs the hook for each payload, and returns the last reply.
@@ -60,6 +62,10 @@ func (s *hostSession) send(payloads ...fields) (reply fields) {
 		if inner, ok := payload["event"].(fields); ok { // eve names the turn inside
 			payload = eveEvent(inner["type"].(string), withFields(inner["data"].(fields), fields{"turnId": turn}))
 		}
+		if record, ok := payload[written].(fields); ok {
+			s.write(record)
+			continue
+		}
 		encoded, err := json.Marshal(withFields(s.common("session-1", s.dir, turn), payload), json.Deterministic(true))
 		if err != nil {
 			s.T.Fatal(err)
@@ -67,6 +73,17 @@ func (s *hostSession) send(payloads ...fields) (reply fields) {
 		reply = s.sendRaw(string(encoded))
 	}
 	return reply
+}
+
+// write adds a record to the transcript, which hooks name from then on.
+func (s *hostSession) write(record fields) {
+	s.T.Helper()
+	encoded, err := json.Marshal(withFields(record, fields{"id": fmt.Sprint(len(s.records)), "timestamp": time.Now()}))
+	if err != nil {
+		s.T.Fatal(err)
+	}
+	s.records += string(encoded) + "\n"
+	s.WriteFile(s.transcript(s.dir), s.records)
 }
 
 func (s *hostSession) sendRaw(payload string) (reply fields) {
@@ -81,6 +98,13 @@ func (s *hostSession) sendRaw(payload string) (reply fields) {
 func (s *hostSession) ask(text string) {
 	s.turn++
 	s.send(s.prompt(text))
+	s.writePrompt(text)
+}
+
+func (s *hostSession) writePrompt(text string) {
+	if s.writesPrompts {
+		s.send(eventRecord("user.message", fields{"content": text}))
+	}
 }
 
 func (s *hostSession) run(call, command, output string) {
@@ -164,6 +188,7 @@ func (s *hostSession) countsPrompts(t *testing.T) {
 		// A host that gives no id for the prompt gives two hooks the same time.
 		payload := withFields(s.prompt("yes"), fields{"id": fmt.Sprint(turn), "timestamp": time.Now().Format(time.RFC3339Nano)})
 		s.send(payload, payload)
+		s.writePrompt("yes")
 		s.send(s.stop("Done.")...)
 	}
 	s.ask("  \n")

@@ -3,6 +3,7 @@ package integration
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"strings"
 )
 
@@ -22,9 +23,16 @@ type dialect struct {
 	unknown fields
 	// hold and context are the paths of the two replies. A host without one has none.
 	hold, context string
+	// transcript is where the steps marked written go.
+	transcript func(dir string) string
+	// writesPrompts means that prompts are read from the transcript, once there is one.
+	writesPrompts bool
 	// remote means that commands do not run on this machine's files.
 	remote bool
 }
+
+// written marks a step that is no hook, but a record that only the transcript has.
+const written = "written"
 
 func withFields(base, more fields) fields {
 	merged := maps.Clone(base)
@@ -173,4 +181,89 @@ func genericDialect() dialect {
 		unknown: fields{"kind": "teleport"},
 		hold:    "hold", context: "context",
 	}
+}
+
+// protocolDialect is Claude Code's with another host's tools, whose results have no old content.
+func protocolDialect(write, pathField, shell string, response func(output string) any) dialect {
+	d := claudeCodeDialect()
+	d.rewrite = func(call, path, _, after string) (pre, post []fields) {
+		return aroundTool("PreToolUse", "PostToolUse", toolUse(call, write, fields{pathField: path, "content": after}), fields{"tool_response": response("")})
+	}
+	d.shell = func(call, command, output string) (pre, post []fields) {
+		return aroundTool("PreToolUse", "PostToolUse", toolUse(call, shell, fields{"command": command}), fields{"tool_response": response(output)})
+	}
+	d.compact = []fields{hookNamed("SessionStart", fields{"source": "compact", "compact_summary": "Some work."})}
+	return d
+}
+
+func piDialect() dialect {
+	return protocolDialect("write", "path", "bash", func(output string) any { return output })
+}
+
+func openCodeDialect() dialect {
+	return protocolDialect("write", "filePath", "bash", func(output string) any { return fields{"output": output} })
+}
+
+func qwenDialect() dialect {
+	d := protocolDialect("write_file", "file_path", "run_shell_command", func(output string) any {
+		return fields{"llmContent": "Command: x\nDirectory: (root)\nOutput: " + output + "\nError: (none)\nExit Code: 0"}
+	})
+	d.prompt = func(text string) fields {
+		return hookNamed("UserPromptSubmit", fields{"prompt": text, "submitted_prompt": text})
+	}
+	d.rewrite = func(call, path, before, after string) (pre, post []fields) {
+		return aroundTool("PreToolUse", "PostToolUse", toolUse(call, "write_file", fields{"file_path": path, "content": after}),
+			fields{"tool_response": fields{"returnDisplay": fields{"filePath": path, "originalContent": before, "newContent": after}}})
+	}
+	d.compact = []fields{hookNamed("PostCompact", fields{"compact_summary": "Some work."}), hookNamed("SessionStart", fields{"source": "compact"})}
+	return d
+}
+
+func eventRecord(kind string, data fields) fields {
+	return fields{written: fields{"type": kind, "data": data}}
+}
+
+func copilotDialect() dialect {
+	around := func(name string, args fields, output string) (pre, post []fields) {
+		call := fields{"toolName": name, "toolArgs": args}
+		return []fields{call}, []fields{withFields(call, fields{"toolResult": fields{"textResultForLlm": output}})}
+	}
+	transcript := func(dir string) string { return filepath.Join(dir, "..", "session-1", "events.jsonl") }
+	_, search := around("grep", fields{"pattern": "fee"}, "")
+	return dialect{
+		common: func(session, dir, _ string) fields {
+			return fields{"sessionId": session, "cwd": dir, "transcriptPath": transcript(dir)}
+		},
+		prompt: func(text string) fields { return fields{"prompt": text} },
+		rewrite: func(_, path, before, after string) (pre, post []fields) {
+			return around("edit", fields{"path": path, "old_str": before, "new_str": after}, "")
+		},
+		shell: func(_, command, output string) (pre, post []fields) {
+			return around("bash", fields{"command": command}, output+"\n<shellId: 0 completed with exit code 0>")
+		},
+		stop: func(answer string) []fields {
+			return []fields{eventRecord("assistant.message", fields{"content": answer}), {"stopReason": "end_turn"}}
+		},
+		compact:    append([]fields{eventRecord("session.compaction_complete", fields{"success": true})}, search...),
+		unknown:    fields{"trigger": "auto"},
+		transcript: transcript,
+		hold:       "reason", context: "additionalContext",
+		writesPrompts: true,
+	}
+}
+
+func vsCodeDialect() dialect {
+	d := protocolDialect("create_file", "filePath", "run_in_terminal", func(output string) any { return output })
+	d.transcript = func(dir string) string {
+		return filepath.Join(dir, "..", "GitHub.copilot-chat", "transcripts", "session-1.jsonl")
+	}
+	d.common = func(session, dir, _ string) fields {
+		return fields{"session_id": session, "cwd": dir, "transcript_path": d.transcript(dir)}
+	}
+	d.stop = func(answer string) []fields {
+		return []fields{eventRecord("assistant.message", fields{"content": answer}), hookNamed("Stop", nil)}
+	}
+	d.compact = []fields{hookNamed("PreCompact", nil), hookNamed("PostToolUse", toolUse("search", "grep_search", fields{"query": "fee"}))}
+	d.hold = "hookSpecificOutput.reason"
+	return d
 }

@@ -1,11 +1,13 @@
 package integration
 
 import (
+	"database/sql"
 	"flag"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -14,9 +16,11 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/rs/zerolog"
+	_ "modernc.org/sqlite"
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/hosts"
+	"github.com/mindlog/mindlog/capture/wiring"
 	"github.com/mindlog/mindlog/internal/home"
 	"github.com/mindlog/mindlog/internal/testbox"
 	"github.com/mindlog/mindlog/store"
@@ -51,8 +55,20 @@ func TestCapturedSessions(t *testing.T) {
 				if got, want := s.log(), s.ReadFile(golden); got != want {
 					t.Errorf("%s: got\n%s\nwant\n%s", order, got, want)
 				}
+				if unknown := home.Home(s.Data).UnknownRecords(); unknown != nil {
+					t.Errorf("%s: passed over %v", order, unknown)
+				}
 			}
 		})
+	}
+}
+
+// TestEveryHistoryIsCaptured keeps a new host from going without the tests above.
+func TestEveryHistoryIsCaptured(t *testing.T) {
+	for _, host := range hosts.With[capture.Keeper]() {
+		if logs, _ := filepath.Glob("../../capture/hosts/testdata/" + host.Name() + "/*/want.txt"); len(logs) == 0 {
+			t.Errorf("%s keeps a history, and has no captured session", host.Name())
+		}
 	}
 }
 
@@ -66,6 +82,7 @@ func newCapturedSession(t *testing.T, folder string) *capturedSession {
 	s := &capturedSession{Box: testbox.New(t), folder: folder}
 	s.host, _ = hosts.Named(filepath.Base(filepath.Dir(folder)))
 	s.project = s.Folder("shop", nil)
+	s.layOut("home", s.Home)
 	return s
 }
 
@@ -96,20 +113,53 @@ func (s *capturedSession) deliverHooks() {
 }
 
 func (s *capturedSession) importTranscripts() {
-	source, copied := filepath.Join(s.folder, "transcripts"), filepath.Join(s.Home, "transcripts")
-	if _, ok := s.host.(capture.Archive); !ok {
-		return
+	if copied := filepath.Join(s.Home, "transcripts"); s.layOut("transcripts", copied) {
+		s.Run(s.Home, "import", copied)
+	}
+	s.Run(s.Home, "import")
+}
+
+// layOut copies a folder of the capture, and reports whether it has that folder.
+func (s *capturedSession) layOut(folder, target string) bool {
+	source := filepath.Join(s.folder, folder)
+	if _, err := os.Stat(source); err != nil {
+		return false
 	}
 	err := fs.WalkDir(os.DirFS(source), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			s.WriteFile(filepath.Join(copied, name), s.read(filepath.Join(source, name)))
+		if err != nil || entry.IsDir() {
+			return err
 		}
-		return err
+		content := s.read(filepath.Join(source, name))
+		path := filepath.Join(target, name)
+		// The captures have the editors' folders where Linux does.
+		if app, ok := strings.CutPrefix(name, ".config/"); ok {
+			path = wiring.Machine{OS: runtime.GOOS, UserHome: target, Getenv: func(string) string { return "" }}.AppFolder(app)
+		}
+		if database, ok := strings.CutSuffix(path, ".sql"); ok {
+			writeDatabase(s.Box, database, content).Close()
+		} else {
+			s.WriteFile(path, content)
+		}
+		return nil
 	})
 	if err != nil {
 		s.T.Fatal(err)
 	}
-	s.Run(s.Home, "import", copied)
+	return true
+}
+
+// writeDatabase makes a host's database, in the journal mode that hosts use.
+func writeDatabase(b *testbox.Box, path, statements string) *sql.DB {
+	b.T.Helper()
+	b.WriteFile(path, "")
+	db, err := sql.Open("sqlite", path)
+	if err == nil {
+		_, err = db.Exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;" + statements)
+	}
+	if err != nil {
+		b.T.Fatal(err)
+	}
+	return db
 }
 
 // log is the timeline, and then each edit with what is known of its content.

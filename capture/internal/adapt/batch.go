@@ -2,6 +2,7 @@ package adapt
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,7 +18,11 @@ type Batch struct {
 	Session, Agent, Turn, Model, Dir, Branch string
 	At                                       time.Time
 
+	// Version is the host's.
+	Version string
+
 	Observations []capture.Observation
+	unknown      []capture.Unknown
 }
 
 // Take returns the observations and leaves the batch empty, with its stamp.
@@ -25,6 +30,36 @@ func (b *Batch) Take() []capture.Observation {
 	taken := b.Observations
 	b.Observations = nil
 	return taken
+}
+
+// Record takes all that the batch holds, for a [capture.Transcript] to emit.
+func (b *Batch) Record(err error) capture.Record {
+	return capture.Record{Observations: b.Take(), Unknown: b.TakeUnknown(), Err: err}
+}
+
+// NoteUnknown notes a kind of record that the adapter does not know.
+func (b *Batch) NoteUnknown(kind string) {
+	const most = 20
+	unknown := capture.Unknown{Kind: kind, Version: b.Version}
+	if kind != "" && len(b.unknown) < most && !slices.Contains(b.unknown, unknown) {
+		b.unknown = append(b.unknown, unknown)
+	}
+}
+
+// TakeUnknown implements [capture.Surveyor].
+func (b *Batch) TakeUnknown() []capture.Unknown {
+	taken := b.unknown
+	b.unknown = nil
+	return taken
+}
+
+// Amend changes the batch's events of one kind.
+func (b *Batch) Amend(kind event.Kind, change func(*event.Event)) {
+	for i := range b.Observations {
+		if b.Observations[i].Kind == kind {
+			change(&b.Observations[i].Event)
+		}
+	}
 }
 
 // Add adds an event.

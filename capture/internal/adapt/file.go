@@ -2,7 +2,14 @@ package adapt
 
 import (
 	"io"
+	"io/fs"
+	"net/url"
 	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/mindlog/mindlog/capture/wiring"
+	"github.com/mindlog/mindlog/internal/paths"
 )
 
 // ReadPart reads at most size bytes of a regular file, from its start or, if size
@@ -24,4 +31,52 @@ func ReadPart(path string, size int64) []byte {
 	}
 	content, _ := io.ReadAll(section) // a part serves too
 	return content
+}
+
+// LocalPath reads a path that may be written as in a URL: file:///c%3A/src, or /c:/src.
+func LocalPath(location string) string {
+	if parsed, err := url.Parse(location); err == nil && parsed.Scheme == "file" {
+		location = parsed.Path
+	}
+	if len(location) > 2 && location[0] == '/' && location[2] == ':' {
+		return location[1:]
+	}
+	return location
+}
+
+// WorkspaceFolder is the folder that an editor's workspace storage belongs to.
+func WorkspaceFolder(storage string) string {
+	workspace := wiring.Read(filepath.Join(storage, "workspace.json"))
+	if folder, ok := workspace.Get("folder").(string); ok {
+		return LocalPath(folder)
+	}
+
+	// Of several folders, the first stands for the workspace.
+	file, _ := workspace.Get("workspace").(string)
+	first, _ := wiring.Read(LocalPath(file)).Get("folders", "0", "path").(string)
+	if first == "" {
+		return ""
+	}
+	return paths.Join(filepath.Dir(LocalPath(file)), first)
+}
+
+// Below lists the files or folders that match a pattern inside dir, whose own name
+// may hold any character.
+func Below(dir, pattern string) []string {
+	names, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are constants
+	for i, name := range names {
+		names[i] = filepath.Join(dir, name)
+	}
+	return names
+}
+
+// Here is this machine, for a user's home folder and environment.
+func Here(home string, getenv func(string) string) wiring.Machine {
+	return wiring.Machine{OS: runtime.GOOS, UserHome: home, Getenv: getenv}
+}
+
+// Hooking is the machine of the running hook, which has its host's environment.
+func Hooking() wiring.Machine {
+	home, _ := os.UserHomeDir() // without one, no transcript is found
+	return Here(home, os.Getenv)
 }

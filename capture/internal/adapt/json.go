@@ -220,3 +220,19 @@ func Time(text string, fallback time.Time) time.Time {
 	}
 	return at
 }
+
+// Time reads the value as an RFC 3339 time or as milliseconds since 1970, or gives the fallback.
+func (v Value) Time(fallback time.Time) time.Time {
+	if ms, err := strconv.ParseFloat(v.Text(), 64); err == nil && ms > 0 {
+		return time.UnixMilli(int64(ms)).UTC()
+	}
+	return Time(v.Text(), fallback)
+}
+
+// Args is the value as a tool's arguments, which may be JSON in a string, or one bare string.
+func (v Value) Args() Object {
+	if args := Value(v.Text()).Object(); args != nil || v.IsNull() {
+		return args
+	}
+	return Object{{Value: v}}
+}

@@ -1,0 +1,203 @@
+// Package copilot adapts the hooks and event files of GitHub Copilot CLI.
+//
+// Start at [Host], whose NewReader reads an event file.
+package copilot
+
+import (
+	"bytes"
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/capture/wiring"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+// Host is Copilot CLI. It implements [capture.Archive].
+type Host struct{}
+
+// Name returns "copilot".
+func (Host) Name() string { return "copilot" }
+
+var classes = map[string]event.Class{
+	"bash": event.Shell, "powershell": event.Shell, "view": event.Reading,
+	"create": event.Editing, "edit": event.Editing, "apply_patch": event.Editing,
+}
+
+var dialect = &adapt.Dialect{
+	Title:            "Copilot CLI",
+	Classes:          classes,
+	Read:             readHook,
+	Result:           func(h *adapt.Hook) adapt.Result { return resultOf(h.Tool, h.Response.Text()) },
+	ServerSeparator:  "-",
+	SilentCompaction: true,
+	NoCallIDs:        true,
+	UnmarkedPrompts:  true,
+}
+
+func readHook(payload []byte) (*adapt.Hook, error) {
+	var p adapt.Object
+	if err := adapt.Unmarshal(payload, &p); err != nil {
+		return nil, err
+	}
+	h := &adapt.Hook{
+		Header: adapt.Header{
+			Event: eventOf(p), Session: p.Text("sessionId"), Agent: p.Text("agentId"), Dir: p.Text("cwd"), Source: p.Text("source"),
+			Transcript: p.Text("transcriptPath", "transcript_path"), Tool: p.Text("toolName"), Input: p.Get("toolArgs").Args(),
+		},
+		Timestamp: p.Get("timestamp"),
+		Prompt:    p.Text("prompt"),
+		Response:  p.Get("toolResult").Object().Get("textResultForLlm"),
+		Error:     p.Get("error"),
+	}
+	// Inside a subagent the session's id is the subagent's.
+	h.Session = cmp.Or(p.Text("parentAgentId"), h.Session)
+	if h.Transcript == "" && !strings.ContainsAny(h.Session, `/\`) {
+		h.Transcript = filepath.Join(sessionsFolder(adapt.Hooking()), h.Session, "events.jsonl")
+	}
+	if p.Get("stop_hook_active") != nil {
+		h.Held = new(p.Get("stop_hook_active").True())
+	}
+	return h, nil
+}
+
+// eventOf tells a payload's event by its fields, since it names none. One that
+// does is for hooks in another host's form.
+func eventOf(p adapt.Object) string {
+	has := func(name string) bool { return p.Get(name) != nil }
+	switch {
+	case has("hook_event_name"), has("hookEventName"):
+		return ""
+	case has("toolName") && has("toolResult"):
+		return "PostToolUse"
+	case has("toolName") && has("error"):
+		return "PostToolUseFailure"
+	case has("toolName"):
+		return "PreToolUse"
+	case has("prompt"):
+		return "UserPromptSubmit"
+	case has("source"):
+		return "SessionStart"
+	case has("stopReason") && has("agentId"):
+		return "SubagentStop"
+	case has("stopReason"):
+		return "Stop"
+	case has("reason"):
+		return "SessionEnd"
+	default:
+		return ""
+	}
+}
+
+// resultOf reads a result's text. A command that fails is a successful call, and
+// only its last line tells how it ended.
+func resultOf(tool, text string) adapt.Result {
+	result := adapt.Result{Output: text, Created: tool == "create"} // it refuses to overwrite
+	start := strings.LastIndex(text, "\n<") + 1
+	ending, _, _ := strings.Cut(text[start:], ">")
+	_, code, ended := strings.Cut(ending, " with exit code ")
+	if classes[tool] != event.Shell || !ended {
+		return result
+	}
+
+	result.Output = strings.TrimSuffix(text[:start], "\n")
+	if code != "0" {
+		result.Status = event.Failed
+	}
+	return result
+}
+
+// Inspect implements [capture.Host].
+func (Host) Inspect(payload []byte) (capture.Signal, error) {
+	signal, err := dialect.Inspect(payload)
+	if signal.Phase == capture.Stopping && len(signal.Transcripts) > 0 {
+		signal.Answer = lastReply(signal.Transcripts[0])
+	}
+	return signal, err
+}
+
+// lastReply reads the answer of a stop from the end of the event file, which
+// spares most stops a question to the daemon.
+func lastReply(transcript string) string {
+	const tail = 64 << 10
+	for _, line := range slices.Backward(bytes.Split(adapt.ReadPart(transcript, -tail), []byte("\n"))) {
+		var rec record
+		if adapt.Unmarshal(line, &rec) == nil && rec.Type == "assistant.message" && rec.Agent == "" {
+			return rec.Data.Text("content")
+		}
+	}
+	return ""
+}
+
+// Respond implements [capture.Host].
+func (Host) Respond(signal capture.Signal, reply capture.Reply) []byte {
+	if reply.Context != "" {
+		return adapt.Marshal(map[string]string{"additionalContext": reply.Context})
+	}
+	return adapt.Respond(signal, reply)
+}
+
+// NewDecoder implements [capture.Host].
+func (Host) NewDecoder() capture.Decoder { return dialect.NewDecoder() }
+
+func folder(m wiring.Machine) string         { return m.Folder("COPILOT_HOME", ".copilot") }
+func sessionsFolder(m wiring.Machine) string { return filepath.Join(folder(m), "session-state") }
+
+// Folders implements [capture.Archive]. It lists the event files, since a session's
+// folder holds the agent's own files too. Older versions keep ID.jsonl.
+func (Host) Folders(home string, getenv func(string) string) []string {
+	sessions := sessionsFolder(adapt.Here(home, getenv))
+	return append(adapt.Below(sessions, "*/events.jsonl"), adapt.Below(sessions, "*.jsonl")...)
+}
+
+// Recognize implements [capture.Archive].
+func (Host) Recognize(data []byte) bool {
+	var rec record
+	return adapt.Unmarshal(data, &rec) == nil && rec.Type == "session.start" && rec.Data.Get("vscodeVersion") == nil
+}
+
+// NewReader implements [capture.Archive].
+func (Host) NewReader(path string) capture.Reader {
+	return &reader{Batch: adapt.Batch{Session: filepath.Base(filepath.Dir(path))}}
+}
+
+// Identify implements [capture.Client]. The server outlives a session, so the id
+// in its environment is only likely.
+func (Host) Identify(client string, _ map[string]any, getenv func(string) string) (capture.Origin, bool) {
+	origin := capture.Origin{Likely: getenv("COPILOT_AGENT_SESSION_ID")}
+	return origin, client == "copilot-cli" || client == "" && origin.Likely != ""
+}
+
+// Wiring implements [capture.Installer].
+func (Host) Wiring(m wiring.Machine) wiring.Setup {
+	dir := folder(m)
+	hooks := &wiring.Hooks{
+		Events:   []string{"sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse", "postToolUseFailure", "agentStop", "sessionEnd"},
+		Flat:     true,
+		Fields:   []wiring.Field{{Name: "type", Value: "command"}},
+		Timeout:  wiring.Field{Name: "timeoutSec", Value: wiring.HookSeconds},
+		FailOpen: true,
+	}
+	server := &wiring.Server{Table: "mcpServers", Fields: []wiring.Field{{Name: "type", Value: "local"}, {Name: "tools", Value: []any{"*"}}}}
+
+	return wiring.Setup{
+		Title: dialect.Title,
+		// VS Code keeps its hooks in the same folder, and AWS has a program of the same name.
+		Installed: wiring.Exists(sessionsFolder(m)) || wiring.Exists(filepath.Join(dir, "config.json")),
+		Files: []wiring.File{
+			{Role: "hooks", Path: filepath.Join(dir, "hooks", "mindlog.json"), Hooks: hooks, Refuses: refuses},
+			{Role: "servers", Path: filepath.Join(dir, "mcp-config.json"), Server: server},
+		},
+		Next:        "Start a new session. Allow mindlog's tools when it asks.",
+		Probe:       `{"sessionId":"doctor","reason":"complete"}`,
+		NoReasoning: "Choose a model that thinks.",
+		Check: func(_ []wiring.Hook, report *wiring.Checkup) {
+			report.DisabledBy(m, "disableAllHooks", filepath.Join(dir, "settings.json"), filepath.Join(dir, "config.json"))
+		},
+	}
+}
+
+var refuses = []wiring.Extra{wiring.Comment, wiring.TrailingComma, wiring.BOM, wiring.UTF16}

@@ -1,0 +1,52 @@
+package pi
+
+import (
+	"testing"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/capture/internal/adapttest"
+)
+
+func TestSessionFiles(t *testing.T) {
+	adapttest.Transcripts(t, Host{}, []adapttest.Case{
+		{Name: "only typed words are heard", Records: `
+			{"type":"message","id":"1","message":{"role":"user","content":"<file name=\"/a\">\nbody\n</file>\nSum it up."}}
+			{"type":"message","id":"2","message":{"role":"user","content":"<skill name=\"review\" location=\"/s\">\nSteps.\n</skill>\n\nthe cart"}}
+			{"type":"custom_message","id":"3","content":"An extension speaks."}
+			{"type":"message","id":"4","message":{"role":"bashExecution","command":"ls"}}`, Want: `
+			heard "Sum it up."
+			heard "/skill:review the cart"
+			heard "!ls"`},
+		{Name: "a model may give two calls one id", Records: `
+			{"type":"message","id":"1","message":{"role":"assistant","content":[{"type":"toolCall","id":"0","name":"bash","arguments":{"command":"make"}}]}}
+			{"type":"message","id":"2","message":{"role":"toolResult","toolCallId":"0","isError":true,"content":"Command aborted"}}
+			{"type":"message","id":"3","message":{"role":"assistant","content":[{"type":"toolCall","id":"0","name":"bash","arguments":{"command":"make"}}]}}
+			{"type":"message","id":"4","message":{"role":"toolResult","toolCallId":"0","content":"ok\n\n[mindlog] A notice."}}`, Want: `
+			did bash (interrupted) "make" -> "Command aborted"
+			did bash (completed) "make" -> "ok"`},
+	})
+}
+
+func TestEditsOfOneFileAtOneTimeAreKnownByTheirArguments(t *testing.T) {
+	s := adapttest.NewSession(t, Host{})
+	hook := func(name, id, replacement, content string) {
+		s.Deliver(`{"session_id":"s","cwd":"/shop","hook_event_name":"`+name+`","tool_name":"edit","tool_use_id":"`+id+
+			`","tool_input":{"path":"a","edits":[{"oldText":"`+id+`","newText":"`+replacement+`"}]}}`, capture.File{Path: "/shop/a", Exists: true, Text: content})
+	}
+	hook("PreToolUse", "x", "X", "x y z")
+	hook("PreToolUse", "y", "Y", "x y z")
+	hook("PostToolUse", "x", "X", "X Y z")
+	hook("PostToolUse", "y", "Y", "X Y z")
+	hook("PreToolUse", "z", "Z", "X Y z")
+	if !s.Decoder.Pending() {
+		t.Error("the file's old content would not outlive the daemon")
+	}
+	hook("PostToolUse", "z", "Z", "X Y Z")
+	adapttest.Check(t, s.Observations, `
+		did edit (completed) "a"
+		edit modify /shop/a @0["-x" "+X"]
+		did edit (completed) "a"
+		edit modify /shop/a @0["-y" "+Y"]
+		did edit (completed) "a"
+		edit modify /shop/a before "X Y z" after "X Y Z"`)
+}

@@ -1,0 +1,60 @@
+package vscode
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/capture/internal/adapttest"
+)
+
+func readChat(t *testing.T, content string) (observations []capture.Observation, skipped int) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "s.jsonl")
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, err := Host{}.Open(path).Read(t.Context(), capture.Cursor{}, func(record capture.Record) error {
+		observations = append(observations, record.Observations...)
+		if record.Err != nil {
+			skipped++
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return observations, skipped
+}
+
+func TestAChatIsItsChangesInOrder(t *testing.T) {
+	observations, skipped := readChat(t, `{"kind":0,"v":{"requests":[{"message":{"text":"Drop it."}}],"customTitle":"Old"}}
+{"kind":2,"k":["requests"],"i":0,"v":[{"message":{"text":"Keep it."},"response":[{"kind":"thinking","value":["It is ","used."]},{"value":"Ke"}]}]}
+{"kind":1,"k":["requests",7,"result"],"v":{}}
+{"kind":2,"k":["requests",0,"response"],"v":[{"value":"pt."}]}
+{"kind":3,"k":["customTitle"]}`)
+	adapttest.Check(t, observations, `
+		heard "Keep it."
+		thought "It is \nused."
+		said "Kept."`)
+	if skipped != 1 {
+		t.Errorf("%d changes were skipped, want the one to a request that is not there", skipped)
+	}
+}
+
+func TestAnOlderChatIsOneObject(t *testing.T) {
+	observations, _ := readChat(t, `{
+"requests": [{"message": {"text": "Fix both."}, "result": {"metadata": {
+"toolCallRounds": [{"toolCalls": [
+{"id": "1", "name": "multi_replace_string_in_file", "arguments": {"replacements": [{"filePath": "/a", "oldString": "x", "newString": "y"}, {"filePath": "/b", "oldString": "x", "newString": "z"}]}},
+{"id": "2", "name": "replace_string_in_file", "arguments": {"filePath": "/c", "oldString": "x", "newString": "y"}}]}],
+"toolCallResults": {"2": {"content": [{"value": {"node": {"children": [{"text": "String replacement failed"}]}}}]}}}}}]
+}`)
+	adapttest.Check(t, observations, `
+		heard "Fix both."
+		did multi_replace_string_in_file (completed) "/a, /b"
+		edit modify /a @0["-x" "+y"]
+		edit modify /b @0["-x" "+z"]
+		did replace_string_in_file (failed) "/c" -> "String replacement failed"`)
+}

@@ -1,0 +1,245 @@
+package integration
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/mindlog/mindlog/capture/wiring"
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/setup"
+	"github.com/mindlog/mindlog/internal/testbox"
+)
+
+const openCodeTables = `CREATE TABLE session (id, parent_id, directory, title, version, time_created);
+CREATE TABLE message (id, session_id, time_created, time_updated, data);
+CREATE TABLE part (id, message_id, session_id, time_updated, data);`
+
+func TestOpenCodesDatabaseIsFollowedWhileItIsWritten(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	dir := box.Repo("shop", nil)
+	path := filepath.Join(box.Home, "odd #1?", "opencode.db")
+	if runtime.GOOS == "windows" {
+		path = strings.ReplaceAll(path, "?", "")
+	}
+	// The driver would read the odd name as a URL, so the test writes through a plain one.
+	db := writeDatabase(box, filepath.Join(box.Home, "plain", "opencode.db"), openCodeTables)
+	defer db.Close()
+	if err := os.Symlink(filepath.Join(box.Home, "plain"), filepath.Dir(path)); err != nil {
+		t.Skip("needs links:", err)
+	}
+	db.SetMaxOpenConns(1)
+	write := func(format string, values ...any) {
+		t.Helper()
+		if _, err := db.Exec(strings.ReplaceAll(fmt.Sprintf(format, values...), "NOW", fmt.Sprint(time.Now().UnixMilli()))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for i, session := range []string{"hooked", "other"} {
+		write(`INSERT INTO session VALUES ('%[1]s', NULL, '%[2]s', '', '1', NOW);
+INSERT INTO message VALUES ('m%[1]s', '%[1]s', NOW, NOW, '{"role":"assistant","time":{"created":%[3]d}}');
+INSERT INTO part VALUES ('p%[1]s', 'm%[1]s', '%[1]s', NOW, '{"type":"reasoning","text":"Ten","time":{"start":NOW}}')`, session, dir, time.Now().UnixMilli()+int64(i))
+	}
+
+	s := &hostSession{Box: box, dialect: openCodeDialect(), host: "opencode", dir: dir}
+	s.send(hookNamed("SessionStart", fields{"session_id": "hooked", "transcript_path": path}))
+	wantTimeline(t, box)
+
+	write(`BEGIN IMMEDIATE; UPDATE part SET time_updated = NOW, data = '{"type":"reasoning","text":"Ten percent.","time":{"start":NOW,"end":NOW}}'`)
+	wantTimeline(t, box)
+	write(`COMMIT`)
+	wantTimeline(t, box, "thought: Ten percent.")
+
+	box.Run(dir, "import", path)
+	wantTimeline(t, box, "thought: Ten percent.", "thought: Ten percent.")
+}
+
+func TestOpenCodesOlderFilesAreImported(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	box.Folder(".local/share/opencode/storage", map[string]string{
+		"session/p/ses_1.json":     fmt.Sprintf("{\n\"id\": \"ses_1\", \"directory\": %q}\n", box.Repo("shop", nil)),
+		"message/ses_1/msg_1.json": `{"role": "user", "time": {"created": 1790000000000}}`,
+		"part/msg_1/prt_1.json":    `{"type": "text", "text": "Round the total."}`,
+		"part/msg_1/prt_2.json":    `{"type": "text", "te`,
+	})
+	result := box.Try(box.Home, "", "import")
+	if !strings.Contains(result.Stderr, "message msg_1 is damaged") {
+		t.Errorf("the import gave %+v", result)
+	}
+	wantTimeline(t, box, "heard: Round the total.")
+}
+
+func TestADamagedDatabaseIsNamed(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	for _, name := range []string{"opencode.db", "state.vscdb", "chats/a/b/store.db"} {
+		path := filepath.Join(box.Home, name)
+		box.WriteFile(path, strings.Repeat("no database ", 100))
+		if result := box.Try(box.Home, "", "import", path); result.Code == 0 || !strings.Contains(result.Stderr, "not a database") {
+			t.Errorf("%s: %+v", name, result)
+		}
+	}
+}
+
+func TestACompressedRolloutIsTheSameAsAPlainOne(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	rollout := `{"type":"session_meta","payload":{"id":"s"}}` + "\n" + `{"type":"event_msg","payload":{"type":"user_message","message":"Tune the cache."}}` + "\n"
+	encoder, _ := zstd.NewWriter(nil) // it has no options to be wrong
+	compressed := string(encoder.EncodeAll([]byte(rollout), nil))
+	dir := box.Folder(".codex/archived_sessions", map[string]string{"rollout.jsonl.zst": compressed, "cut.jsonl.zst": compressed[:len(compressed)/2]})
+
+	if result := box.Try(box.Home, "", "import"); !strings.Contains(result.Stderr, "cut.jsonl.zst") || !strings.Contains(result.Stderr, "decompress") {
+		t.Errorf("the import gave %+v", result)
+	}
+	wantTimeline(t, box, "heard: Tune the cache.")
+	box.WriteFile(filepath.Join(dir, "rollout.jsonl"), rollout)
+	box.Try(box.Home, "", "import")
+	wantTimeline(t, box, "heard: Tune the cache.")
+}
+
+func TestCursorsTranscriptFindsItsProjectAndYieldsToHooks(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	dir := box.Repo("my_web.shop", nil)
+	slug := strings.Trim(regexp.MustCompile(`[^[:alnum:]]+`).ReplaceAllString(dir, "-"), "-")
+	s := &hostSession{Box: box, dialect: cursorDialect(), host: "cursor", dir: dir}
+	s.ask("Hooks heard this.")
+	for _, session := range []string{"session-1", "session-2"} {
+		box.WriteFile(filepath.Join(box.Home, ".cursor/projects", slug, "agent-transcripts", session+".jsonl"),
+			`{"role":"user","message":{"content":[{"type":"text","text":"<user_query>In `+session+`.</user_query>"}]}}`+"\n")
+	}
+
+	box.Run(dir, "import")
+	var got []string
+	for _, entry := range testbox.JSON[api.Entries](box, dir, "log").Entries {
+		got = append(got, entry.Text)
+	}
+	slices.Sort(got)
+	if !slices.Equal(got, []string{"Hooks heard this.", "In session-2."}) {
+		t.Errorf("the project's log is %q", got)
+	}
+}
+
+func TestACursorWorkspaceWithSeveralRoots(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	shop := box.Repo("shop", nil)
+	service := box.Repo("service", nil)
+	client := box.Repo("client", nil)
+	box.WriteFile(filepath.Join(box.Data, "settings.toml"), fmt.Sprintf("[exclude]\nprojects = [%q]\n", filepath.ToSlash(client)))
+	s := &hostSession{Box: box, dialect: cursorDialect(), host: "cursor", dir: shop}
+
+	s.send(withFields(s.prompt("What does the deal say?"), fields{"workspace_roots": []string{shop, client}}))
+	wantTimeline(t, box)
+
+	roots := fields{"workspace_roots": []string{shop, service}}
+	path := filepath.Join(service, "levy.go")
+	patch := fields{"tool_use_id": "1", "tool_name": "ApplyPatch", "tool_input": "*** Begin Patch\n*** Add File: " + path + "\n+package levy\n*** End Patch\n"}
+	s.send(withFields(s.prompt("Add the levy."), roots), hookNamed("preToolUse", withFields(patch, roots)))
+	box.WriteFile(path, "package levy\n")
+	s.send(hookNamed("afterFileEdit", withFields(fields{"file_path": path, "edits": []fields{{"old_string": "", "new_string": "package levy\n"}}}, roots)))
+	s.send(hookNamed("postToolUse", withFields(patch, roots)))
+	for _, question := range [][]string{{"log"}, {"why", "levy.go:1"}} {
+		if answer := box.Run(service, question...); !strings.Contains(answer, "Add the levy.") {
+			t.Errorf("%v in the second root gave\n%s", question, answer)
+		}
+	}
+	if edits := storedEdits(box); len(edits) != 1 {
+		t.Errorf("got %d edits, want one", len(edits))
+	}
+}
+
+func TestAHostThatRunsAnothersHooksIsNotTakenForIt(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ wired, transcript, want string }{
+		{"claude-code", "GitHub.copilot-chat/transcripts/s.jsonl", "vscode"},
+		{"copilot", "GitHub.copilot-chat/transcripts/s.jsonl", "vscode"},
+		{"claude-code", "projects/shop/chats/s.jsonl", "qwen"},
+		{"claude-code", "session-state/s/events.jsonl", ""},
+		{"claude-code", "projects/shop/s.jsonl", "claude-code"},
+	} {
+		box := testbox.New(t)
+		s := &hostSession{Box: box, dialect: qwenDialect(), host: c.wired, dir: box.Repo("shop", nil)}
+		s.send(withFields(s.prompt("Hello."), fields{"transcript_path": filepath.Join(box.Home, c.transcript), "timestamp": time.Now()}))
+		var got string
+		for _, entry := range box.Entries() {
+			got += entry.Host
+		}
+		if got != c.want {
+			t.Errorf("%+v: recorded as %q", c, got)
+		}
+	}
+}
+
+func TestDoctorReportsRecordsOfAnUnknownKind(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	box.Folder(".claude/projects/shop", map[string]string{"s.jsonl": `{"type":"hologram"}
+{"type":"user","uuid":"1","version":"9.1.0","message":{"content":"Hello."}}
+{"type":"hologram","words":"Private."}
+{"type":"last-prompt"}
+{"type":"assistant","uuid":"2","message":{"content":[{"type":"song"}]}}
+`})
+	if imported := testbox.JSON[api.Imported](box, box.Home, "import"); imported.Entries != 1 || imported.Skipped != 0 {
+		t.Errorf("the import gave %+v", imported)
+	}
+
+	var report setup.Report
+	if err := json.Unmarshal([]byte(box.Try(box.Home, "", "doctor", "--json").Stdout), &report); err != nil {
+		t.Fatal(err)
+	}
+	found := slices.DeleteFunc(report.Hosts[0].Findings, func(f wiring.Finding) bool { return f.Check != "format" })
+	if len(found) != 1 || found[0].Detail != `Claude Code 9.1.0 writes records of an unknown kind: "block/song", "hologram"` {
+		t.Errorf("doctor found %+v", found)
+	}
+}
+
+func TestTheServerStartsWithAnUnexpandedWorkspaceFolder(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	dir := box.Repo("shop", nil)
+	box.Session(dir).Prompt("Hello.")
+	if read := testbox.Call[api.Entries](box.MCP(dir, "--project", wiring.WorkspaceFolder), "mindlog_read", nil); len(read.Entries) != 1 {
+		t.Errorf("got %+v", read)
+	}
+}
+
+func TestMCPErrorsHaveTheSpecificationsCodes(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	server := box.Command(box.Repo("shop", nil), "mcp-server")
+	requests, inErr := server.StdinPipe()
+	stdout, outErr := server.StdoutPipe()
+	if err := errors.Join(inErr, outErr, server.Start()); err != nil {
+		t.Fatal(err)
+	}
+
+	replies := bufio.NewReader(stdout)
+	for _, c := range []struct{ request, want string }{
+		{`"initialize","params":{"protocolVersion":"2025-06-18","clientInfo":{"name":"test"}}`, `"result"`},
+		{`"resources/read","params":{"uri":"mindlog://session/nosuch"}`, `"code":-32002`},
+		{`"prompts/get","params":{"name":"why_is_this_line_here","arguments":{"line":"1"}}`, `"code":-32602`},
+	} {
+		fmt.Fprintf(requests, `{"jsonrpc":"2.0","id":1,"method":%s}`+"\n", c.request)
+		if reply, err := replies.ReadString('\n'); !strings.Contains(reply, c.want) {
+			t.Errorf("%s gave %s, %v", c.request, reply, err)
+		}
+	}
+	if err := errors.Join(requests.Close(), server.Wait()); err != nil {
+		t.Error(err)
+	}
+}
