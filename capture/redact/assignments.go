@@ -38,10 +38,14 @@ func (s *scan) assignment(operator int) {
 			name = s.nameBefore(len(strings.TrimRight(s.text[:at+1], " :&")))
 		}
 	}
-	r := roleOf(s.text[name.start:name.end])
-	if r == ordinary {
-		return
+	r := s.roleAt(name)
+	if r != ordinary {
+		s.assigned(r, name, operator)
 	}
+}
+
+// assigned reads the value that an operator gives to a telling name.
+func (s *scan) assigned(r role, name span, operator int) {
 	rest := s.rest(operator, longestValue)
 	sign := rest[:1]
 	if len(rest) > 1 && (rest[1] == '=' || rest[:2] == "=>") {
@@ -59,7 +63,7 @@ func (s *scan) assignment(operator int) {
 	case r == cookie:
 		s.cookies(at, value)
 	case isQuoted:
-		if r.isSecret(value) && !s.namesItself(name, value) && !s.isInString(name, operator, at-1) {
+		if r.isSecret(value) && !isNameFor(s.text[name.start:name.end], value) && !s.isInString(name, operator, at-1) {
 			s.add(at, skip(s.text, at+len(value), base64Char))
 		}
 	case sign == "=" || sign == ":":
@@ -103,12 +107,6 @@ func unquote(text string) (content span, ok bool) {
 		return span{content.start, content.start + skip(text[content.start:], 0, tokenChar)}, true
 	}
 	return span{}, false
-}
-
-// namesItself tells constants such as FIELD_PASSWORD = "field_password".
-func (s *scan) namesItself(name span, value string) bool {
-	squash := strings.NewReplacer("_", "", "-", "", ".", "")
-	return len(value) <= longestName && strings.Contains(strings.ToLower(squash.Replace(s.text[name.start:name.end])), strings.ToLower(squash.Replace(value)))
 }
 
 // isInString reports whether the quote after an operator closes a string rather

@@ -26,7 +26,7 @@ func (s *scan) bareValue(r role, name span, sign string, at int, rest string) {
 	if r == credential && tight && b.isShouted() && len(b.value) >= 8 {
 		b.role = password // an environment variable holds the thing itself, whatever it looks like
 	}
-	if !b.role.isSecret(b.value) || s.namesItself(name, b.value) {
+	if !b.role.isSecret(b.value) || isNameFor(b.name, b.value) {
 		return
 	}
 	var isData bool
@@ -67,14 +67,16 @@ func (b bare) isEntry(sign string) bool {
 	if isCode(b.value) {
 		// A type or a variable would be shorter, or have capitals or a telling name.
 		isVariable := b.isShouted() && strings.Contains(b.name, "_")
-		return sign == ":" && endsLine && b.role == password && all(b.value, lower|digit) && !slices.Contains(typeNames, b.value) &&
+		return sign == ":" && endsLine && b.role == password && all(b.value, lower|digit) && !isTypeName(b.value) &&
 			(isVariable || len(b.value) >= 8 && roleOf(b.value) == ordinary)
 	}
 	isField := strings.HasPrefix(b.after, ",") && all(b.value, alnum) && wordy(b.value)
 	return !isField && (endsLine || count(b.value, digit) > 0 || isScrambled(b.value))
 }
 
-var typeNames = []string{"any", "bool", "boolean", "bytes", "int", "number", "str"}
+func isTypeName(value string) bool {
+	return slices.Contains([]string{"any", "bool", "boolean", "bytes", "int", "number", "str"}, value)
+}
 
 // bareWord is the word that a text begins with, less the punctuation after it.
 func bareWord(text string, inQuery bool) string {

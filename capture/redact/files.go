@@ -50,8 +50,7 @@ func isSecretName(name string) bool {
 	case "bak", "backup", "old", "orig":
 		return isSecretName(stem)
 	}
-	prefixes := []string{".env.", ".env-", ".env_", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"}
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	return hasPrefix(name, ".env.", ".env-", ".env_", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
 }
 
 // isPublic errs towards secret. A private key in a file that it lets through is

@@ -26,9 +26,9 @@ func (x *keywordIndex[Rule]) add(text string, rule Rule) {
 	if x.byStart == nil {
 		x.byStart = map[uint32][]keyword[Rule]{}
 	}
-	for third := range byte(128) {
-		if third&0x20 != 0 && (len(text) == 2 || third == text[2]|0x20) {
-			start := trigram(text[0], text[1], third)
+	for third := range 256 {
+		if third&0x20 != 0 && (len(text) == 2 || byte(third) == text[2]|0x20) {
+			start := trigram(text[0], text[1], byte(third))
 			x.possible[slot(start)/64] |= 1 << (slot(start) % 64)
 			x.byStart[start] = append(x.byStart[start], keyword[Rule]{text, rule})
 		}

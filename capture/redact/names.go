@@ -19,6 +19,8 @@ const (
 	password
 	authorization
 	cookie
+	// qualifier is a last word that leaves the role to the words before it.
+	qualifier
 )
 
 // A nameRule gives a role to the names with one of its endings.
@@ -36,8 +38,8 @@ var nameRules = []nameRule{
 	// Alone, it is more often what tests do.
 	{credential, "pass", func(name string, _ int) bool { return name == "pass" }},
 	{password, "pass", func(name string, at int) bool { return at > 0 && beginsWord(name, at) || name == "PGPASS" }},
-	{password, "pwd pw", beginsWord},
-	{password, "password passwd passphrase passcode secret", nil},
+	{password, "pwd pw psk", beginsWord},
+	{password, "password passwd passphrase passcode secret secretstring requirepass", nil},
 	{password, "key", follows("secret")},
 	{credential, "token secret_key_base amz-signature", nil},
 	{credential, "_pin", func(name string, _ int) bool { return count(name, lower) == 0 }},
@@ -47,6 +49,7 @@ var nameRules = []nameRule{
 	{maybeKey, "auth credential sig", beginsWord},
 	{authorization, "authorization", nil},
 	{cookie, "cookie", nil},
+	{qualifier, "prod production staging live dev local confirmation confirm value plain plaintext", beginsWord},
 }
 
 // rulesByLastByte has a rule for each ending, so that most names meet none.
@@ -68,11 +71,13 @@ func roleOf(name string) role {
 	if len(name) < 3 {
 		return ordinary
 	}
-	if endsIn(name, "prod") && beginsWord(name, len(name)-len("prod")) {
-		return roleOf(name[:len(name)-len("prod")])
-	}
 	for _, rule := range rulesByLastByte()[name[len(name)-1]|0x20] {
-		if endsIn(name, rule.endings) && (rule.applies == nil || rule.applies(name, len(name)-len(rule.endings))) {
+		at := len(name) - len(rule.endings)
+		switch {
+		case !endsIn(name, rule.endings), rule.applies != nil && !rule.applies(name, at):
+		case rule.role == qualifier:
+			return roleOf(name[:at])
+		default:
 			return rule.role
 		}
 	}

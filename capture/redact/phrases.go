@@ -2,6 +2,8 @@ package redact
 
 import (
 	"regexp"
+	"slices"
+	"strings"
 	"sync"
 )
 
@@ -22,11 +24,11 @@ type phraseRule struct {
 const phraseReach = 300
 
 // argument is a shell word, quoted or not.
-const argument = `(?:"([^"]+)"|'([^']+)'|([^\s"'` + "`" + `;|\\-][^\s"'` + "`" + `;|\\]*))`
+const argument = `(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'` + "`" + `;|\\-][^\s"'` + "`" + `;|\\]*))`
 
 func ownPhraseRules() []phraseRule {
 	unlikeAWord := func(value string) bool { return password.isSecret(value) && !isCode(value) && len(value) >= 6 }
-	return []phraseRule{
+	return append(programRules(), []phraseRule{
 		{
 			keywords: []string{"bearer "}, pattern: `(?i)bearer +([\w.~+/=-]{11,}[\w=])`,
 			isSecret: credential.isSecret, example: `headers.set(name, "Bearer ####################")`,
@@ -46,26 +48,27 @@ func ownPhraseRules() []phraseRule {
 			example:  "curl -u admin:############ https://example.com",
 		},
 		{
-			keywords: []string{"mysql ", "mysqldump ", "mysqladmin ", "mariadb "}, pattern: `m[^|;&]*? -p` + argument,
-			isSecret: password.isSecret, example: "mysql -h db -p############ shop",
-		},
-		{
-			keywords: []string{"sshpass ", "docker login ", "redis-cli "},
-			pattern:  `(?:sshpass -p ?|docker login[^|;&]*? -p +|redis-cli[^|;&]*? -a +)` + argument,
-			isSecret: password.isSecret, example: "sshpass -p '############' ssh build",
-		},
-		{
-			keywords: []string{"identified by '", "password '"}, pattern: `(?:(?i:identified by)|PASSWORD) '([^']+)'`,
+			keywords: []string{"identified ", "password '", "password = N'"},
+			pattern:  `(?:(?i:identified (?:with \w+ )?by |password = N)|PASSWORD )'([^']+)'|IDENTIFIED BY "([^"]+)"`,
 			isSecret: password.isSecret, example: "CREATE ROLE app LOGIN PASSWORD '############';",
 		},
 		{
-			keywords: []string{"password>", "secret>", "apikey>"}, pattern: `\w+>([^<\s]+)</`,
-			isSecret: password.isSecret, example: "<password>############</password>",
+			keywords: []string{"with password '", "encrypted password '", "login password '"}, pattern: `[^']+'([^']+)'`,
+			isSecret: password.isSecret, example: "create user app with password '############';",
 		},
 		{
-			keywords: []string{`password", `, `password', `, `secret", `, `secret', `},
-			pattern:  `(?:PASSWORD|SECRET)["'], ["']([^"']+)["']\)`,
-			isSecret: password.isSecret, example: `os.environ.get("DB_PASSWORD", "############")`,
+			keywords: []string{"sqlplus ", "expdp ", "impdp "}, pattern: `\w+ +(?:-\w+ +)*["']?\w+/([^\s@"']+)`,
+			isSecret: password.isSecret, example: "sqlplus scott/############@orcl",
+		},
+		{
+			keywords: []string{"auth=(", "auth(", "credential(", "credentials(", "login(", "getConnection(", "authenticate("},
+			pattern:  `[\w=]+\((?:[^(),]+, *){1,2}["']([^"']+)["']\)`,
+			isSecret: unlikeAWord, example: `requests.get(url, auth=("admin", "############"))`,
+		},
+		{
+			keywords: []string{"jwt.sign(", "jwt.verify(", "jwt.encode(", "jwt.decode(", "createHmac("},
+			pattern:  `[\w.]+\((?:\{[^}]*\}|[^(){},]+), *["']([^"']+)["']`,
+			isSecret: password.isSecret, example: "jwt.sign(payload, '############')",
 		},
 		{
 			keywords: []string{"password ", "passphrase "}, pattern: `(?i)pass[a-z]+ (?:is:? |è )?["'` + "`" + `]?([^\s"'` + "`" + `]*[^\s"'` + "`" + `.,;:)])`,
@@ -74,30 +77,30 @@ func ownPhraseRules() []phraseRule {
 			},
 			example: "The staging password is ############.",
 		},
-	}
+	}...)
 }
 
 var phraseRules = sync.OnceValue(func() *keywordIndex[*phraseRule] {
 	index := new(keywordIndex[*phraseRule])
 	for _, rule := range ownPhraseRules() {
-		rule.compile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + rule.pattern + `)`) })
+		rule.compile = lazyRegexp(`^(?:` + rule.pattern + `)`)
 		for _, word := range rule.keywords {
 			index.add(word, &rule)
 		}
+	}
+	for _, reader := range passwordReaders {
+		index.add(reader, nil)
 	}
 	return index
 })
 
 func (s *scan) phrases() {
 	for at, k := range phraseRules().in(s.text) {
-		rest := s.rest(at, phraseReach)
-		if match := k.rule.compile().FindStringSubmatchIndex(rest); match != nil {
-			if found := firstGroup(match); k.rule.isSecret(rest[found.start:found.end]) {
-				if found.end == phraseReach {
-					found.end = skip(s.text, at+found.end, tokenChar) - at
-				}
-				s.add(at+found.start, at+found.end)
-			}
+		switch {
+		case k.rule == nil:
+			s.standardInput(at)
+		case !strings.HasSuffix(k.text, " ") || at == 0 || !is(s.text[at-1], letter) || !slices.Contains(shortPrograms, k.text):
+			s.phrase(at, k.rule)
 		}
 	}
 	// Go's MySQL driver has no scheme before user:password@tcp(host).
@@ -109,4 +112,33 @@ func (s *scan) phrases() {
 	}
 }
 
-var dataSource = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w:([^\s"':]+)$`) })
+// shortPrograms have names with which other words end.
+var shortPrograms = []string{"rar ", "bcp ", "isql ", "osql "}
+
+func (s *scan) phrase(at int, rule *phraseRule) {
+	rest := s.command(at)
+	match := rule.compile().FindStringSubmatchIndex(rest)
+	if match == nil {
+		return
+	}
+	found := firstGroup(match)
+	value := rest[found.start:found.end]
+	if rule.isSecret(value) && !strings.Contains(value, "\n") {
+		s.addWhole(at+found.start, at+found.end, at+phraseReach)
+	}
+}
+
+// command is the rest of a line, with the lines to which a backslash continues it.
+func (s *scan) command(at int) string {
+	end := at + len(s.rest(at, phraseReach))
+	for s.text[end-1] == '\\' && end < min(len(s.text), at+phraseReach) {
+		next := end + len(upTo(s.text[end:], "\n")) + 1
+		if next >= min(len(s.text), at+phraseReach) {
+			break
+		}
+		end = next + len(s.rest(next, at+phraseReach-next))
+	}
+	return s.text[at:end]
+}
+
+var dataSource = lazyRegexp(`\w:([^\s"':]+)$`)

@@ -116,7 +116,7 @@ var tokenRules = sync.OnceValue(func() *keywordIndex[*tokenRule] {
 	index := new(keywordIndex[*tokenRule])
 	for i := range rules {
 		rule := &rules[i]
-		rule.compile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(rule.pattern) })
+		rule.compile = lazyRegexp(rule.pattern)
 		for _, word := range rule.keywords {
 			index.add(word, rule)
 		}

@@ -8,9 +8,9 @@
 // its own for passwords, headers and private keys. Nothing is sent anywhere.
 //
 // A secret becomes a marker such as [redacted:9c]. No line is added or removed,
-// and redacting twice changes nothing more. Outside private key blocks a line's
-// fate depends on that line alone, so that it reads the same in a file, in a
-// hunk and on disk.
+// and redacting twice changes nothing more. Outside key blocks, tables and Kubernetes
+// Secrets, a line's fate depends on that line and its nearest neighbours, so that it
+// reads the same in a file, in a hunk and on disk.
 package redact
 
 import (
@@ -99,15 +99,14 @@ func (r *Redactor) Text(text string) string {
 }
 
 func (r *Redactor) find(text string) []span {
-	s := scan{text: text}
-	s.assignments()
-	s.phrases()
-	s.tokens()
-	s.keyBlocks()
-	for _, pattern := range r.extra {
-		s.eachLine(pattern)
-	}
-	return s.secrets()
+	return throughColours(text, func(plain string) []span {
+		s := scan{text: plain}
+		s.builtIn()
+		for _, pattern := range r.extra {
+			s.eachLine(pattern)
+		}
+		return s.secrets()
+	})
 }
 
 func (r *Redactor) edit(edit *event.Edit) {
@@ -122,22 +121,41 @@ func (r *Redactor) edit(edit *event.Edit) {
 	}
 }
 
-// diffLines redacts a hunk as one text, without the sign that begins each line.
+// diffLines redacts a hunk's old text and its new one, each as it reads in its file.
 func (r *Redactor) diffLines(lines []string) []string {
+	return r.diffSide(r.diffSide(lines, "+"), "-")
+}
+
+// strayValue is a field whose name may be just above the hunk, with a value that looks random.
+var strayValue = lazyRegexp(`^\s*"?value"?: +["']?[\w+/=-]{16,}`)
+
+// diffSide redacts as one text, without their signs, the lines that are not of the other side.
+func (r *Redactor) diffSide(lines []string, other string) []string {
 	var joined strings.Builder
 	for _, line := range lines {
-		joined.WriteString(line[min(1, len(line)):])
-		joined.WriteByte('\n')
+		if !strings.HasPrefix(line, other) {
+			joined.WriteString(line[min(1, len(line)):])
+			joined.WriteByte('\n')
+		}
 	}
-	text := r.Text(joined.String())
+	above := ""
+	if isScrambled(strayValue().FindString(joined.String())) {
+		above = "name: password\n"
+	}
+	text := strings.TrimPrefix(r.Text(above+joined.String()), above)
 	if text == joined.String() {
 		return lines
 	}
-	redacted, rest := make([]string, len(lines)), strings.Split(text, "\n")
+
+	redacted := slices.Clone(lines)
+	rest := strings.Split(text, "\n")
 	for i, line := range lines {
-		sign := line[:min(1, len(line))]
-		count := 1 + strings.Count(line[len(sign):], "\n")
-		redacted[i], rest = sign+strings.Join(rest[:count], "\n"), rest[count:]
+		if !strings.HasPrefix(line, other) {
+			sign := line[:min(1, len(line))]
+			count := 1 + strings.Count(line[len(sign):], "\n")
+			redacted[i] = sign + strings.Join(rest[:count], "\n")
+			rest = rest[count:]
+		}
 	}
 	return redacted
 }

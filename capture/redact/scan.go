@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 const markerStart = "[redacted:"
@@ -28,12 +27,34 @@ type span struct{ start, end int }
 type scan struct {
 	text  string
 	found []span
+	// rows are those of the last table that was read. None of them heads another.
+	rows span
+	// decoded means that the text came out of base64.
+	decoded bool
+}
+
+// builtIn applies all of this package's own rules.
+func (s *scan) builtIn() {
+	s.assignments()
+	s.mentions()
+	s.manifests()
+	s.phrases()
+	s.tokens()
+	s.keyBlocks()
 }
 
 func (s *scan) add(start, end int) {
 	if start < end {
 		s.found = append(s.found, span{start, end})
 	}
+}
+
+// addWhole is add for a value that was read only up to a limit, and may go on past it.
+func (s *scan) addWhole(start, end, limit int) {
+	if end == limit {
+		end = skip(s.text, end, tokenChar)
+	}
+	s.add(start, end)
 }
 
 // isTaken reports whether an offset lies in the secret that was found last.
@@ -61,9 +82,7 @@ func (s *scan) secrets() []span {
 }
 
 // ownWords matches the markers that a text already has.
-var ownWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[(?:redacted:[[:xdigit:]]{1,6}|secret-file)\]`)
-})
+var ownWords = lazyRegexp(`\[(?:redacted:[[:xdigit:]]{1,6}|secret-file)\]`)
 
 func subtract(spans []span, holes [][]int) []span {
 	var rest []span

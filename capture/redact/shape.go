@@ -3,8 +3,11 @@ package redact
 import (
 	"iter"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"unicode/utf8"
 )
 
 // A class is a set of bytes.
@@ -18,6 +21,7 @@ const (
 	joiner     // - _ .
 	base64Sign // + / =
 	tilde
+	nonASCII
 
 	letter     = lower | upper
 	alnum      = letter | digit
@@ -34,6 +38,9 @@ var classes = func() (table [256]class) {
 		for _, member := range []byte(members) {
 			table[member] |= c
 		}
+	}
+	for b := utf8.RuneSelf; b < len(table); b++ {
+		table[b] = nonASCII
 	}
 	return table
 }()
@@ -88,6 +95,19 @@ func occurrences(text, part string) iter.Seq[int] {
 
 func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+func hasPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+func containsFold(text, part string) bool {
+	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
+}
+
+// lazyRegexp compiles a pattern at its first use, so that a process pays only for the rules that it needs.
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 // upTo is what precedes the first of the given characters.

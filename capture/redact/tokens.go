@@ -25,6 +25,7 @@ func (s *scan) tokens() {
 		if mayBeToken(s.text[run.start:run.end]) {
 			s.keyLine(run)
 			s.token(run)
+			s.encoded(run)
 		}
 	}
 }

@@ -30,14 +30,16 @@ func isVariableName(value string) bool {
 }
 
 func isPath(value string) bool {
-	return (value[0] == '/' || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../") || strings.HasPrefix(value, "~/")) && wordy(value)
+	return hasPrefix(value, "/", "./", "../", "~/") && wordy(value)
 }
 
 // isSecret judges a value that is known to be data, not code.
 func (r role) isSecret(value string) bool {
-	if len(value) < 3 || isPlaceholder(value) || isPath(value) {
-		return false
-	}
+	return len(value) >= 3 && !isPlaceholder(value) && !isPath(value) && r.fits(value) && !isLookalike(value)
+}
+
+// fits reports whether a value has the shape of the role's secrets.
+func (r role) fits(value string) bool {
 	spaced := strings.ContainsAny(value, " \t")
 	switch r {
 	case password:
