@@ -19,6 +19,8 @@ var (
 	// gutter is what a viewer, grep or diff puts before a line.
 	gutter    = lazyRegexp(`^(?: *\d+(?:→|\t| ?\| ?)|[^\s:]+?[:-]\d+[:-]|[-+](?: |$))?[ \t]*`)
 	wholeLine = lazyRegexp(`^` + anyValue + `[,;)]*$`)
+	// introduces follows a name in a heading, or in a sentence that leads to the next line.
+	introduces = lazyRegexp(`^(?: [^:\n(){}=]{1,60}:|[*_]*)[ \t]*\r?\n`)
 	// opensLines follows a name whose value begins on the next line. Its group marks a block scalar.
 	opensLines = lazyRegexp(`^["'*_]* *(?::|：|=)[*_]* *(?:([|>])[-+\d]*|\\|\()? *\r?\n`)
 )
@@ -131,17 +133,19 @@ func (s *scan) linesAfter(offset int) iter.Seq[line] {
 // nextLines finds a value that begins on the line after its name.
 func (s *scan) nextLines(m mention) {
 	opening := opensLines().FindStringSubmatchIndex(m.after)
-	if opening == nil {
+	isProse := opening == nil && m.role != maybeKey && introduces().MatchString(m.after) &&
+		(m.after[0] == ' ' || hasPrefix(m.before, "#", "**"))
+	if opening == nil && !isProse {
 		return
 	}
-	isBlock := opening[2] >= 0
+	isBlock := !isProse && opening[2] >= 0
 	indent := s.indentAt(m.start)
 
 	for next := range s.linesAfter(m.end) {
 		if strings.HasPrefix(next.text, "```") && !isBlock {
 			continue
 		}
-		isBelow := next.indent > indent
+		isBelow := next.indent > indent && !isProse
 		if isBlock && isBelow && m.isValue(next.text) && !strings.HasPrefix(next.text, "-----") {
 			s.add(next.start, next.end)
 			continue
@@ -215,10 +219,43 @@ func separatorBeside(lead, rest string) string {
 	if beside == "" {
 		beside = lead[max(0, len(lead)-1):]
 	}
-	if !strings.Contains("|,\t", beside) {
+	if !strings.ContainsAny(beside, "|,\t") {
 		return ""
 	}
 	return beside
+}
+
+var (
+	insertion = lazyRegexp(`^[\w\s,"` + "`" + `]*\)\s*(?i:values)\s*`)
+	sqlRow    = lazyRegexp(`^[\s,]*\(((?:'[^'\n]*'|\([^()]*\)|[^'()])*)\)`)
+	sqlValue  = lazyRegexp(`(?:'[^']*'|\([^()]*\)|[^,'(])+`)
+)
+
+// inserted finds the values of a column in SQL's INSERT INTO t (…) VALUES (…).
+func (s *scan) inserted(m mention) {
+	open := strings.LastIndexByte(m.before, '(')
+	if open < 0 || !containsAny(m.after, "VALUES", "values") {
+		return
+	}
+	lead := insertion().FindString(m.after)
+	index := strings.Count(m.before[open:], ",")
+
+	for at := m.end + len(lead); lead != ""; {
+		row := sqlRow().FindStringSubmatchIndex(s.text[at:min(len(s.text), at+longestValue)])
+		if row == nil {
+			return
+		}
+		cells := sqlValue().FindAllStringIndex(s.text[at+row[2]:at+row[3]], -1)
+		if index < len(cells) {
+			start := at + row[2] + cells[index][0]
+			cell := s.text[start : at+row[2]+cells[index][1]]
+			parts := strings.Split(cell, "'")
+			if len(parts) == 3 && m.isValue(parts[1]) {
+				s.add(start+len(parts[0])+1, start+len(parts[0])+1+len(parts[1]))
+			}
+		}
+		at += row[1]
+	}
 }
 
 var (

@@ -62,6 +62,7 @@ func (s *scan) mentions() {
 		s.field(m)
 		s.nextLines(m)
 		s.column(m)
+		s.inserted(m)
 	}
 }
 
@@ -95,10 +96,7 @@ func (s *scan) roleAt(name span) role {
 		return r
 	}
 	start := skipBack(s.text, name.start-1, letter)
-	if roleOf(s.text[start:name.start-1]+"_key") == maybeKey {
-		return maybeKey
-	}
-	return credential
+	return min(roleOf(s.text[start:name.start-1]+"_key"), credential)
 }
 
 func hasToken(text string) bool {

@@ -39,11 +39,12 @@ var nameRules = []nameRule{
 	{credential, "pass", func(name string, _ int) bool { return name == "pass" }},
 	{password, "pass", func(name string, at int) bool { return at > 0 && beginsWord(name, at) || name == "PGPASS" }},
 	{password, "pwd pw psk", beginsWord},
-	{password, "password passwd passphrase passcode secret secretstring requirepass", nil},
+	{password, "password passwd passphrase passcode secret secretstring", nil},
+	{password, "pass pw", follows("db", "admin", "root", "user", "smtp", "ftp", "mail", "control", "require", "store", "key", "bind")},
 	{password, "key", follows("secret")},
 	{credential, "token secret_key_base amz-signature", nil},
 	{credential, "_pin", func(name string, _ int) bool { return count(name, lower) == 0 }},
-	{credential, "key", follows("api", "access", "private", "signing", "encryption", "master", "license", "account", "auth", "app", "role", "subscription")},
+	{credential, "key", follows("api", "access", "private", "signing", "encryption", "master", "license", "account", "auth", "app", "role", "subscription", "shared")},
 	{ordinary, "key", follows("pub", "public", "publishable", "cache", "idempotency")},
 	{maybeKey, "key credentials", nil},
 	{maybeKey, "auth credential sig", beginsWord},
@@ -84,7 +85,7 @@ func roleOf(name string) role {
 	return ordinary
 }
 
-// follows tells the kinds of key by the word before.
+// follows tells the kinds of an ending by the word before it.
 func follows(words ...string) func(string, int) bool {
 	return func(name string, at int) bool { return endsIn(name[:skipBack(name, at, joiner)], words...) }
 }

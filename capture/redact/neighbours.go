@@ -42,10 +42,12 @@ func neighbourRules() []neighbourRule {
 			after:    emphasis + `(?: \([^)\n]{1,30}\)| (?:for|of) [^:\n]{1,40}| )?` + emphasis + `(?::` + emphasis + ` +|： *)` + emphasis + anyValue,
 			isSecret: isLabelled,
 		},
+		// A temporary password is generated for root: …    Senha do banco: …
+		{next: " ", after: ` [^:\n(){}=;"']{1,60}: +` + emphasis + anyValue + `\.?` + lineEnd, isSecret: isAnnounced},
 		// The password for the admin is …
 		{
-			next:     " \xE6\xE4\xE3",
-			after:    `(?:(?: (?:for|of) [\w@. -]{1,40}?)? (?:is(?: now| set to)?|was|to|ist|lautet|es|est|è|é|—|-):? | ?[是为は] ?)[*]{0,2}` + anyValue,
+			next:     " *\xE6\xE4\xE3",
+			after:    `\*{0,2}(?:(?: (?:for|of) [\w@. -]{1,40}?)? (?:is(?: now| set to)?|was|to|ist|lautet|es|est|è|é|—|–|-):? | ?[是为は] ?)[*]{0,2}` + anyValue,
 			isSecret: mention.looksLikeValue,
 		},
 		// | DB_PASSWORD | … |
@@ -60,6 +62,8 @@ func neighbourRules() []neighbourRule {
 			after:    `["']?[ \t]+` + anyValue + `(?:` + lineEnd + `| +-)`,
 			isSecret: mention.looksLikeValue,
 		},
+		// username admin secret …
+		{next: " ", after: ` ` + bareValue + lineEnd, isSecret: func(m mention, value string) bool { return isScrambled(value) && m.looksLikeValue(value) }},
 		// --admin-password …, also in a list of arguments
 		{next: " " + quotes + "\r\n", after: `(?: +|` + quote + `, *|` + quote + `?\r?\n[ \t]*- )` + anyValue, isSecret: isFlagValue},
 
@@ -70,6 +74,8 @@ func neighbourRules() []neighbourRule {
 			after:    quote + ` *, *(?:[^()\n]*?\b(?i:default(?:value)?) ?[=:] ?)?` + quotedValue + ` *[,)]`,
 			isSecret: either(isSetByCall, mention.looksLikeValue),
 		},
+		// fill_in "Password", with: "…"
+		{next: quotes, after: `["'], with: ` + quotedValue, isSecret: mention.isValue},
 		// process.env.JWT_SECRET || '…'    getByLabel('Password').fill('…')
 		{
 			next: " ])|." + quotes,
@@ -149,6 +155,12 @@ func (s *scan) foreignAssignment(m mention) {
 // isLabelled leaves plain "name: value" to the rule for assignments, which knows code.
 func isLabelled(m mention, value string) bool {
 	return (m.foreign || !strings.HasPrefix(m.after, ": ")) && m.looksLikeValue(value)
+}
+
+// isAnnounced wants a word of its own for password, since a sentence on a token or a
+// secret more often ends in its name.
+func isAnnounced(m mention, value string) bool {
+	return (m.foreign || containsFold(m.name, "pass") || isScrambled(value)) && m.looksLikeValue(value)
 }
 
 func isFlagValue(m mention, value string) bool {

@@ -61,9 +61,14 @@ func ownPhraseRules() []phraseRule {
 			isSecret: password.isSecret, example: "sqlplus scott/############@orcl",
 		},
 		{
-			keywords: []string{"auth=(", "auth(", "credential(", "credentials(", "login(", "getConnection(", "authenticate("},
-			pattern:  `[\w=]+\((?:[^(),]+, *){1,2}["']([^"']+)["']\)`,
+			keywords: []string{"auth=(", "auth(", "credential(", "credentials(", "login(", "signIn(", "getConnection(", "authenticate(", "WiFi.begin("},
+			pattern:  `[\w.=]+\((?:[^(),]+, *){1,2}["']([^"']+)["']\)`,
 			isSecret: unlikeAWord, example: `requests.get(url, auth=("admin", "############"))`,
+		},
+		{
+			keywords: []string{"connect(", "connection("},
+			pattern:  `\w+\((?:[^(),]+, *)?["'](?:root|admin|sa|postgres|user|cn=[^"']*|[\w.]+@[\w.]+)["'], *["']([^"']+)["']`,
+			isSecret: unlikeAWord, example: `mysqli_connect("db", "root", "############", "shop")`,
 		},
 		{
 			keywords: []string{"jwt.sign(", "jwt.verify(", "jwt.encode(", "jwt.decode(", "createHmac("},

@@ -12,7 +12,9 @@ var passwordFlags = []struct{ programs, flags, example string }{
 	{"docker login,podman login,registry login,az login,oc login,cf login,mongo,mongosh,mongodump,mongorestore,cqlsh,cypher-shell,twine upload,-keychain",
 		` -p +`, "az login --service-principal -u app -p ############"},
 	{"sqlcmd,osql,bcp,isql,mosquitto_pub,mosquitto_sub,ipmitool,zip,security import", ` -P ?`, `sqlcmd -S db -U sa -P "############"`},
-	{"redis-cli,valkey-cli", ` -a +`, "redis-cli -a ############ ping"},
+	{"lftp", ` -u +[\w.@-]+,`, "lftp -u deploy,############ ftp.example.com"},
+	{"xfreerdp,xfreerdp3", ` /p:`, "xfreerdp /u:ann /p:############"},
+	{"redis-cli,valkey-cli", ` (?:-a|AUTH|auth) +`, "redis-cli -a ############ ping"},
 	{"ldapsearch,ldapadd,ldapmodify,ldapdelete,ldapwhoami,add-generic-password,add-internet-password", ` -w +`, "ldapsearch -x -w ############"},
 	{"ssh-keygen", ` -[NP] +`, "ssh-keygen -t ed25519 -N '############'"},
 	{"openssl", ` (?:-k +|-pass\w* +pass:)`, "openssl pkcs12 -export -passout pass:############"},
@@ -28,6 +30,8 @@ var passwordFlags = []struct{ programs, flags, example string }{
 var passwordPlaces = []struct{ keywords, lead, example string }{
 	{"htpasswd ", `htpasswd +-\w*n\w*b\w* +\S+ +|htpasswd +(?:-\w+ +)*-[^\sn]*b[^\sn]* +(?:-\w+ +)*\S+ +\S+ +`, "htpasswd -bc users admin ############"},
 	{"net user ", `net user +[\w.-]+ +`, "net user deploy ############ /add"},
+	{"net use ", `net use +(?:\w: +)?\\\\\S+ +(?:/user:\S+ +)?`, `net use Z: \\nas\share ############ /user:ann`},
+	{"stats auth ", `stats auth +\w+:`, "stats auth admin:############"},
 	{"rabbitmqctl ", `rabbitmqctl +(?:add_user|change_password) +\S+ +`, "rabbitmqctl add_user shop ############"},
 	{"vault login ", `vault login +`, "vault login ############"},
 	{"convertto-securestring ", `(?i:convertto-securestring) +(?:-\w+ +)*`, `ConvertTo-SecureString "############" -AsPlainText`},
@@ -50,7 +54,7 @@ func programRules() []phraseRule {
 }
 
 // passwordReaders take a password on their standard input.
-var passwordReaders = []string{"-password-stdin", "--with-token", "sudo -S", "chpasswd", "passwd --stdin", "secret put", "secret set", "secret create", "--passphrase-fd"}
+var passwordReaders = []string{"-password-stdin", "--with-token", "sudo -S", "chpasswd", "passwd --stdin", "secret put", "secret set", "secret create", "vercel env add", "--passphrase-fd"}
 
 var (
 	pipedIn    = lazyRegexp(`(?:echo|printf)(?: +-\w+)*(?: +["']?%s(?:\\n)?["']?)? +` + argument + ` *\|[^|;&]*$`)
