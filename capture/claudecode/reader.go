@@ -186,6 +186,11 @@ func (r *reader) user(rec *record) {
 		r.input(id, text, false)
 	default:
 		r.input(r.queue.began(id, cmp.Or(commandIn(text), text)), text, rec.Origin.human() && !rec.Meta)
+		for i := range r.Observations {
+			if e := &r.Observations[i]; e.Kind == event.Heard && adapt.Unique(rec.Parent) {
+				e.Parent = rec.Parent
+			}
+		}
 	}
 }
 

@@ -68,18 +68,11 @@ func isDotfile(home, path string) bool {
 // .TOOL/worktrees/NAME) and is gone. Otherwise it returns root.
 func removedWorktree(root, path string) string {
 	rel, _ := paths.Rel(root, path)
-	if !strings.HasPrefix(rel, ".") {
+	top, below := git.AgentWorktree(rel)
+	if top == "" || below != "" {
 		return root
 	}
-	var top string
-	switch parts := strings.Split(rel, "/"); {
-	case len(parts) > 1 && parts[0] == ".worktrees":
-		top = filepath.Join(root, parts[0], parts[1])
-	case len(parts) > 2 && parts[1] == "worktrees":
-		top = filepath.Join(root, parts[0], parts[1], parts[2])
-	default:
-		return root
-	}
+	top = filepath.Join(root, top)
 	if _, err := os.Lstat(top); err == nil {
 		return root
 	}

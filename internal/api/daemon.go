@@ -1,12 +1,14 @@
 package api
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/shell"
 )
 
 // The questions about the daemon and its store.
@@ -121,6 +123,22 @@ func (v Verified) Render(p *render.Page) {
 // ImportArgs name files and folders, by absolute path.
 type ImportArgs struct {
 	Paths []string `json:"paths"`
+	// Maps are real paths. The longest From that holds a recorded path applies.
+	Maps []Mapping `json:"maps,omitempty"`
+}
+
+// Mapping has paths under one folder read as under another.
+type Mapping struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// Folder is one that sessions ran in, and that does not exist here.
+type Folder struct {
+	Path     string `json:"path"`
+	Sessions int    `json:"sessions"`
+	// Map is where it was found or, if it was left apart, a guess from its files' names.
+	Map Mapping `json:"map,omitzero"`
 }
 
 // Progress counts bytes read.
@@ -142,6 +160,11 @@ type Imported struct {
 	Problems []Problem `json:"problems,omitempty"`
 	// Unreadable are the paths that gave nothing readable.
 	Unreadable []string `json:"unreadable,omitempty"`
+	// Maps are those that were given.
+	Maps []Mapping `json:"maps,omitempty"`
+	// Joined are the folders from elsewhere that proved to be a checkout here, and Apart the others.
+	Joined []Folder `json:"joined,omitempty"`
+	Apart  []Folder `json:"apart,omitempty"`
 }
 
 // Problem is a record, or a whole file, that was skipped.
@@ -165,6 +188,7 @@ func (r Imported) Render(p *render.Page) {
 	for _, host := range slices.Sorted(maps.Keys(r.Files)) {
 		files, byHost = files+r.Files[host], append(byHost, fmt.Sprintf("%s %d", host, r.Files[host]))
 	}
+	defer r.renderFolders(p)
 	if files == 0 {
 		p.Line("No transcripts found.")
 		return
@@ -173,5 +197,27 @@ func (r Imported) Render(p *render.Page) {
 		render.Count(r.Sessions, "session", "sessions"), render.Count(r.Entries, "new entry", "new entries"), render.Count(r.Edits, "new edit", "new edits"))
 	if r.Skipped > 0 {
 		p.Line("Skipped ", render.Count(r.Skipped, "record", "records"), " that could not be read.")
+	}
+}
+
+func (r Imported) renderFolders(p *render.Page) {
+	const most = 10
+	for _, m := range r.Maps {
+		p.Linef("Took %s to be %s.", m.From, m.To)
+	}
+	for _, folder := range r.Joined {
+		p.Linef("Joined %s from %s to %s.", render.Count(folder.Sessions, "session", "sessions"), folder.Path, folder.Map.To)
+	}
+	if len(r.Apart) == 0 {
+		return
+	}
+
+	p.Linef("Left apart %s that this machine does not have. To join one to its checkout:", render.Count(len(r.Apart), "folder", "folders"))
+	for _, folder := range r.Apart[:min(len(r.Apart), most)] {
+		mapping := cmp.Or(folder.Map.From, folder.Path) + "=" + cmp.Or(folder.Map.To, "CHECKOUT")
+		p.Linef("  mindlog import --map %s  # %s", shell.Quote(mapping), render.Count(folder.Sessions, "session", "sessions"))
+	}
+	if len(r.Apart) > most {
+		p.Linef("  and %d more, which --json lists", len(r.Apart)-most)
 	}
 }

@@ -72,7 +72,7 @@ func (a *app) runInit(ctx context.Context, flags setupFlags) error {
 		}
 	}
 	if len(archives) > 0 {
-		if err = a.importHistory(ctx, archives...); err != nil {
+		if err = a.importHistory(ctx, nil, archives...); err != nil {
 			err = fmt.Errorf("import past transcripts: %w", err)
 		}
 	}

@@ -195,6 +195,7 @@ func (d *daemon) rest() {
 		d.log.Warn().Err(err).Msg("tidy up")
 	}
 	d.shell.rest()
+	d.joinHistory()
 	d.queries.Rest()
 	d.store.Rest()
 	runtime.GC() // a pool lets go of its contents only at the second collection

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"time"
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/version"
@@ -67,17 +66,4 @@ func (d *daemon) status(ctx context.Context, _ api.Caller, _ api.None) (api.Stat
 		err = nil
 	}
 	return status, err
-}
-
-func (d *daemon) importPaths(ctx context.Context, _ api.Caller, arguments api.ImportArgs, send func(api.Progress) error) (api.Imported, error) {
-	if err := d.ingest.CatchUp(ctx); err != nil {
-		return api.Imported{}, err
-	}
-	var sent time.Time
-	return d.ingest.Import(ctx, arguments.Paths, func(progress api.Progress) {
-		if time.Since(sent) > 100*time.Millisecond {
-			sent = time.Now()
-			_ = send(progress) // a client that has gone ends ctx
-		}
-	})
 }

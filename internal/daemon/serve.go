@@ -63,10 +63,11 @@ func (d *daemon) route(question api.Question) {
 // ask runs a query on a log that reflects every hook that has returned, and then
 // records what the query has written.
 func (d *daemon) ask(ctx context.Context, caller api.Caller, run func(*query.Query) error) error {
-	if err := d.ingest.CatchUp(ctx); err != nil {
+	if err := d.record(ctx); err != nil {
 		return fmt.Errorf("record what hooks have delivered: %w", err)
 	}
 
+	caller.Dir = d.workingDir(caller)
 	policy := d.ingest.Policy()
 	q := &query.Query{Service: d.queries, Caller: caller, Settings: policy.Settings, Redactor: policy.Redactor, Now: time.Now()}
 	q.Enter(nil)

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture/worktree"
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/internal/shelledit"
 	"github.com/mindlog/mindlog/internal/shelledit/snapshot"
 	"github.com/mindlog/mindlog/store"
@@ -133,4 +135,20 @@ func (d *daemon) shellRoutes() {
 		}
 		return api.ShellChanges{Edits: edits}, err
 	})
+}
+
+// workingDir follows an agent into a worktree. Its MCP server stays in the folder
+// where the host started it, and only its hooks move.
+func (d *daemon) workingDir(caller api.Caller) string {
+	root := d.ingest.WorkingRoot(caller.Call, cmp.Or(caller.Session, caller.LikelySession))
+	if root == "" || caller.Budget == 0 { // a command runs where it is asked
+		return caller.Dir
+	}
+
+	started := worktree.Locate(caller.Dir)
+	now := worktree.Locate(root)
+	if now.GitDir == "" || now.GitDir != started.GitDir || now.Root == started.Root || !paths.Exists(now.Root) {
+		return caller.Dir
+	}
+	return now.Root
 }

@@ -59,3 +59,19 @@ func pointedTo(file, prefix string) string {
 	}
 	return paths.Real(target)
 }
+
+// AgentWorktree returns the beginning of a slash-separated path that names a worktree
+// in one of the hidden folders where agents keep theirs, .worktrees/NAME or
+// .TOOL/worktrees/NAME, and the part before that folder.
+func AgentWorktree(path string) (top, checkout string) {
+	parts := strings.Split(path, "/")
+	for i, part := range parts {
+		switch {
+		case part == ".worktrees" && i+1 < len(parts):
+			return strings.Join(parts[:i+2], "/"), strings.Join(parts[:i], "/")
+		case strings.HasPrefix(part, ".") && i+2 < len(parts) && parts[i+1] == "worktrees":
+			return strings.Join(parts[:i+3], "/"), strings.Join(parts[:i], "/")
+		}
+	}
+	return "", ""
+}

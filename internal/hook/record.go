@@ -22,7 +22,7 @@ func (c *call) record() (capture.Reply, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 
-	shell := api.ShellArgs{Session: d.Signal.Session, Call: d.Signal.Call, Dir: d.Signal.Dir, Command: d.Signal.Command, Delivery: d.ID}
+	shell := api.ShellArgs{Session: d.Signal.Session, Call: d.Signal.Call, Dir: d.Signal.Dir, Command: d.Signal.Command, Task: d.Signal.Task, Delivery: d.ID}
 	snapshot := make(chan error, 1)
 	switch d.Signal.Phase {
 	case capture.ShellStarting: // the walk and the write to the spool need not wait for each other

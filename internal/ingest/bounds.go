@@ -24,7 +24,7 @@ const (
 
 // makeValid makes every text UTF-8, and refuses what no index could hold.
 func makeValid(e *event.Event) error {
-	names := []*string{&e.ID, &e.Alias, &e.Echo, &e.Project, &e.Host, &e.Session, &e.Agent, &e.Turn, &e.Call, &e.Model, &e.Branch, (*string)(&e.Cause)}
+	names := []*string{&e.ID, &e.Alias, &e.Echo, &e.Project, &e.Host, &e.Session, &e.Agent, &e.Turn, &e.Call, &e.Model, &e.Parent, &e.Branch, (*string)(&e.Cause)}
 	var paths []*string
 	if e.Run != nil {
 		names = append(names, &e.Run.Tool, (*string)(&e.Run.Class))

@@ -59,12 +59,14 @@ type merger struct {
 	byID   map[string]*draft
 	// waiting holds, by echo, the drafts that may lack their other view.
 	waiting map[store.Line][]*draft
+	// copies is by session.
+	copies map[string]*originals
 }
 
 // mergeWithLog returns the records that candidates add to the log, and counts the
 // new ones. The caller holds committing until it has appended them.
 func (in *Ingester) mergeWithLog(candidates []candidate, add func(*merger, *candidate)) ([]event.Event, store.Totals, error) {
-	m := merger{policy: in.Policy(), byID: map[string]*draft{}, waiting: map[store.Line][]*draft{}}
+	m := merger{policy: in.Policy(), byID: map[string]*draft{}, waiting: map[store.Line][]*draft{}, copies: map[string]*originals{}}
 	err := in.store.Read(func(v *store.View) error {
 		m.view = v
 		for i := range candidates {
@@ -84,6 +86,9 @@ func (m *merger) add(c *candidate) {
 		if d = m.twin(c); d != nil {
 			d.Alias, m.byID[c.ID] = c.ID, d
 		}
+	}
+	if d == nil && m.isCopy(c) {
+		return
 	}
 	if d == nil {
 		d = &draft{candidate: *c, unclean: c.LacksCall()}

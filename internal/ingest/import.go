@@ -20,6 +20,7 @@ const (
 // fileReading is one file being read ahead of its turn.
 type fileReading struct {
 	foundFile
+	maps   []api.Mapping
 	pieces chan piece
 	// These are set by the time pieces is closed.
 	host     string
@@ -29,7 +30,7 @@ type fileReading struct {
 
 // Import records the transcripts and backups at paths. Files are read side by
 // side and committed in order, so that the result does not depend on timing.
-func (in *Ingester) Import(ctx context.Context, paths []string, progress func(api.Progress)) (api.Imported, error) {
+func (in *Ingester) Import(ctx context.Context, paths []string, progress func(api.Progress), maps ...api.Mapping) (api.Imported, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	result := api.Imported{Files: map[string]int{}}
@@ -40,7 +41,7 @@ func (in *Ingester) Import(ctx context.Context, paths []string, progress func(ap
 	go func() {
 		defer close(queue)
 		for _, file := range files {
-			reading := &fileReading{foundFile: file, pieces: make(chan piece, 1)}
+			reading := &fileReading{foundFile: file, maps: maps, pieces: make(chan piece, 1)}
 			select {
 			case queue <- reading:
 				go in.readFile(ctx, reading)
@@ -92,7 +93,11 @@ func (in *Ingester) readFile(ctx context.Context, r *fileReading) {
 		r.host = "backup"
 	case source != nil:
 		r.host = source.Name()
-		last, _, r.err = in.readTranscript(ctx, openTranscript(source, r.path), capture.Cursor{}, send)
+		t := openTranscript(source, r.path)
+		if len(r.maps) > 0 {
+			t.Transcript = mapped{t.Transcript, r.maps}
+		}
+		last, _, r.err = in.readTranscript(ctx, t, capture.Cursor{}, send)
 	case r.err == nil && r.path == r.given: // in a folder, a host keeps other files beside its transcripts
 		r.err = errors.New("not a transcript of a known host, nor a mindlog export")
 	}
@@ -117,6 +122,7 @@ func (r *importRun) addFile(ctx context.Context, file *fileReading, progress fun
 		}
 		for i := range p.candidates {
 			r.sessions[p.candidates[i].Session] = true
+			p.candidates[i].source = file.path
 		}
 		readable = readable || p.readable
 		r.candidates = append(r.candidates, p.candidates...)

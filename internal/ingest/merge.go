@@ -31,6 +31,7 @@ func merge(known, other *event.Event) {
 		known.At = other.At
 	}
 	known.View |= other.View
+	known.Parent = cmp.Or(known.Parent, other.Parent)
 	if known.Branch == "" || other.Branch != "" && !isTranscribed { // a host may name only the branch that it began on
 		known.Branch = other.Branch
 	}

@@ -12,7 +12,8 @@ import (
 // places gives events their projects.
 type places struct {
 	catalog *project.Catalog
-	// roots holds the root of the project that each session was last in.
+	// roots holds the root of the project that each session was last in, and that
+	// of each recent call of mindlog: a subagent may have a worktree of its own.
 	roots sync.Map
 
 	mu sync.Mutex
@@ -45,3 +46,17 @@ func (p *places) logged(sightings []event.Event) {
 		return slices.ContainsFunc(sightings, func(e event.Event) bool { return e.ID == sighting.ID })
 	})
 }
+
+// WorkingRoot is the root of the checkout in which a hook last saw a tool call or,
+// failing that, its session. It is empty if no hook has for a while.
+func (in *Ingester) WorkingRoot(call, session string) string {
+	for _, key := range []any{callKey(call), session} {
+		if root, ok := in.places.roots.Load(key); ok && key != callKey("") && key != "" {
+			return root.(string)
+		}
+	}
+	return ""
+}
+
+// callKey keeps the ids of calls apart from those of sessions.
+type callKey string

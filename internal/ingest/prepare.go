@@ -30,6 +30,8 @@ type candidate struct {
 	event.Event
 	// root is the folder of the event's project.
 	root string
+	// source is the transcript that it is being imported from, if it is.
+	source string
 }
 
 // noteBranch takes the checkout's branch, unless the event was too long ago to tell.
@@ -147,8 +149,11 @@ func (l *locator) place(o capture.Observation) []candidate {
 			l.in.places.roots.Store(o.Session, root)
 		}
 	}
+	if o.Run != nil && o.Run.Class == event.Recall && o.Call != "" {
+		l.in.places.roots.Store(callKey(o.Call), root)
+	}
 	if o.Edit == nil {
-		return []candidate{{o.Event, root}}
+		return []candidate{{Event: o.Event, root: root}}
 	}
 
 	edit := o.Edit
@@ -159,11 +164,11 @@ func (l *locator) place(o capture.Observation) []candidate {
 		o.Branch = "" // the host's is that of the session's folder
 	}
 	if edit.From == "" {
-		return []candidate{{o.Event, to.Root}}
+		return []candidate{{Event: o.Event, root: to.Root}}
 	}
 	var formerPath string
 	if from, edit.From, formerPath = l.file(edit.From, o.Dir, root); from.ID == to.ID {
-		return []candidate{{o.Event, to.Root}}
+		return []candidate{{Event: o.Event, root: to.Root}}
 	}
 	gone := o.Clone()
 	gone.ID, gone.Echo, gone.Project = event.NewID(o.ID, "from"), "", from.ID
@@ -171,7 +176,7 @@ func (l *locator) place(o capture.Observation) []candidate {
 	gone.Edit.After, gone.Edit.Hunks = &event.Blob{}, nil
 	// The content stays in Before: a move into the project wrote none of it.
 	edit.Op, edit.From = event.Create, ""
-	return []candidate{{gone, from.Root}, {o.Event, to.Root}}
+	return []candidate{{Event: gone, root: from.Root}, {Event: o.Event, root: to.Root}}
 }
 
 func (l *locator) file(path, dir, sessionRoot string) (in project.Project, relative, realPath string) {

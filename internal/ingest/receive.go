@@ -67,7 +67,7 @@ func (in *Ingester) Receive(p Parcel) (result Received, err error) {
 		e.Machine, e.Author, e.Project = p.Machine, p.Author, p.Scope.ID
 		if err := makeValid(&e); err != nil {
 			result.Refused = append(result.Refused, Refusal{e.ID, err})
-		} else if c := (candidate{e, p.Scope.Root}); policy.clean(&c) {
+		} else if c := (candidate{Event: e, root: p.Scope.Root}); policy.clean(&c) {
 			events = append(events, c.Event)
 		}
 	}

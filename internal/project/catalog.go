@@ -8,6 +8,7 @@
 package project
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -195,9 +196,14 @@ func (c *Catalog) Root(id string) string {
 	defer c.mu.Unlock()
 	c.dropOldAnswers()
 	root, ok := c.roots[id]
-	if ok {
-		return root
+	if !ok {
+		root = cmp.Or(c.joinedRoot(id), c.ownRoot(id))
+		c.roots[id] = root
 	}
+	return root
+}
+
+func (c *Catalog) ownRoot(id string) (root string) {
 	best := 0
 	for _, s := range c.sightings {
 		if s.Root == "" || s.ID != id && s.mark(byFolder) != id && s.mark(byGitDir) != id {
@@ -207,7 +213,6 @@ func (c *Catalog) Root(id string) string {
 			root, best = s.Root, rank
 		}
 	}
-	c.roots[id] = root
 	return root
 }
 

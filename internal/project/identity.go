@@ -22,6 +22,9 @@ const (
 	byFolder = "dir-"
 	// byPath is a folder that was missing or has no stamp.
 	byPath = "path-"
+	// joinedTo marks a folder from elsewhere as a part of a project. In the place of a
+	// hash it has a serial number, the project's identity and a path from its root.
+	joinedTo = "joined-"
 )
 
 // name derives an identity, or nothing from nothing.

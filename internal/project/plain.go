@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/mindlog/mindlog/internal/git"
 	"github.com/mindlog/mindlog/internal/paths"
 )
 
@@ -12,6 +13,11 @@ import (
 // which a session starts is a project of its own unless it is plainly part of
 // one, because a known folder above it may be a mere shelf of projects.
 func (c *Catalog) plainRoot(path string, isDir bool, sessionRoot string) string {
+	// Its paths are those of the checkout that it was made from, wherever that is.
+	top, _ := git.AgentWorktree(path)
+	if top != "" && !paths.Exists(top) && (isDir || top != path) {
+		return top
+	}
 	if paths.Holds(sessionRoot, path) && !paths.Broad(sessionRoot) {
 		return sessionRoot
 	}

@@ -68,6 +68,12 @@ func (c *Catalog) ScopeOfFile(path string) Scope {
 }
 
 func (c *Catalog) scope(place worktree.Place, dir string) Scope {
+	scope := c.ownScope(place, dir)
+	c.includeJoined(&scope)
+	return scope
+}
+
+func (c *Catalog) ownScope(place worktree.Place, dir string) Scope {
 	if former, ok := c.formerCheckout(place); ok {
 		return c.repositoryScope([]sighting{former})
 	}

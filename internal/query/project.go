@@ -8,6 +8,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture/worktree"
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store"
 )
 
@@ -31,7 +32,7 @@ func (q *Query) folder(argument string) string {
 		if home, err := os.UserHomeDir(); err == nil {
 			return filepath.Join(home, argument[1:])
 		}
-	case filepath.IsAbs(argument), strings.Contains(argument, ":"), strings.HasPrefix(argument, "/"):
+	case paths.IsAbs(argument):
 		return argument
 	}
 	return filepath.Join(q.Caller.Dir, argument)

@@ -195,3 +195,12 @@ func isAssignment(word string) bool {
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 func isInName(c byte) bool { return c == '_' || isDigit(c) || c|0x20 >= 'a' && c|0x20 <= 'z' }
+
+// Quote spells a text as one word of a POSIX shell.
+func Quote(text string) string {
+	isSpecial := func(r rune) bool { return r >= 0x80 || !isInName(byte(r)) && !strings.ContainsRune("/.-=:@+,", r) }
+	if text != "" && !strings.ContainsFunc(text, isSpecial) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

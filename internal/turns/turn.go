@@ -197,7 +197,7 @@ func (r *Reader) gotReply(command *store.Record) bool {
 // originalRequest gives, for a request that does not stand alone, the last one with
 // substance, and what the agent had just said if the request answers that.
 func (r *Reader) originalRequest(request *store.Record) (original, proposal *store.Record) {
-	previous := r.requestBefore(request.Session, request.Key())
+	previous := r.requestBefore(request.Session, r.origin(request))
 	proposal = r.answerBefore(request)
 	if !prompt.Leans(request.Text, Text(proposal)) {
 		proposal = nil
@@ -207,12 +207,34 @@ func (r *Reader) originalRequest(request *store.Record) (original, proposal *sto
 	}
 
 	for original = previous; original != nil; original = previous {
-		previous = r.requestBefore(original.Session, original.Key())
+		previous = r.requestBefore(original.Session, r.origin(original))
 		if !r.isRemark(original, previous) {
 			break
 		}
 	}
 	return original, proposal
+}
+
+// origin is the place in the conversation that a request goes on from. After a
+// rewind it is that of the first prompt which was taken back.
+func (r *Reader) origin(request *store.Record) store.Key {
+	const farthest = 50
+	key := request.Key()
+	if request.Parent == "" || !prompt.IsBrief(request.Text) { // a longer one stands alone
+		return key
+	}
+
+	seen := 0
+	for heard := range r.before(request.Session, request.Key(), event.Heard) {
+		if heard.Parent == request.Parent {
+			key = heard.Key()
+		}
+		seen++
+		if seen == farthest {
+			break
+		}
+	}
+	return key
 }
 
 // isRemark reports whether a request only steers an earlier one.
@@ -245,7 +267,7 @@ func (r *Reader) interrupts(request, previous *store.Record) bool {
 
 // answerBefore is the last thing that the main agent said before a request.
 func (r *Reader) answerBefore(request *store.Record) *store.Record {
-	for said := range r.before(request.Session, request.Key(), event.Said) {
+	for said := range r.before(request.Session, r.origin(request), event.Said) {
 		if said.Agent == "" {
 			return said
 		}

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/internal/shell"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -106,6 +107,4 @@ func quotedPaths(args Object) string {
 	return list.String()
 }
 
-func quote(path string) string {
-	return "'" + strings.NewReplacer(`'`, `'\''`, `\`, "/").Replace(path) + "'"
-}
+func quote(path string) string { return shell.Quote(strings.ReplaceAll(path, `\`, "/")) }

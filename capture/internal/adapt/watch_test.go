@@ -8,13 +8,13 @@ import (
 
 func TestOnlyAnMCPToolThatMayWriteIsWatched(t *testing.T) {
 	for _, c := range []struct{ tool, args, want string }{
-		{"mcp__filesystem__write_file", `{"path":"/shop/it's.go","content":"x"}`, `tee -- '/shop/it'\''s.go'`},
-		{"mcp__filesystem__move_file", `{"source":"a","destination":"b"}`, "mv 'a' 'b'"},
-		{"mcp__serena__replace_symbol_body", `{"relative_path":"src\\a.py"}`, "tee -- 'src/a.py'"},
-		{"mcp__serena__rename_symbol", `{"relative_path":"a.py"}`, "tee -- 'a.py'; mcp-tool"},
+		{"mcp__filesystem__write_file", `{"path":"/shop/it's.go","content":"x"}`, `tee -- /shop/it\''s.go'`},
+		{"mcp__filesystem__move_file", `{"source":"a","destination":"b"}`, "mv a b"},
+		{"mcp__serena__replace_symbol_body", `{"relative_path":"src\\a.py"}`, "tee -- src/a.py"},
+		{"mcp__serena__rename_symbol", `{"relative_path":"a.py"}`, "tee -- a.py; mcp-tool"},
 		{"mcp__serena__execute_shell_command", `{"command":"make"}`, "make"},
-		{"mcp__jetbrains__replace_text_in_file", `{"pathInProject":"a.kt","projectPath":"/shop"}`, "tee -- 'a.kt'"},
-		{"mcp_ide_applyEdits", `{"files":["a","b"]}`, "tee -- 'a' 'b'"},
+		{"mcp__jetbrains__replace_text_in_file", `{"pathInProject":"a.kt","projectPath":"/shop"}`, "tee -- a.kt"},
+		{"mcp_ide_applyEdits", `{"files":["a","b"]}`, "tee -- a b"},
 		{"MCP:apply_patch", `{"patch":"x"}`, "mcp-tool"},
 		{"mcp__filesystem__edit_file", `{"path":"a","dryRun":true}`, ""},
 		{"mcp__filesystem__read_file", `{"path":"a"}`, ""},
