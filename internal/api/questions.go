@@ -42,13 +42,14 @@ type Answerer interface {
 // the MCP tools and the filter for mindlog's own answers follow from it.
 func Questions() []Question {
 	kinds := oneOf(event.Heard, event.Thought, event.Said, event.Did, event.Note, event.Woke)
+	only := oneOf(Failures, Corrections)
 	return []Question{
 		tool(Read, Answerer.Read, "log", Tool{
 			Name:  "mindlog_read",
 			Title: "Read the mindlog",
 			Description: "Read what agents heard, thought, said and did in this project, across sessions: the newest entries, oldest first. " +
 				"Use it to catch up, to open the conversation around a hit, or to fetch one entry whole.",
-			Rules: Rules{"limit": between(1, 200, 40), "kinds": kinds},
+			Rules: Rules{"limit": between(1, 200, 40), "kinds": kinds, "only": only},
 		}),
 		tool(Append, Answerer.Append, "note", Tool{
 			Name:        "mindlog_append",
@@ -62,7 +63,13 @@ func Questions() []Question {
 			Title: "Search the mindlog",
 			Description: "Search past prompts, reasoning, replies, notes, commands, tool output and edited paths. " +
 				"Best first, each with a snippet. Use it to learn whether something was tried, decided or seen before.",
-			Rules: Rules{"limit": between(1, 100, 20), "kinds": kinds},
+			Rules: Rules{"limit": between(1, 100, 20), "kinds": kinds, "only": only},
+		}),
+		tool(ListSessions, Answerer.Sessions, "sessions", Tool{
+			Name:        "mindlog_sessions",
+			Title:       "What happened, and where does it stand?",
+			Description: "Catch up: each session's title, branch, files, commits, checks and outcome. With session_id, a handoff to go on from.",
+			Rules:       Rules{"limit": between(1, 100, 20)},
 		}),
 		tool(WhyLine, Answerer.WhyLine, "why", Tool{
 			Name:  "why_line",
@@ -103,7 +110,6 @@ func Questions() []Question {
 		}),
 
 		question(BlameFile, Answerer.Blame, "blame"),
-		question(ListSessions, Answerer.Sessions, "sessions"),
 		question(ExportAgentTrace, Answerer.AgentTrace, "export"),
 		question(GetFollowThroughStatus, Answerer.FollowThroughStatus, "follow-through"),
 		question(ReadMessages, Answerer.Messages, ""),

@@ -30,10 +30,30 @@ type Filter struct {
 // ProjectArgument implements AboutProject.
 func (f Filter) ProjectArgument() string { return f.Project }
 
+// Only is a sort of entry that is worth asking for alone.
+type Only string
+
+// Failures are tool runs. Corrections are what a person said in rejecting,
+// interrupting or correcting the agent.
+const (
+	Failures    Only = "failures"
+	Corrections Only = "corrections"
+)
+
+// Narrow is what a read or a search may ask besides a Filter.
+type Narrow struct {
+	Only Only   `json:"only,omitzero" jsonschema:"Failed runs, or the person's corrections."`
+	Path string `json:"path,omitzero" jsonschema:"Turns that edited this file or folder."`
+}
+
+// FileArgument implements AboutFile.
+func (n Narrow) FileArgument() string { return n.Path }
+
 // ReadArgs are the arguments of mindlog_read.
 type ReadArgs struct {
 	Limit int `json:"limit,omitzero" jsonschema:"How many entries."`
 	Filter
+	Narrow
 	Cursor string `json:"cursor,omitzero" jsonschema:"A result's next_cursor, to go on."`
 	ID     string `json:"id,omitzero" jsonschema:"One entry or edit whole, with a run's input and output."`
 	Around string `json:"around,omitzero" jsonschema:"An id: that entry and its neighbours."`
@@ -55,7 +75,11 @@ type Entry struct {
 	// Subagent is the id of the subagent whose entry this is.
 	Subagent string `json:"subagent,omitzero"`
 	// Author is the colleague whose agent it was.
-	Author  string `json:"author,omitzero"`
+	Author string `json:"author,omitzero"`
+	// A brief answer has Error, the words with which a run failed, and Stopped, the
+	// call that a person stopped to say this.
+	Error   string `json:"error,omitzero"`
+	Stopped string `json:"stopped,omitzero"`
 	Snippet string `json:"snippet,omitzero"`
 	Input   string `json:"input,omitzero"`
 	Output  string `json:"output,omitzero"`
@@ -68,6 +92,8 @@ type Entries struct {
 	// Notice says what had to be inferred, such as the current session, or why
 	// there is no entry.
 	Notice string `json:"notice,omitzero"`
+	// Detail is Brief if an entry without a session and a project has those of the one before it.
+	Detail Detail `json:"detail,omitzero"`
 }
 
 // Render writes the entries as a day's log, under a heading for each day and session.
@@ -76,7 +102,19 @@ func (r Entries) Render(p *render.Page) {
 		p.Line(r.Notice)
 	}
 	heading := ""
+	cut := false
+	var last Entry
 	for _, entry := range r.Entries {
+		if r.Detail == Brief {
+			if entry.SessionID+entry.Project == "" {
+				entry.SessionID = last.SessionID
+				entry.Project = last.Project
+				entry.Host = last.Host
+			}
+			last = entry
+			cut = cut || entry.Truncated
+			entry.Truncated = false
+		}
 		if next := entry.Heading(p); next != heading {
 			if heading != "" {
 				p.Line()
@@ -85,6 +123,9 @@ func (r Entries) Render(p *render.Page) {
 			p.Line(render.Bold.On(heading))
 		}
 		entry.Render(p)
+	}
+	if cut && p.ForAgent {
+		p.Line("… marks a cut; mindlog_read with that entry's id has the rest.")
 	}
 	switch {
 	case r.NextCursor != "" && p.ForAgent:
@@ -136,6 +177,20 @@ func (e Entry) Ink() render.Ink {
 	return render.Yellow
 }
 
+// ending says how a run ended, as far as its text does not.
+func (e Entry) ending() (words string) {
+	switch {
+	case e.Verdict != "":
+		words = " → " + string(e.Verdict)
+	case e.Status != "" && !strings.Contains(e.Text, "("+string(e.Status)+")") && e.Text != "":
+		words = " → " + string(e.Status)
+	}
+	if e.Error != "" {
+		words += ": " + e.Error
+	}
+	return words
+}
+
 // Render writes the entry as "13:51:29  heard    what's up?".
 func (e Entry) Render(p *render.Page) {
 	label := []any{render.Dim.On(e.At.Local().Format(time.TimeOnly)), "  ", e.Ink().On(fmt.Sprintf("%-7s", e.Kind)), "  "}
@@ -145,13 +200,14 @@ func (e Entry) Render(p *render.Page) {
 	if e.Subagent != "" {
 		label = append(label, render.Dim.On("(subagent) "))
 	}
+	if e.Stopped != "" {
+		label = append(label, render.Dim.On("(stopping "+e.Stopped+") "))
+	}
 	text := e.Text
 	if lines := strings.SplitAfter(strings.TrimRight(text, "\n"), "\n"); p.MaxLines > 0 && len(lines) > p.MaxLines+1 {
 		text = fmt.Sprintf("%s… %d more lines: mindlog log --id %s", strings.Join(lines[:p.MaxLines], ""), len(lines)-p.MaxLines, e.ID)
 	}
-	if e.Verdict != "" {
-		text += " → " + string(e.Verdict)
-	}
+	text += e.ending()
 	if e.Truncated && p.ForAgent && e.Input+e.Output == "" {
 		text += " [cut; mindlog_read with this id has the rest]"
 	}

@@ -18,6 +18,8 @@ type SearchArgs struct {
 	Query string `json:"query" jsonschema:"A question, words, a path or an error. Put an exact phrase in double quotes."`
 	Limit int    `json:"limit,omitzero" jsonschema:"How many entries."`
 	Filter
+	Narrow
+	Cursor string `json:"cursor,omitzero" jsonschema:"A next_cursor."`
 	Detail Detail `json:"detail,omitzero" jsonschema:"brief, or full for whole texts."`
 }
 
@@ -26,11 +28,41 @@ type Hit struct {
 	Entry
 	// Marks are the ranges of characters in the snippet that match, each a start and an end.
 	Marks [][]int `json:"marks,omitempty"`
+	// Repeats counts the like hits that a brief answer has folded into this one.
+	Repeats int  `json:"repeats,omitzero"`
+	Fix     *Fix `json:"fix,omitzero"`
+}
+
+// Fix is what the record proves to have made a failure good: some edits, or a command.
+type Fix struct {
+	SessionID string `json:"session_id"`
+	// ID is the run that succeeded.
+	ID      string   `json:"id"`
+	Reasons []Reason `json:"reasons,omitempty"`
+	// Diff has the lines that the edits removed and added, under their paths.
+	Diff string `json:"diff,omitzero"`
+	// Command worked Instead of the failed one, or else was run before that one worked.
+	Command string `json:"command,omitzero"`
+	Instead bool   `json:"instead,omitzero"`
+}
+
+func (f *Fix) render(p *render.Page) {
+	how := "It passed after these edits"
+	if f.Instead {
+		how = "This worked instead"
+	} else if f.Command != "" {
+		how = "It passed after this"
+	}
+	p.Line("  ", render.Green.On(how), render.Dim.On(" ["+f.ID+"]"), ":")
+	renderReasons(p, f.Reasons)
+	field(p, "diff", render.Green, f.Diff)
+	field(p, "command", render.Green, f.Command)
 }
 
 // Found is the answer to a search, best first.
 type Found struct {
-	Entries []Hit `json:"entries,omitempty"`
+	Entries    []Hit  `json:"entries,omitempty"`
+	NextCursor string `json:"next_cursor,omitzero"`
 	// Notice says what was guessed or left out.
 	Notice string `json:"notice,omitzero"`
 }
@@ -45,7 +77,13 @@ func (f Found) Render(p *render.Page) {
 	}
 	for _, hit := range f.Entries {
 		hit.render(p)
+		if hit.Fix != nil {
+			hit.Fix.render(p)
+		}
 		p.Line()
+	}
+	if f.NextCursor != "" && p.ForAgent {
+		p.Linef("More: repeat the call with cursor=%q", f.NextCursor)
 	}
 	if p.ForAgent {
 		p.Line("mindlog_read opens the conversation at a hit (around=ID), or one entry whole (id=ID).")
@@ -63,12 +101,13 @@ func (h Hit) render(p *render.Page) {
 	if h.Subagent != "" {
 		place += " · subagent"
 	}
+	if h.Repeats > 0 {
+		place += fmt.Sprintf(" · %d more like it", h.Repeats)
+	}
 	p.Line(h.Ink().On(fmt.Sprintf("%-7s", h.Kind)), " [", h.ID, "] ", render.Dim.On(place))
-	if h.Kind == event.Did {
-		text := h.Text
-		if h.Verdict != "" {
-			text += " → " + string(h.Verdict)
-		}
+	field(p, "stopped", render.Dim, h.Stopped)
+	if h.Kind == event.Did || h.Snippet == "" {
+		text := h.Text + h.ending()
 		if strings.Contains(text, h.Snippet) && !p.Colour {
 			p.Hang(render.Plain.On(text), "  ")
 			return

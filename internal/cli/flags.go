@@ -19,8 +19,7 @@ func (a *app) filterFlags(command *cobra.Command) func() api.Filter {
 	flags := command.Flags()
 	flags.StringSliceVar(&kinds, "kinds", nil, "only these kinds: heard, thought, said, did, note, woke")
 	a.sessionFlag(command, &filter.SessionID, "")
-	flags.StringVar(&filter.Since, "since", "", "from this `time`: RFC 3339, a day such as monday, or an age such as 2h or \"3 days ago\"")
-	flags.StringVar(&filter.Until, "until", "", "up to this `time`")
+	periodFlags(command, &filter.Since, &filter.Until)
 	projectFlag(command, &filter.Project)
 	_ = command.RegisterFlagCompletionFunc("kinds",
 		cobra.FixedCompletions([]string{"heard", "thought", "said", "did", "note", "woke"}, cobra.ShellCompDirectiveNoFileComp))
@@ -30,6 +29,26 @@ func (a *app) filterFlags(command *cobra.Command) func() api.Filter {
 		}
 		return filter
 	}
+}
+
+func periodFlags(command *cobra.Command, since, until *string) {
+	command.Flags().StringVar(since, "since", "", "from this `time`: RFC 3339, a day such as monday, or an age such as 2h or \"3 days ago\"")
+	command.Flags().StringVar(until, "until", "", "up to this `time`")
+}
+
+func narrowFlags(command *cobra.Command, narrow *api.Narrow) {
+	command.Flags().StringVar((*string)(&narrow.Only), "only", "", "failures, or corrections: what a person said in rejecting, interrupting or correcting the agent")
+	command.Flags().StringVar(&narrow.Path, "path", "", "only the turns that edited this `file` or folder")
+	_ = command.RegisterFlagCompletionFunc("only",
+		cobra.FixedCompletions([]string{string(api.Failures), string(api.Corrections)}, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// pathIn starts a relative path from the working directory, unless a project is named.
+func pathIn(project, path string) string {
+	if project != "" {
+		return path
+	}
+	return fromHere(path)
 }
 
 func projectFlag(command *cobra.Command, project *string) {

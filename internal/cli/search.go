@@ -21,14 +21,18 @@ func (a *app) searchCommand() *cobra.Command {
 		Example: `  mindlog search why did we drop the redis cache
   mindlog search '"connection reset by peer"' --project all
   mindlog search store/spool.go --kinds did --since 3d
+  mindlog search migrations --only corrections
   mindlog search -- git push --force`,
 		Args:              needs(1, math.MaxInt),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	filter := a.filterFlags(command)
+	narrowFlags(command, &arguments.Narrow)
+	command.Flags().StringVar(&arguments.Cursor, "cursor", "", "pass over this `number` of hits")
 	command.Flags().IntVarP(&arguments.Limit, "limit", "n", 20, "how many entries; 0 means all")
 	command.RunE = func(command *cobra.Command, words []string) error {
 		arguments.Query, arguments.Filter = strings.Join(words, " "), filter()
+		arguments.Path = pathIn(arguments.Project, arguments.Path)
 		return a.show(api.Search.Call(command.Context(), a.client, arguments))
 	}
 	// "mindlog search --force" can only be a search for that flag. Beside other

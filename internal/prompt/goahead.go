@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // The vocabulary of prompts that ask for nothing by themselves.
@@ -58,6 +60,13 @@ func Leans(prompt, answer string) bool {
 	}
 	words := wordsOf(prompt)
 	return len(words) <= stockWords && isGoAhead(words, answer) || opensAsReply(prompt, words) || pointsBack(words)
+}
+
+// HasSubstance reports whether a prompt says what is wanted, as a greeting or a go-ahead does not.
+func HasSubstance(prompt string) bool {
+	const greetings = " hi hey hello hiya there how are re doing morning afternoon evening what up test testing ciao hola hallo привет "
+	words := slices.DeleteFunc(wordsOf(text.Head(prompt, 12*remarkWords)), func(word string) bool { return !isSubstantial(word) || among(greetings, word) })
+	return len(words) > 0
 }
 
 func isSubstantial(word string) bool {

@@ -3,8 +3,10 @@ package query
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/mindlog/mindlog/compaction"
 	"github.com/mindlog/mindlog/internal/api"
@@ -17,9 +19,9 @@ func (q *Query) PreviewCompaction(_ context.Context, arguments api.PreviewArgs) 
 	if err != nil {
 		return result, err
 	}
-	from, err := strconv.Atoi(cmp.Or(arguments.Cursor, "0"))
-	if err != nil || from < 0 {
-		return result, api.WrongArgument("cursor", "pass the next_cursor that the same call gave")
+	from, err := offsetOf(arguments.Cursor)
+	if err != nil {
+		return result, err
 	}
 	if arguments.Text != nil {
 		result = describePreview(compaction.PreviewText(*arguments.Text, options))
@@ -29,7 +31,37 @@ func (q *Query) PreviewCompaction(_ context.Context, arguments api.PreviewArgs) 
 	if from > 0 { // the first page had all the rest
 		result.Kept, result.Brief, result.Summaries, result.HiddenFailures = "", "", nil, nil
 	}
-	return fitPreview(result, min(from, len(result.Lost)), arguments.Limit, q.Caller.Budget), nil
+	from = min(from, len(result.Lost))
+	if arguments.Detail == api.Brief {
+		return q.briefPreview(result, from), nil
+	}
+	return fitPreview(result, from, arguments.Limit, q.Caller.Budget), nil
+}
+
+// briefPreview keeps the figures and the brief, the hidden failures, and of the lists
+// only a sample. The cursor leads to the rest of what is lost.
+func (q *Query) briefPreview(whole api.Preview, from int) api.Preview {
+	const chars, mostListed, mostSummaries, mostDropped = 5900, 10, 2, 5
+	if from > 0 {
+		return fitPreview(whole, from, 0, q.within(chars))
+	}
+
+	if older := len(whole.Summaries) - mostSummaries; older > 0 {
+		whole.Summaries = whole.Summaries[older:]
+		whole.Truncated = true
+		whole.Notice = strings.TrimSpace(fmt.Sprintf("%s The summaries before the last %d are left out; detail=full has them.", whole.Notice, mostSummaries))
+	}
+	for i := range whole.Summaries {
+		s := &whole.Summaries[i]
+		s.Details.ByType = nil
+		s.Details.ByPosition = nil
+		whole.Truncated = whole.Truncated || len(s.Dropped) > mostDropped
+		s.Dropped = s.Dropped[:min(len(s.Dropped), mostDropped)]
+	}
+
+	// The brief and the kept text are what was asked for, so the lists give way to them.
+	budget := max(chars, len(whole.Brief)+len(whole.Kept)+chars/2)
+	return fitPreview(whole, 0, mostListed, q.within(budget))
 }
 
 func previewOptions(arguments api.PreviewArgs) (o compaction.Options, err error) {

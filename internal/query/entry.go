@@ -3,9 +3,11 @@ package query
 import (
 	"fmt"
 	"iter"
+	"strings"
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/checks/checklog"
+	"github.com/mindlog/mindlog/internal/commits"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
@@ -29,13 +31,15 @@ func (q *Query) find(argument, id string) (store.Record, error) {
 
 // take reads up to limit records, or all if it is 0, and reports whether there are more.
 func (q *Query) take(r store.Range, limit int) (records []store.Record, more bool) {
-	for key := range q.View.Keys(r) {
+	return firstOf(q.walk(narrowed{}, r), limit)
+}
+
+func firstOf(all iter.Seq[store.Record], limit int) (records []store.Record, more bool) {
+	for record := range all {
 		if limit > 0 && len(records) == limit {
 			return records, true
 		}
-		if record, ok := q.View.Record(key.Position()); ok {
-			records = append(records, record)
-		}
+		records = append(records, record)
 	}
 	return records, false
 }
@@ -50,11 +54,31 @@ func (q *Query) entry(e *event.Event, textLimit int) api.Entry {
 		entry.Status = e.Run.Status
 		entry.Verdict = checklog.Verdict(q.View, e)
 		entry.Text = didText(e.Run.Tool, e.Run.Status, e.Text)
+		if subject := q.commitSubject(e); !strings.Contains(entry.Text, subject) {
+			entry.Text += " " + subject
+		}
 	case e.Edit != nil:
 		entry.Kind = event.Did
 		entry.Status = event.Completed
 		entry.Text = didText(e.Edit.Tool, event.Completed, e.Edit.Path)
 	}
+	return shortened(entry, textLimit)
+}
+
+// commitSubject is the subject that a run gives git for a commit, if it does. A run's own
+// text ends with its command's first line, and the message often comes later.
+func (q *Query) commitSubject(e *event.Event) string {
+	if e.Run.Class != event.Shell || !strings.Contains(e.Text, "git ") && !strings.HasSuffix(e.Text, text.Ellipsis) {
+		return ""
+	}
+	messages := commits.Messages(q.View.Text(e.Run.Input))
+	if len(messages) == 0 {
+		return ""
+	}
+	return text.Shorten(commits.Subject(messages[0]), 200)
+}
+
+func shortened(entry api.Entry, textLimit int) api.Entry {
 	if textLimit > 0 {
 		shown := text.Shorten(entry.Text, textLimit)
 		entry.Truncated = shown != entry.Text

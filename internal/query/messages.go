@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/mindlog/mindlog/internal/api"
@@ -10,11 +11,11 @@ import (
 func (q *Query) Messages(ctx context.Context, arguments api.MessagesArgs) (transcripts []api.Transcript, err error) {
 	ids := arguments.SessionIDs
 	if len(ids) == 0 {
-		listed, err := q.Sessions(ctx, api.SessionsArgs{Project: arguments.Project, Limit: arguments.Limit})
+		listed, _, err := q.listSessions(ctx, api.SessionsArgs{Project: arguments.Project})
 		if err != nil {
 			return nil, err
 		}
-		for _, s := range listed.Sessions {
+		for _, s := range listed[:min(len(listed), cmp.Or(max(arguments.Limit, 0), len(listed)))] {
 			ids = append(ids, s.ID)
 		}
 	}

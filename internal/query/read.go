@@ -25,22 +25,24 @@ func (q *Query) Read(_ context.Context, arguments api.ReadArgs) (api.Entries, er
 	case arguments.ID != "":
 		return q.readWhole(arguments.ID, arguments.Cursor)
 	}
-	selected, err := q.selection(arguments.Filter)
+	selected, err := q.narrow(arguments.Filter, arguments.Narrow)
 	if err != nil {
 		return api.Entries{}, err
 	}
-	timeline := selected.timeline()
+	timeline := q.timelineOf(selected)
 	timeline.Backward = true
 	if arguments.Around != "" {
 		centre, err := q.find("around", arguments.Around)
 		if err != nil {
 			return api.Entries{}, err
 		}
-		if timeline.Lines = sessionLines(centre.Session); centre.Session == "" {
+		selected.above = nil
+		timeline.Lines = sessionLines(centre.Session)
+		if centre.Session == "" {
 			timeline.Lines = []store.Line{store.ProjectLine(centre.Project)}
 		}
 		if arguments.Cursor == "" {
-			return q.readAround(centre, timeline, arguments.Limit), nil
+			return q.fitWindow(q.around(centre, selected, timeline, arguments.Limit), arguments), nil
 		}
 	}
 	if arguments.Cursor != "" {
@@ -49,59 +51,85 @@ func (q *Query) Read(_ context.Context, arguments api.ReadArgs) (api.Entries, er
 		}
 	}
 
-	records, more := q.take(timeline, arguments.Limit)
-	if len(records) == 0 {
+	w := window{centre: -1, notice: selected.notice}
+	w.records, w.more = firstOf(q.walk(selected, timeline), arguments.Limit)
+	if len(w.records) == 0 {
 		return api.Entries{Notice: q.whyNothing(selected)}, nil
 	}
-	slices.Reverse(records)
-	return render.Fit(q.Caller.Budget, len(records), shortestEntry, func(n, textLimit int) api.Entries {
-		page := q.page(records[len(records)-n:], more || n < len(records), textLimit)
-		page.Notice = selected.notice
-		return page
-	}), nil
+	slices.Reverse(w.records)
+	return q.fitWindow(w, arguments), nil
 }
 
 // whyNothing says what an empty answer was looking for, so that it stands alone.
-func (q *Query) whyNothing(selected selection) string {
+func (q *Query) whyNothing(selected narrowed) string {
 	_, known := q.View.BareSession(selected.session)
 	switch {
 	case selected.oneSession && !known && selected.session != "":
 		return fmt.Sprintf("Nothing recorded: there is no session %.80q.", selected.session)
 	case q.View.Totals().Entries == 0:
 		return `Nothing recorded. "mindlog init" starts recording.`
+	case selected.among != nil && len(selected.among) == 0:
+		return "Nothing recorded: no agent has edited that path."
 	case !selected.oneSession && !selected.projects.All && !q.anyEventIn(projectLines(selected.projects.IDs)):
 		return `Nothing recorded in this project. The project "all" has the others.`
 	}
 	return strings.TrimSpace("Nothing recorded that fits. " + selected.notice)
 }
 
-func (q *Query) readAround(centre store.Record, timeline store.Range, limit int) api.Entries {
-	centre = q.runOf(centre)
-	timeline.Past, timeline.Backward = centre.Key(), true
-	before, moreBefore := q.take(timeline, limit)
-	timeline.Backward = false
-	after, _ := q.take(timeline, limit)
-	slices.Reverse(before)
-	all, at := slices.Concat(before, []store.Record{centre}, after), len(before)
-	if limit == 0 || limit > len(all) {
-		limit = len(all)
-	}
-	return render.Fit(q.Caller.Budget, limit, shortestEntry, func(n, textLimit int) api.Entries {
-		start := max(min(at-n/2, len(all)-n), 0)
-		return q.page(all[start:start+n], moreBefore || start > 0, textLimit)
-	})
+// A window is the records, oldest first, of which a page shows as many as fit.
+type window struct {
+	records []store.Record
+	// centre is the record that was asked for, or -1 if the newest are wanted.
+	centre int
+	// more means that there are earlier records.
+	more   bool
+	notice string
 }
 
-// page turns records, oldest first, into an answer.
-func (q *Query) page(records []store.Record, more bool, textLimit int) api.Entries {
-	page := api.Entries{Entries: make([]api.Entry, len(records))}
-	for i := range records {
-		page.Entries[i] = q.entry(&records[i].Event, textLimit)
+// start is the first of the n records to show.
+func (w window) start(n int) int {
+	if w.centre < 0 {
+		return len(w.records) - n
 	}
-	if more && len(records) > 0 {
-		page.NextCursor = records[0].Key().String()
+	return max(min(w.centre-n/2, len(w.records)-n), 0)
+}
+
+// page makes an answer of the entries from start on.
+func (w window) page(start int, entries []api.Entry) api.Entries {
+	page := api.Entries{Entries: entries, Notice: w.notice}
+	if len(entries) > 0 && (w.more || start > 0) {
+		page.NextCursor = w.records[start].Key().String()
 	}
 	return page
+}
+
+func (q *Query) around(centre store.Record, selected narrowed, timeline store.Range, limit int) window {
+	centre = q.runOf(centre)
+	timeline.Past = centre.Key()
+	before, more := firstOf(q.walk(selected, timeline), limit)
+	slices.Reverse(before)
+	timeline.Backward = false
+	after, _ := firstOf(q.walk(selected, timeline), limit)
+	return window{records: slices.Concat(before, []store.Record{centre}, after), centre: len(before), more: more}
+}
+
+func (q *Query) fitWindow(w window, arguments api.ReadArgs) api.Entries {
+	count := min(len(w.records), cmp.Or(arguments.Limit, len(w.records)))
+	if arguments.Detail == api.Brief {
+		return q.briefPage(w, count, arguments.Limit)
+	}
+	whole := make([]api.Entry, len(w.records))
+	for i := range whole {
+		whole[i] = q.entry(&w.records[i].Event, 0)
+	}
+	return render.Fit(q.Caller.Budget, count, shortestEntry, func(n, textLimit int) api.Entries {
+		start := w.start(n)
+		entries := make([]api.Entry, n)
+		for i := range entries {
+			entries[i] = shortened(whole[start+i], textLimit)
+		}
+		return w.page(start, entries)
+	})
 }
 
 // shortestEntry is how short texts get before entries are left for the next page.

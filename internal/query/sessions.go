@@ -4,33 +4,141 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/paths"
+	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/sessions"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// Sessions lists a project's sessions.
-func (q *Query) Sessions(_ context.Context, arguments api.SessionsArgs) (result api.Sessions, err error) {
-	projects, err := q.Project()
+// sessionChars is what a model is given for each session of a list, of usualSessions at least.
+const sessionChars, usualSessions = 620, 20
+
+// Sessions answers mindlog_sessions.
+func (q *Query) Sessions(ctx context.Context, arguments api.SessionsArgs) (api.Sessions, error) {
+	if arguments.SessionID != "" {
+		return q.handoff(arguments.SessionID)
+	}
+	if arguments.Limit < 0 {
+		return api.Sessions{}, api.WrongArgument("limit", "cannot be negative")
+	}
+	from, err := offsetOf(arguments.Cursor)
 	if err != nil {
-		return result, err
+		return api.Sessions{}, err
 	}
-	for _, s := range q.View.Sessions() {
-		if s.Entries+s.Edits == 0 || !projects.All && !slices.ContainsFunc(s.Projects, func(id string) bool { return slices.Contains(projects.IDs, id) }) {
-			continue
+	listed, notice, err := q.listSessions(ctx, arguments)
+	if err != nil {
+		return api.Sessions{}, err
+	}
+
+	page := listed[min(from, len(listed)):]
+	if arguments.Limit > 0 {
+		page = page[:min(len(page), arguments.Limit)]
+	}
+	whole := make([]api.Session, len(page))
+	for i, s := range page {
+		whole[i] = q.sumUp(s)
+	}
+	build := func(n int, room sessionRoom) api.Sessions {
+		answer := api.Sessions{Total: len(listed), Notice: notice}
+		for _, s := range whole[:n] {
+			answer.Sessions = append(answer.Sessions, room.fit(s))
 		}
-		if result.Total++; arguments.Limit == 0 || len(result.Sessions) < arguments.Limit {
-			result.Sessions = append(result.Sessions, q.describeSession(s))
+		if from+n < len(listed) {
+			answer.NextCursor = strconv.Itoa(from + n)
+		}
+		return answer
+	}
+	if q.Caller.Budget == 0 {
+		return api.Sessions{Sessions: whole, Total: len(listed), Notice: notice, NextCursor: build(len(whole), sessionRooms[0]).NextCursor}, nil
+	}
+
+	for _, room := range sessionRooms {
+		if answer := build(len(whole), room); render.Fits(answer, q.within(sessionChars*max(len(whole), usualSessions))) {
+			return answer, nil
 		}
 	}
-	return result, nil
+	return render.Most(q.Caller.Budget, len(whole), func(n int) api.Sessions { return build(n, sessionRooms[len(sessionRooms)-1]) }), nil
 }
 
+// listSessions applies the filters. The last active come first, or the best matches.
+func (q *Query) listSessions(ctx context.Context, arguments api.SessionsArgs) (listed []store.Session, notice string, err error) {
+	selected, err := q.selection(api.Filter{Since: arguments.Since, Until: arguments.Until, Project: arguments.Project})
+	if err != nil {
+		return nil, "", err
+	}
+	belongs := func(s store.Session) bool {
+		return selected.projects.All || shareAny(s.Projects, selected.projects.IDs)
+	}
+	if arguments.Path != "" {
+		edits, err := q.editsUnder(arguments.Path, arguments.Project, selected)
+		if err != nil {
+			return nil, "", err
+		}
+		belongs = func(s store.Session) bool { return edits[s.ID] != nil }
+	}
+	listed = slices.DeleteFunc(q.View.BareSessions(), func(s store.Session) bool {
+		return s.Entries+s.Edits == 0 || !belongs(s) || s.Last.Before(selected.since) || !selected.until.IsZero() && s.First.After(selected.until)
+	})
+
+	if strings.TrimSpace(arguments.Query) != "" {
+		query := q.textQuery(arguments.Query, narrowed{selection: selection{projects: selected.projects}, above: q.projectsAbove(selected.projects)})
+		query.BySession = true
+		found, err := q.View.Search(ctx, query)
+		if err != nil {
+			return nil, "", err
+		}
+		ranks := map[string]int{}
+		for i, hit := range found.Hits {
+			ranks[hit.Session] = i + 1
+		}
+		listed = slices.DeleteFunc(listed, func(s store.Session) bool { return ranks[s.ID] == 0 })
+		slices.SortFunc(listed, func(a, b store.Session) int { return cmp.Compare(ranks[a.ID], ranks[b.ID]) })
+		notice = strings.TrimSpace(searchNotice(found, query))
+	}
+	if len(listed) == 0 && arguments.Query+arguments.Path+arguments.Since+arguments.Until != "" {
+		notice = cmp.Or(notice, "No session fits.")
+	}
+	return listed, notice, nil
+}
+
+// handoff gives one session with its brief, for another agent to go on from.
+func (q *Query) handoff(argument string) (api.Sessions, error) {
+	id, notice, err := q.session(argument)
+	if err != nil {
+		return api.Sessions{}, err
+	}
+	stored, ok := q.View.BareSession(id)
+	if !ok {
+		return api.Sessions{Notice: cmp.Or(notice, fmt.Sprintf("Nothing recorded: there is no session %.80q.", id))}, nil
+	}
+
+	session := q.sumUp(stored)
+	if reply := q.lastReply(id); reply != "" {
+		session.Outcome = opening(reply, 1200) // where it stopped matters most to whoever goes on
+	}
+	if q.Caller.Budget > 0 {
+		session = sessionRoom{items: 20, words: 1200}.fit(session)
+	}
+	session.Handoff = q.briefOf(id, q.recordOfSession(id), true)
+	return api.Sessions{Sessions: []api.Session{session}, Total: 1, Notice: notice}, nil
+}
+
+// describeSession gives what a session is called, and when and where it was.
 func (q *Query) describeSession(s store.Session) api.Session {
+	return q.nameSession(s, sessions.DigestOf(q.View, s.ID))
+}
+
+func (q *Query) nameSession(s store.Session, digest sessions.Digest) api.Session {
+	const titleChars = 200
 	// The summary's times only ever widen, and may be those of a hook's record
 	// that the transcript's has since replaced.
 	for end, backward := range map[*time.Time]bool{&s.First: false, &s.Last: true} {
@@ -39,94 +147,89 @@ func (q *Query) describeSession(s store.Session) api.Session {
 			break
 		}
 	}
+	title := digest.Title
+	if title == "" {
+		title = q.turns().Title(s.ID)
+	}
 	return api.Session{ID: s.ID, Host: s.Host, Author: s.Author, Project: q.root(s.Project),
-		Started: s.First, Last: s.Last, Entries: s.Entries, Edits: s.Edits, Title: s.Title}
+		Started: s.First, Last: s.Last, Entries: s.Entries, Edits: s.Edits, Title: opening(title, titleChars)}
 }
 
-// currentSession is the value of a session argument that means the caller's own.
-const currentSession = "current"
+// sumUp adds to describeSession what the session did, and where it stands.
+func (q *Query) sumUp(s store.Session) api.Session {
+	const outcomeChars = 300
+	digest := sessions.DigestOf(q.View, s.ID)
+	session := q.nameSession(s, digest)
+	session.Commits = digest.Commits
+	session.Check = q.checks().OfSession(s.ID)
+	session.Outcome = opening(q.lastReply(s.ID), outcomeChars)
 
-// session resolves a session argument: an id, the beginning of one, or "current".
-// The id is empty if the caller has no session. The notice says what was inferred.
-func (q *Query) session(argument string) (id, notice string, err error) {
-	if argument == currentSession {
-		return q.inferSession()
-	}
-	if _, ok := q.View.BareSession(argument); ok {
-		return argument, "", nil
-	}
-	const shortest = 4
-	var matches []string
-	for _, s := range q.View.BareSessions() {
-		if len(argument) >= shortest && strings.HasPrefix(s.ID, argument) {
-			matches = append(matches, s.ID)
+	// Plans and scratch files lie outside the project, and come last.
+	var elsewhere []string
+	for _, file := range digest.Files {
+		name, inside := file.Path, file.Project == s.Project
+		if root := q.root(file.Project); !inside && root != "" {
+			name = path.Join(root, file.Path)
+			if relative, ok := paths.Rel(session.Project, name); ok {
+				name = relative
+				inside = true
+			}
+		}
+		if inside {
+			session.Files = append(session.Files, name)
+		} else {
+			elsewhere = append(elsewhere, name)
 		}
 	}
-	switch len(matches) {
-	case 0:
-		return argument, "", nil
-	case 1:
-		return matches[0], "", nil
+	session.Files = append(session.Files, elsewhere...)
+
+	const searched = 10
+	session.Branch = digest.Branch
+	for e := range q.newest(searched, sessionLines(s.ID), event.Heard, event.Edited) {
+		if e.Key().Compare(digest.BranchAt) < 0 {
+			break
+		}
+		if e.Branch != "" && (e.Project == s.Project || e.Edit == nil) {
+			session.Branch = e.Branch
+			break
+		}
 	}
-	return "", "", api.WrongArgument("session_id", "%q begins %d sessions, such as %s and %s; give more of the id", argument, len(matches), matches[0], matches[1])
+	return session
 }
 
-// callerSession is the caller's session where its host makes that certain.
-func (q *Query) callerSession() string {
-	if q.Caller.Session != "" || q.Caller.Call == "" {
-		return q.Caller.Session
-	}
-	// The call is running, so it is among the newest.
-	const searched = 200
-	for did := range q.newest(searched, projectLines(q.View.Projects()), event.Did) {
-		if did.Call == q.Caller.Call {
-			return did.Session
+// lastReply is the last thing that a session's main agent said.
+func (q *Query) lastReply(session string) string {
+	for said := range q.View.Events(store.Range{Lines: sessionLines(session), Kinds: []event.Kind{event.Said}, Backward: true}) {
+		if said.Agent == "" {
+			return said.Text
 		}
 	}
 	return ""
 }
 
-// inferSession takes, failing certainty, the session that the host's environment
-// names if it has not ended, or else the one last active in the project.
-func (q *Query) inferSession() (id, notice string, err error) {
-	id = q.callerSession()
-	if id != "" {
-		return id, "", nil
-	}
-	likely := q.Caller.LikelySession
-	if q.isOpen(likely) {
-		return likely, fmt.Sprintf("Took the current session to be %s, which the host's environment names.", likely), nil
-	}
-	projects, err := q.Project()
-	if err != nil {
-		return "", "", err
-	}
-	const newest = 2000
-	seen := 0
-	anyHost := ""
-	for e := range q.View.Events(store.Range{Lines: projectLines(projects.IDs), Backward: true}) {
-		if e.Session != "" && e.Author == "" {
-			if q.Caller.Host == "" || e.Host == q.Caller.Host {
-				id = e.Session
-				break
-			}
-			anyHost = cmp.Or(anyHost, e.Session)
-		}
-		seen++
-		if seen >= newest && anyHost != "" {
-			break
-		}
-	}
-	id = cmp.Or(id, anyHost)
-	if id == "" {
-		return "", "No session is recorded here yet.", nil
-	}
-	return id, fmt.Sprintf("Took the current session to be %s, the one last active here.", id), nil
-}
+// A sessionRoom is how many files, commits and failing tests a session may name, and
+// how many characters a text may have.
+type sessionRoom struct{ items, words int }
 
-func (q *Query) isOpen(session string) bool {
-	for last := range q.newest(1, sessionLines(session)) {
-		return session != "" && last.Cause != event.SessionEnded
+// sessionRooms are tried in turn until a list fits.
+var sessionRooms = []sessionRoom{{8, 300}, {5, 240}, {4, 180}, {3, 150}, {2, 130}, {2, 100}, {1, 100}, {1, 80}, {1, 60}}
+
+func (r sessionRoom) fit(s api.Session) api.Session {
+	oneLine := func(words string) string { return opening(strings.Join(strings.Fields(words), " "), r.words) }
+	s.Started = s.Started.Truncate(time.Second)
+	s.Last = s.Last.Truncate(time.Second)
+	s.Title = oneLine(s.Title)
+	s.Outcome = oneLine(s.Outcome)
+
+	s.MoreFiles = max(len(s.Files)-r.items, 0)
+	s.Files = s.Files[:len(s.Files)-s.MoreFiles]
+	s.MoreCommits = max(len(s.Commits)-r.items, 0)
+	s.Commits = slices.Clone(s.Commits[s.MoreCommits:])
+	for i, subject := range s.Commits {
+		s.Commits[i] = oneLine(subject)
 	}
-	return false
+
+	s.Check = api.BriefCheck(s.Check)
+	s.Check.Command = text.Shorten(s.Check.Command, r.words/2)
+	return s
 }

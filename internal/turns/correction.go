@@ -9,13 +9,27 @@ import (
 // IsCorrection reports whether a record, which may be nil, is what a person said in
 // rejecting, interrupting or correcting the agent.
 func (r *Reader) IsCorrection(heard *store.Record) bool {
+	before := r.preceding(heard)
+	return before != nil && prompt.IsCorrection(&heard.Event, &before.Event)
+}
+
+// Stopped is the tool call that a person stopped in order to say a prompt, or nil.
+func (r *Reader) Stopped(heard *store.Record) *store.Record {
+	if before := r.preceding(heard); before != nil && before.Run != nil && before.Run.Status == event.Interrupted {
+		return before
+	}
+	return nil
+}
+
+// preceding shows what the agent was doing when a prompt came.
+func (r *Reader) preceding(heard *store.Record) *store.Record {
 	if heard == nil || heard.Kind != event.Heard {
-		return false
+		return nil
 	}
 	for before := range r.before(heard.Session, heard.Key(), event.Thought, event.Said, event.Did, event.Woke, event.Marked) {
 		if prompt.Precedes(&before.Event) {
-			return prompt.IsCorrection(&heard.Event, &before.Event)
+			return before
 		}
 	}
-	return false
+	return nil
 }

@@ -1,0 +1,112 @@
+// Package fixes finds what the record proves to have made a failure good: the edits
+// between it and the run that passed, or the command that worked instead.
+package fixes
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mindlog/mindlog/internal/checks"
+	"github.com/mindlog/mindlog/internal/checks/checklog"
+	"github.com/mindlog/mindlog/store"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+const (
+	// mostEdits is how many edits may lie between a failure and its end. Among more,
+	// the record does not show which were the fix.
+	mostEdits = 20
+	// A command that is no check is made good by one of the next mostRuns, and
+	// replaced by one of the next mostTries.
+	mostRuns  = 20
+	mostTries = 4
+	// mostRemedies is how many commands may be all that came before a repeat succeeded.
+	mostRemedies = 2
+)
+
+// Fix is how a failure was made good. It has Edits or Commands.
+type Fix struct {
+	// Run is the one that succeeded.
+	Run store.Record
+	// Edits are those on the way to it, the likeliest first.
+	Edits []store.Record
+	// Commands prepared the way for the same command, or are Run's own if Instead is set.
+	Commands []string
+	Instead  bool
+}
+
+// Failed reports whether an event is a tool run that failed, by its status or its output.
+func Failed(v *store.View, e *event.Event) bool {
+	return e.Run != nil && (e.Run.Status == event.Failed || checklog.Verdict(v, e) == event.Fail)
+}
+
+// Of finds the fix of a failed shell command in its own session. One that never passed
+// has none, and nor has one that passed with nothing done about it.
+func Of(v *store.View, reader *checklog.Reader, failure store.Record) (fix Fix, found bool) {
+	if !Failed(v, &failure.Event) || failure.Run.Class != event.Shell || failure.Session == "" {
+		return fix, false
+	}
+	failed := newAttempt(v, failure)
+	if checklog.Verdict(v, &failure.Event) == event.Fail {
+		fix.Run, found = reader.MadeGood(&failure.Event)
+	} else {
+		fix.Run, found = failed.succeededAs(v)
+	}
+	if !found {
+		return fix, false
+	}
+
+	fix.Edits = editsBetween(v, failed, fix.Run)
+	passed := newAttempt(v, fix.Run)
+	switch {
+	case len(fix.Edits) > 0:
+		return fix, len(fix.Edits) <= mostEdits
+	case !passed.repeats(failed):
+		fix.Commands = []string{passed.command}
+		fix.Instead = true
+		return fix, true
+	}
+	fix.Commands = remediesBetween(v, failed, fix.Run)
+	return fix, len(fix.Commands) > 0 && len(fix.Commands) <= mostRemedies
+}
+
+func after(record store.Record, kinds ...event.Kind) store.Range {
+	return store.Range{Lines: []store.Line{store.SessionLine(record.Session)}, Kinds: kinds, Past: record.Key()}
+}
+
+// editsBetween puts the files that the failure names first, and then the latest edits.
+// It stops at one more than mostEdits.
+func editsBetween(v *store.View, failed attempt, passed store.Record) (edits []store.Record) {
+	for edit := range v.Events(after(failed.Record, event.Edited)) {
+		if edit.Key().Compare(passed.Key()) > 0 && edit.Edit.Did != passed.ID || len(edits) > mostEdits {
+			break
+		}
+		named := strings.Contains(failed.output, path.Base(edit.Edit.Path))
+		if edit.Edit.Did != failed.ID && !edit.Edit.Uncertain && (named || edit.Project == failed.Project && checks.IsCode(edit.Edit.Path)) {
+			edits = append(edits, edit)
+		}
+	}
+
+	mentions := func(edit store.Record) int { return min(strings.Count(failed.output, path.Base(edit.Edit.Path)), 1) }
+	slices.Reverse(edits)
+	slices.SortStableFunc(edits, func(a, b store.Record) int { return cmp.Compare(mentions(b), mentions(a)) })
+	return edits
+}
+
+// remediesBetween lists the commands that changed something before a failed one was repeated.
+func remediesBetween(v *store.View, failed attempt, passed store.Record) (commands []string) {
+	for run := range v.Events(after(failed.Record, event.Did)) {
+		if run.Key().Compare(passed.Key()) >= 0 || len(commands) > mostRemedies {
+			break
+		}
+		if run.Run.Class != event.Shell || run.Agent != failed.Agent || Failed(v, &run.Event) || run.Run.Status == event.Interrupted {
+			continue
+		}
+		if remedy := newAttempt(v, run); remedy.acts() && checklog.Verdict(v, &run.Event) == "" {
+			commands = append(commands, remedy.command)
+		}
+	}
+	return commands
+}

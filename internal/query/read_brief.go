@@ -1,0 +1,133 @@
+package query
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/checks"
+	"github.com/mindlog/mindlog/internal/fixes"
+	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/text"
+	"github.com/mindlog/mindlog/store"
+	"github.com/mindlog/mindlog/store/event"
+)
+
+const (
+	// A brief page has briefEntryChars for each entry that was asked for, and at least leastEntries.
+	briefEntryChars = 148
+	usualEntries    = 40
+	leastEntries    = 15
+	// shortSubagent is enough of a subagent's id to tell it from the others of a page.
+	shortSubagent = 8
+)
+
+// briefChars is the room of each kind of entry. What a person said is worth the most.
+var briefChars = map[event.Kind]int{event.Heard: 500, event.Note: 500, event.Said: 320, event.Woke: 240, event.Thought: 200, event.Did: 130}
+
+// briefEntry says what an entry is in few words: the opening of a text, or a call and how it failed.
+func (q *Query) briefEntry(record *store.Record) api.Entry {
+	entry := q.entry(&record.Event, 0)
+	entry.At = entry.At.Truncate(time.Second)
+	entry.Subagent = text.Tail(entry.Subagent, shortSubagent)
+	if record.Run == nil {
+		entry.Text = opening(record.Text, briefChars[entry.Kind])
+		entry.Truncated = entry.Text != record.Text
+		if stopped := q.turns().Stopped(record); stopped != nil {
+			entry.Stopped = q.briefCall(&stopped.Event)
+		}
+		return entry
+	}
+
+	entry.Text = q.briefCall(&record.Event)
+	if entry.Status == event.Completed {
+		entry.Status = ""
+	}
+	if fixes.Failed(q.View, &record.Event) {
+		entry.Error = text.Shorten(q.fromRoot(complaint(q.View.Text(record.Run.Output)), &record.Event), 200)
+	}
+	return entry
+}
+
+func (q *Query) briefCall(e *event.Event) string {
+	target := q.fromRoot(e.Text, e)
+	if subject := q.commitSubject(e); subject != "" {
+		target = "git commit: " + subject
+	}
+	return strings.TrimSuffix(text.Shorten(e.Run.Tool+": "+target, briefChars[event.Did]), ": ")
+}
+
+// complaint is the line or two of a failed run's output that say what went wrong.
+func complaint(output string) string {
+	if lines := checks.ErrorLines(output, 2); len(lines) > 0 {
+		return strings.Join(lines, " ")
+	}
+	if strings.HasPrefix(output, "Exit code ") {
+		_, output, _ = strings.Cut(output, "\n")
+	}
+	return strings.Join(strings.Fields(text.LastWords(text.StripEscapes(output), 180)), " ")
+}
+
+// fromRoot makes the paths in some words relative to an event's project.
+func (q *Query) fromRoot(words string, e *event.Event) string {
+	if root := q.root(e.Project); len(root) > 1 {
+		return strings.ReplaceAll(words, root+"/", "")
+	}
+	return words
+}
+
+// opening is the beginning of a text in about chars characters, up to the end of a
+// sentence or a line if one falls in its later half.
+func opening(words string, chars int) string {
+	kept := text.FirstWords(words, chars)
+	if kept == words {
+		return words
+	}
+	if end := max(strings.LastIndex(kept, ". "), strings.LastIndex(kept, "\n")); end > len(kept)/2 {
+		kept = strings.TrimSpace(kept[:end+1]) + " "
+	}
+	return kept + text.Ellipsis
+}
+
+// briefPage shows as many of count records as fit. The one that was asked for has more room.
+func (q *Query) briefPage(w window, count, limit int) api.Entries {
+	const centreChars, shortest = 1200, 100
+	all := make([]api.Entry, len(w.records))
+	for i := range all {
+		all[i] = q.briefEntry(&w.records[i])
+		if i == w.centre && w.records[i].Run == nil {
+			all[i].Text = opening(w.records[i].Text, centreChars)
+			all[i].Truncated = all[i].Text != w.records[i].Text
+		}
+	}
+
+	build := func(n, textLimit int) api.Entries {
+		start := w.start(n)
+		entries := slices.Clone(all[start : start+n])
+		for i := range entries {
+			entry := &entries[i]
+			if start+i != w.centre && len(entry.Text) > textLimit {
+				cut := opening(entry.Text, textLimit)
+				entry.Truncated = entry.Truncated || cut != entry.Text
+				entry.Text = cut
+			}
+			if i > 0 && entry.SessionID == all[start+i-1].SessionID && entry.Project == all[start+i-1].Project {
+				entry.SessionID = ""
+				entry.Host = ""
+				entry.Project = ""
+			}
+		}
+		page := w.page(start, entries)
+		page.Detail = api.Brief
+		return page
+	}
+
+	budget := q.within(briefEntryChars * max(limit, usualEntries))
+	page := render.Most(budget, count, func(n int) api.Entries { return build(n, centreChars) })
+	least := min(count, leastEntries)
+	for textLimit := briefChars[event.Heard]; textLimit >= shortest && (len(page.Entries) < least || !render.Fits(page, budget)); textLimit = textLimit * 3 / 4 {
+		page = build(least, textLimit)
+	}
+	return page
+}
