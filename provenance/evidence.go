@@ -299,17 +299,20 @@ func (m moveCandidate) movedUnrecorded() bool {
 	return false
 }
 
-// leftSourceForGood reports whether most of the removed lines were the other file's
-// own, and have stayed away from it. A visit to another branch removes lines only
-// for a while.
+// leftSourceForGood reports whether most of the removed lines that are not stock have
+// stayed away from the other file. A visit to another branch removes lines only for a while.
 func (m moveCandidate) leftSourceForGood() bool {
-	own := 0
+	var left, stayed int
 	for i, l := range m.removed {
-		if m.source().history.withKey(l.key)[0].removedAt() != never && !m.target().history.isStock(m.added[i].text, m.added[i].key) {
-			own += l.weight
+		switch {
+		case m.target().history.isStock(m.added[i].text, m.added[i].key):
+		case m.source().history.withKey(l.key)[0].removedAt() != never:
+			left += l.weight
+		case !m.hasTwin(i):
+			stayed += l.weight
 		}
 	}
-	return own >= phraseWeight && 2*own > m.weight
+	return left >= phraseWeight && left > stayed
 }
 
 // isRenamed reports whether two files are one under two names, as they are when a

@@ -115,6 +115,8 @@ type tracer struct {
 	histories  map[string]*history
 	editsAt    map[string][]event.Event
 	turnStarts map[string]time.Time
+	// linking counts the runs whose linking is under way.
+	linking int
 	err        error
 }
 

@@ -22,6 +22,8 @@ func (r *run) link() {
 		return
 	}
 	r.linked = true
+	r.history.linking++
+	defer func() { r.history.linking-- }()
 
 	moves := r.moveCandidates(r.history)
 	related, _ := r.history.relatedPaths(r.lines)

@@ -54,6 +54,9 @@ func (l *line) resolve() Origin {
 		origin.SeenIn = l.seenIn
 	}
 	l.origin = &origin
+	if l.added.run == nil || l.added.run.history.linking > 0 {
+		l.origin = nil // it may lead back to a run whose sources are not yet known
+	}
 	return origin
 }
 

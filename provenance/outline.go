@@ -46,7 +46,7 @@ func outlineOf(lines []string, partners []int) outline {
 			continue
 		}
 		indent := linediff.Indent(lines[i])
-		closes := strings.IndexByte(")]}", code[0]) >= 0
+		closes := strings.IndexByte(")]}", code[0]) >= 0 || code == "{" // which may have a line to itself
 		for len(open) > 0 && open[len(open)-1].indent >= indent+count(closes) {
 			open = open[:len(open)-1]
 		}
@@ -54,7 +54,7 @@ func outlineOf(lines []string, partners []int) outline {
 			o.parent[i] = h.index
 			o.end[h.index] = i + 1
 		}
-		if !closes {
+		if !closes && (opensBlock(code) || i+1 < hi && strings.TrimSpace(lines[i+1]) == "{") {
 			open = append(open, header{i, indent})
 		}
 	}
@@ -65,6 +65,15 @@ func outlineOf(lines []string, partners []int) outline {
 		}
 	}
 	return o
+}
+
+// opensBlock tells a header from a line that merely stands further left than the next.
+func opensBlock(code string) bool {
+	if strings.IndexByte("{([:,>|=", code[len(code)-1]) >= 0 {
+		return true
+	}
+	first, _, _ := strings.Cut(code, " ")
+	return strings.HasSuffix(code, " do") || first == "def" || first == "class" || first == "func" || first == "function" || strings.Contains(code, "{ //")
 }
 
 // isPreamble reports a comment or an annotation.

@@ -163,21 +163,28 @@ func (f *placer) completePartial(partial *patch, at int) *patch {
 }
 
 // besideEqualLines lists the places of added short lines that border on lines which
-// the hunk does not show, if one of those would do as well.
+// the hunk does not show, if one of those would do as well, or the line beyond them.
+// The short lines next to such a line are no surer.
 func (p *patch) besideEqualLines(version linediff.Text) (places []int) {
+	short := func(i int) bool {
+		return i >= 0 && i < p.Len() && p.signs[i] == '+' && p.at[i] != none && weigh(p.Lines[i]) > 0 && weigh(p.Lines[i]) < phraseWeight
+	}
+	doubt := func(i, direction int, others []uint64) {
+		if slices.Contains(others, p.Keys[i]) {
+			for ; short(i); i += direction {
+				places = append(places, p.at[i])
+			}
+		}
+	}
+
 	previous := none
 	for i, at := range p.at {
 		if at == none {
 			continue
 		}
-		if previous != none && p.at[previous] < at {
-			between := version.Keys[p.at[previous]+1 : at]
-			for _, end := range [...]int{previous, i} {
-				weight := weigh(p.Lines[end])
-				if p.signs[end] == '+' && weight > 0 && weight < phraseWeight && slices.Contains(between, p.Keys[end]) {
-					places = append(places, p.at[end])
-				}
-			}
+		if previous != none && p.at[previous]+1 < at {
+			doubt(previous, -1, version.Keys[p.at[previous]+1:at+1])
+			doubt(i, 1, version.Keys[p.at[previous]:at])
 		}
 		previous = i
 	}

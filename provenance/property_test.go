@@ -14,6 +14,10 @@ import (
 
 var seeds = flag.Uint64("seeds", 150, "how many random histories the property test plays")
 
+// pinnedSeeds are always played. In each, a person leaves a stock line just where an
+// older hunk expects one.
+var pinnedSeeds = []uint64{426, 2634}
+
 // modelLine is a line that carries its author with it, so that the model needs
 // no diff to know who wrote what.
 type modelLine struct {
@@ -176,7 +180,12 @@ func play(t *testing.T, detail detail, seed uint64) *world {
 // that are credited rightly, and describes each line credited to the wrong edit.
 func score(t *testing.T, detail detail) (written, credited int, wrong []string) {
 	ambiguous := 0
+	played := slices.Clone(pinnedSeeds)
 	for seed := range *seeds {
+		played = append(played, seed)
+	}
+	slices.Sort(played)
+	for _, seed := range slices.Compact(played) {
 		w := play(t, detail, seed)
 		for path, lines := range w.model {
 			for i, origin := range w.origins(path) {
