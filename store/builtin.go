@@ -17,6 +17,8 @@ type Hit struct {
 	// bytes in it that match.
 	Snippet string
 	Marks   [][2]int
+	// Quoted means that it holds a query of several words exactly as that was typed.
+	Quoted bool
 	// Like are the entries that Query.Fold has folded into this one, best first.
 	Like []Record
 }
@@ -47,7 +49,7 @@ func (v *View) Search(ctx context.Context, query Query) (found Found, err error)
 			for _, other := range hit.Like {
 				like = append(like, Record{other.Entry.Event, other.Entry.Position})
 			}
-			found.Hits = append(found.Hits, Hit{record, hit.Snippet.Text, hit.Snippet.Marks, like})
+			found.Hits = append(found.Hits, Hit{record, hit.Snippet.Text, hit.Snippet.Marks, hit.Quoted, like})
 		}
 		return err
 	})

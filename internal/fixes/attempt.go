@@ -53,6 +53,11 @@ func onlyLooks(call shell.Call) bool {
 	return asksAboutItself || slices.Contains(strings.Fields("ls find tree pwd echo printf which type command wc stat file test [ true sleep grep rg"), call.Name) || call.Has(shell.Views)
 }
 
+// couldNotStart reports whether the shell, and not a program, refused.
+func (a attempt) couldNotStart() bool {
+	return text.ContainsAny(LastLine(a.output), "command not found", ": not found", "is not recognized", ": Permission denied", "permission denied:")
+}
+
 func (a attempt) acts() bool { return len(a.calls) > 0 }
 
 // repeats reports whether two attempts differ only in how their output is shown.
@@ -72,7 +77,7 @@ func essentials(call shell.Call) []string {
 
 // succeededAs finds the run in which a failed command, or else another form of it, worked.
 func (a attempt) succeededAs(v *store.View) (run store.Record, found bool) {
-	complaint := lastLine(a.output)
+	complaint := LastLine(a.output)
 	if !a.acts() || complaint == "" {
 		return run, false
 	}
@@ -103,8 +108,8 @@ func (a attempt) succeededAs(v *store.View) (run store.Record, found bool) {
 	return run, found
 }
 
-// lastLine is the end of an output, if it says more than its exit code.
-func lastLine(output string) string {
+// LastLine is the end of an output, if it says more than its exit code.
+func LastLine(output string) string {
 	output = strings.TrimSpace(output)
 	line := strings.TrimSpace(output[strings.LastIndexByte(output, '\n')+1:])
 	if strings.HasPrefix(line, "Exit code ") {
@@ -115,9 +120,8 @@ func lastLine(output string) string {
 
 // replaces reports whether an attempt does in another way all that a failed one was for.
 func (a attempt) replaces(failed attempt) bool {
-	unrunnable := text.ContainsAny(failed.output, "not found", "not recognized", "ermission denied")
 	return !slices.ContainsFunc(failed.calls, func(old shell.Call) bool {
-		return !slices.ContainsFunc(a.calls, func(call shell.Call) bool { return standsFor(call, old, unrunnable) })
+		return !slices.ContainsFunc(a.calls, func(call shell.Call) bool { return standsFor(call, old, failed.couldNotStart()) })
 	})
 }
 

@@ -7,9 +7,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/mindlog/mindlog/internal/checks"
 	"github.com/mindlog/mindlog/internal/checks/checklog"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -49,7 +51,8 @@ func Of(v *store.View, reader *checklog.Reader, failure store.Record) (fix Fix, 
 		return fix, false
 	}
 	failed := newAttempt(v, failure)
-	if checklog.Verdict(v, &failure.Event) == event.Fail {
+	isCheck := checklog.Verdict(v, &failure.Event) == event.Fail
+	if isCheck {
 		fix.Run, found = reader.MadeGood(&failure.Event)
 	} else {
 		fix.Run, found = failed.succeededAs(v)
@@ -61,9 +64,10 @@ func Of(v *store.View, reader *checklog.Reader, failure store.Record) (fix Fix, 
 	fix.Edits = editsBetween(v, failed, fix.Run)
 	passed := newAttempt(v, fix.Run)
 	switch {
-	case len(fix.Edits) > 0:
+	case len(fix.Edits) > 0 && (isCheck || passed.repeats(failed)):
 		return fix, len(fix.Edits) <= mostEdits
 	case !passed.repeats(failed):
+		fix.Edits = nil
 		fix.Commands = []string{passed.command}
 		fix.Instead = true
 		return fix, true
@@ -76,23 +80,45 @@ func after(record store.Record, kinds ...event.Kind) store.Range {
 	return store.Range{Lines: []store.Line{store.SessionLine(record.Session)}, Kinds: kinds, Past: record.Key()}
 }
 
-// editsBetween puts the files that the failure names first, and then the latest edits.
-// It stops at one more than mostEdits.
+// editsBetween puts first the edits that have most to do with the failure, and of equals
+// the latest. It stops at one more than mostEdits.
 func editsBetween(v *store.View, failed attempt, passed store.Record) (edits []store.Record) {
 	for edit := range v.Events(after(failed.Record, event.Edited)) {
 		if edit.Key().Compare(passed.Key()) > 0 && edit.Edit.Did != passed.ID || len(edits) > mostEdits {
 			break
 		}
 		named := strings.Contains(failed.output, path.Base(edit.Edit.Path))
-		if edit.Edit.Did != failed.ID && !edit.Edit.Uncertain && (named || edit.Project == failed.Project && checks.IsCode(edit.Edit.Path)) {
+		mayMatter := edit.Project == failed.Project && checks.IsCode(edit.Edit.Path) && !failed.couldNotStart()
+		if edit.Edit.Did != failed.ID && !edit.Edit.Uncertain && (named || mayMatter) {
 			edits = append(edits, edit)
 		}
 	}
 
-	mentions := func(edit store.Record) int { return min(strings.Count(failed.output, path.Base(edit.Edit.Path)), 1) }
+	complaints := strings.Join(checks.ErrorLines(failed.output, 10), "\n") + LastLine(failed.output)
+	bearing := map[string]int{}
+	for _, edit := range edits {
+		bearing[edit.ID] = bearingOf(edit.Edit, failed.output, complaints)
+	}
 	slices.Reverse(edits)
-	slices.SortStableFunc(edits, func(a, b store.Record) int { return cmp.Compare(mentions(b), mentions(a)) })
+	slices.SortStableFunc(edits, func(a, b store.Record) int { return cmp.Compare(bearing[b.ID], bearing[a.ID]) })
 	return edits
+}
+
+// bearingOf is higher for an edit whose file an output names, or whose changed lines
+// have long words of its complaints.
+func bearingOf(edit *event.Edit, output, complaints string) int {
+	const longWord, mostWords = 8, 3
+	var shared text.Distinct
+	for _, hunk := range edit.Hunks {
+		for _, line := range hunk.Lines {
+			for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) }) {
+				if line[0] != ' ' && len(word) >= longWord && strings.Contains(complaints, word) {
+					shared.Add(word)
+				}
+			}
+		}
+	}
+	return min(len(shared.Items), mostWords) + 2*min(strings.Count(output, path.Base(edit.Path)), 1)
 }
 
 // remediesBetween lists the commands that changed something before a failed one was repeated.

@@ -21,7 +21,7 @@ const (
 	complaints = "not correct|not right|incorrect|that s wrong|that is wrong|this is wrong|you re wrong|you are wrong|" +
 		"not what i|not sound|doesn t sound|not look right|doesn t look right|i told you|i said|i asked|i already|" +
 		"you forgot|you missed|you broke|you removed|you deleted|you ignored|you didn t|you did not|you haven t|you should have|you shouldn t|you should not|you were supposed|" +
-		"still fails|still failing|still broken|still wrong|still not|still doesn t|still does not|still get|didn t work|did not work|didn t fix|did not fix|" +
+		"still fails|still failing|still broken|still wrong|still not|still doesn t|still does not|still get|didn t work|did not work|didn t fix it|did not fix it|" +
 		"change of plan|change in plan|from now on|ti ho detto|non è corretto|hai sbagliato|hai dimenticato|я же сказал|я просил|неправильно"
 )
 

@@ -32,14 +32,14 @@ func (q *Query) fixOf(failure store.Record, chars int) *api.Fix {
 	fix.Diff = q.changedLines(edits, chars/2)
 
 	// The caller has the failure, and what was said after it tells more than the request before.
-	reasons := q.reasonsBesides(q.View.Text(failure.Run.Output), edits, nil, 2*chars)
-	reasons = slices.DeleteFunc(reasons, func(reason api.Reason) bool { return reason.Source == "failure" })
-	since := slices.DeleteFunc(slices.Clone(reasons), func(reason api.Reason) bool {
+	const mostEdits, mostReasons = 3, 2
+	reasons := q.reasonsBesides(q.View.Text(failure.Run.Output), edits[:min(len(edits), mostEdits)], nil, 2*chars)
+	reasons = slices.DeleteFunc(reasons, func(reason api.Reason) bool {
 		said, _ := q.View.Event(reason.ID)
-		return said.At.Before(failure.At)
+		return said.Run != nil || said.Key().Compare(failure.Key()) < 0
 	})
 	room := chars / 2
-	for _, reason := range since {
+	for _, reason := range reasons[:min(len(reasons), mostReasons)] {
 		if len(fix.Reasons) == 0 || len(reason.Text) <= room {
 			reason.Text = opening(reason.Text, room)
 			fix.Reasons = append(fix.Reasons, reason)
@@ -64,9 +64,12 @@ func (q *Query) changedLines(edits []*event.Event, chars int) string {
 			own[0] = "@@"
 		}
 
-		// Removed lines may take a third of an edit's share.
-		share := min(room, max(room/(len(edits)-i), leastPerEdit))
-		left := map[byte]int{'-': share / 3, '+': share * 2 / 3}
+		// Each edit leaves some room to the next, and its removed lines most of that to its added.
+		share := room
+		if i < len(edits)-1 {
+			share = min(room, max(room*2/3, leastPerEdit))
+		}
+		left := map[byte]int{'-': share / 3, '+': share * 3 / 4}
 		for _, hunk := range q.hunksOf(e.Edit) {
 			for _, line := range hunk.Lines {
 				if strings.IndexAny(line, "+-") != 0 || strings.TrimSpace(line[1:]) == "" {

@@ -35,7 +35,7 @@ func (q *Query) briefEntry(record *store.Record) api.Entry {
 		entry.Text = opening(record.Text, briefChars[entry.Kind])
 		entry.Truncated = entry.Text != record.Text
 		if stopped := q.turns().Stopped(record); stopped != nil {
-			entry.Stopped = q.briefCall(&stopped.Event)
+			entry.Stopped = text.Shorten(q.briefCall(&stopped.Event), 80)
 		}
 		return entry
 	}
@@ -45,7 +45,7 @@ func (q *Query) briefEntry(record *store.Record) api.Entry {
 		entry.Status = ""
 	}
 	if fixes.Failed(q.View, &record.Event) {
-		entry.Error = text.Shorten(q.fromRoot(complaint(q.View.Text(record.Run.Output)), &record.Event), 200)
+		entry.Error = text.Shorten(q.fromRoot(complaint(record.Run.Class, q.View.Text(record.Run.Output)), &record.Event), 200)
 	}
 	return entry
 }
@@ -59,14 +59,15 @@ func (q *Query) briefCall(e *event.Event) string {
 }
 
 // complaint is the line or two of a failed run's output that say what went wrong.
-func complaint(output string) string {
+func complaint(class event.Class, output string) string {
+	if class != event.Shell {
+		first, _, _ := strings.Cut(strings.TrimSpace(output), "\n")
+		return strings.TrimSuffix(strings.TrimPrefix(first, "<tool_use_error>"), "</tool_use_error>")
+	}
 	if lines := checks.ErrorLines(output, 2); len(lines) > 0 {
 		return strings.Join(lines, " ")
 	}
-	if strings.HasPrefix(output, "Exit code ") {
-		_, output, _ = strings.Cut(output, "\n")
-	}
-	return strings.Join(strings.Fields(text.LastWords(text.StripEscapes(output), 180)), " ")
+	return strings.Join(strings.Fields(text.StripEscapes(fixes.LastLine(output))), " ")
 }
 
 // fromRoot makes the paths in some words relative to an event's project.
@@ -90,16 +91,25 @@ func opening(words string, chars int) string {
 	return kept + text.Ellipsis
 }
 
-// briefPage shows as many of count records as fit. The one that was asked for has more room.
+// briefPage shows as many of count records as fit. The one that was asked for has more
+// room, and so has a turn's final answer.
 func (q *Query) briefPage(w window, count, limit int) api.Entries {
-	const centreChars, shortest = 1200, 100
+	const centreChars, answerChars, shortest = 1200, 600, 100
 	all := make([]api.Entry, len(w.records))
 	for i := range all {
 		all[i] = q.briefEntry(&w.records[i])
-		if i == w.centre && w.records[i].Run == nil {
-			all[i].Text = opening(w.records[i].Text, centreChars)
-			all[i].Truncated = all[i].Text != w.records[i].Text
+		record := &w.records[i]
+		chars := 0
+		switch {
+		case i == w.centre && record.Run == nil:
+			chars = centreChars
+		case record.Kind == event.Said && (i+1 == len(all) || w.records[i+1].Kind == event.Heard):
+			chars = answerChars
+		default:
+			continue
 		}
+		all[i].Text = opening(record.Text, chars)
+		all[i].Truncated = all[i].Text != record.Text
 	}
 
 	build := func(n, textLimit int) api.Entries {

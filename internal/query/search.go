@@ -15,6 +15,7 @@ import (
 	"github.com/mindlog/mindlog/internal/search"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
+	"github.com/mindlog/mindlog/store/event"
 	"github.com/mindlog/mindlog/store/projection"
 )
 
@@ -61,7 +62,7 @@ func (q *Query) Search(ctx context.Context, arguments api.SearchArgs) (api.Found
 	notice := selected.notice + searchNotice(found, query)
 	hits := found.Hits[min(from, len(found.Hits)):]
 	if arguments.Detail == api.Brief {
-		return q.briefHits(hits, selected, arguments.Limit, from, strings.TrimSpace(notice)), nil
+		return q.briefHits(hits, worthShowing(found, from), selected, arguments.Limit, from, strings.TrimSpace(notice)), nil
 	}
 
 	fixed := q.fixesOf(hits, 1600)
@@ -101,7 +102,7 @@ func (q *Query) textQuery(words string, selected narrowed) store.Query {
 	}
 
 	if selected.only == api.Failures {
-		query.Uses = []search.Use{search.Failure, search.Command} // a command may have been read as a failure only later
+		query.Uses = []search.Use{search.Failure, search.Command, search.Rewrite} // the index does not know every failure
 	}
 	if selected.only != "" {
 		query.Keep = func(r *projection.Record) bool {
@@ -156,7 +157,7 @@ func (q *Query) fixesOf(hits []store.Hit, chars int) map[int]*api.Fix {
 	given := map[string]bool{}
 	failures := 0
 	for i := 0; i < len(hits) && failures < mostFailures; i++ {
-		if !fixes.Failed(q.View, &hits[i].Event) {
+		if !fixes.Failed(q.View, &hits[i].Event) || hits[i].Run.Class != event.Shell {
 			continue
 		}
 		failures++
@@ -193,15 +194,36 @@ func (q *Query) hit(found *store.Hit, textLimit int) api.Hit {
 	return hit
 }
 
+// worthShowing is how many hits from an offset on may answer the query. After those that
+// quote it, or where its subject is not recorded, the rest only share some words with it.
+func worthShowing(found store.Found, from int) int {
+	quoting := slices.IndexFunc(found.Hits, func(hit store.Hit) bool { return !hit.Quoted })
+	if quoting > from || from == 0 && len(found.Missing) >= max(len(found.Known), 1) {
+		return max(quoting-from, leastHits)
+	}
+	return len(found.Hits)
+}
+
+// overlap reports whether two excerpts of one text have a stretch in common.
+func overlap(a, b string) bool {
+	const stretch = 40
+	for words := b; len(words) >= min(stretch, len(b)) && words != ""; _, words, _ = strings.Cut(words, " ") {
+		if strings.Contains(a, text.HeadBytes(words, stretch)) {
+			return true
+		}
+	}
+	return false
+}
+
 // briefHits gives the best hits that fit, each with its match and little else.
-func (q *Query) briefHits(found []store.Hit, selected narrowed, limit, from int, notice string) api.Found {
-	const fixChars, wholeText = 800, 320
+func (q *Query) briefHits(found []store.Hit, worth int, selected narrowed, limit, from int, notice string) api.Found {
+	const fixChars, errorChars, wholeText = 800, 140, 320
 	fixed := q.fixesOf(found, fixChars)
 	hits := make([]api.Hit, len(found))
 	for i, f := range found {
 		hit := api.Hit{Entry: q.briefEntry(&f.Record), Repeats: len(f.Like), Fix: fixed[i]}
 		hit.Host = ""
-		if !selected.projects.All {
+		if !selected.projects.All || f.Session != "" && slices.ContainsFunc(found[:i], func(earlier store.Hit) bool { return earlier.Session == f.Session }) {
 			hit.Project = ""
 		}
 		if selected.oneSession {
@@ -214,7 +236,8 @@ func (q *Query) briefHits(found []store.Hit, selected narrowed, limit, from int,
 			if !strings.Contains(hit.Text, snippet) {
 				hit.Snippet = snippet
 			}
-			if hit.Error != "" && strings.Contains(snippet, strings.Join(strings.Fields(hit.Error), " ")) {
+			hit.Error = text.Shorten(hit.Error, errorChars)
+			if overlap(snippet, strings.Join(strings.Fields(hit.Error), " ")) {
 				hit.Error = ""
 			}
 		case len(f.Text) <= wholeText:
@@ -235,7 +258,7 @@ func (q *Query) briefHits(found []store.Hit, selected narrowed, limit, from int,
 		}
 		return answer
 	}
-	n := len(render.Most(q.within(briefHitChars*max(limit, usualHits)), len(hits), build).Entries)
+	n := len(render.Most(q.within(briefHitChars*max(limit, usualHits)), min(worth, len(hits)), build).Entries)
 	return render.Most(q.Caller.Budget, max(n, min(len(hits), leastHits)), build)
 }
 

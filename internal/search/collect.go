@@ -116,7 +116,7 @@ func (c *collector) findQuoted(among []posting) {
 }
 
 func (c *collector) add(from candidate, p passage, texts []string) {
-	hit := Hit{Position: c.table.places[from.doc].position, Snippet: p.snippet(), score: from.score + closeShare*p.closeness}
+	hit := Hit{Position: c.table.places[from.doc].position, Snippet: p.snippet(), Quoted: p.quoted, score: from.score + closeShare*p.closeness}
 	if p.literal {
 		hit.score += literalShare
 	}

@@ -89,13 +89,15 @@ type passage struct {
 	closeness float32
 	// literal means that the passage repeats the query as it was typed.
 	literal bool
+	// quoted means that it was looked for as such.
+	quoted bool
 }
 
 // quotation finds the query as it was typed.
 func (m *matcher) quotation(texts []string) (passage, bool) {
 	for _, text := range texts {
 		if found, ok := findPhrase(text, m.literal); ok {
-			return passage{text: text, span: found, words: []occurrence{{span: found}}, closeness: 1, literal: true}, true
+			return passage{text: text, span: found, words: []occurrence{{span: found}}, closeness: 1, literal: true, quoted: true}, true
 		}
 	}
 	return passage{}, false

@@ -20,7 +20,7 @@ type textProjection struct{}
 func (textProjection) Name() string { return "text" }
 
 // Version changes with the layout and with the way that texts become terms.
-func (textProjection) Version() int { return 2 }
+func (textProjection) Version() int { return 3 }
 
 func (textProjection) Open(keys projection.Keys) (projection.Index, error) {
 	index, err := Open(keys)
@@ -88,10 +88,10 @@ func useOf(log projection.Log, e *event.Event) Use {
 	switch run := e.Run; {
 	case e.Kind != event.Did || run == nil:
 		return 0
+	case run.Class == event.Editing: // even one that failed is mostly a file's text
+		return Rewrite
 	case run.Verdict == event.Fail, run.Status == event.Failed && !run.Output.Empty():
 		return Failure
-	case run.Class == event.Editing:
-		return Rewrite
 	case run.Class == event.Reading, text.ContainsAny(strings.ToLower(run.Tool), lookingTools...):
 		return Dump
 	case run.Class != event.Shell:

@@ -142,14 +142,14 @@ func (r *ranking) entryScore(number uint32, borrowed float32) float32 {
 	return score
 }
 
-// sessionScore lets a note that has no session stand for one. A dump gains little by
-// the session that it is in.
+// sessionScore lets a note that has no session stand for one. A file's text gains
+// little by the session that it is in.
 func (r *ranking) sessionScore(number uint32) float32 {
 	thread := r.table.docs[number].thread
 	if r.table.threads[thread].session == "" {
 		return r.own[number] / r.bestOwn
 	}
-	if category := r.table.category(number); category.use == Dump {
+	if category := r.table.category(number); category.use == Dump || category.use == Rewrite {
 		return r.session[thread] * category.share
 	}
 	return r.session[thread]

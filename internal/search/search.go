@@ -38,6 +38,8 @@ type Request struct {
 type Hit struct {
 	Position uint64
 	Snippet  Snippet
+	// Quoted means that it holds a query that may be a quotation, word for word.
+	Quoted bool
 	// Like are the hits that were folded into it, best first.
 	Like []Hit
 	// Entry is what the record at Position stands for: of an edit, its run.
