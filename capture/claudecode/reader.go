@@ -16,8 +16,9 @@ import (
 
 type reader struct {
 	session
-	queue queue
-	owner owner
+	queue  queue
+	owner  owner
+	titles titles
 	// spoken stamps the main conversation's latest record.
 	spoken adapt.Batch
 	// turn and models are the latest prompt's id and each agent's latest model.
@@ -84,6 +85,9 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 	}
 	r.turn = cmp.Or(rec.Turn, r.turn)
 	r.Turn, r.Model = r.turn, r.models[r.Agent]
+	if r.Agent == "" {
+		r.Titled(r.titles.after(&rec))
+	}
 
 	switch rec.Type {
 	case "user":

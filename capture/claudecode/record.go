@@ -34,6 +34,12 @@ type record struct {
 	} `json:"message"`
 	Detail adapt.Object `json:"toolUseResult"`
 
+	// These name the conversation. A summary is of the one that ends at Leaf.
+	AITitle     string     `json:"aiTitle"`
+	CustomTitle string     `json:"customTitle"`
+	LeafSummary adapt.Text `json:"summary"`
+	Leaf        string     `json:"leafUuid"`
+
 	// Operation and Content belong to the queue of prompts typed mid-turn.
 	Operation  string     `json:"operation"`
 	Content    adapt.Text `json:"content"`

@@ -93,7 +93,15 @@ func (s *session) notified(id, message string) {
 			work = s.end(task, status)
 		}
 		text := adapt.Join("\n", adapt.Element(notice, "summary"), adapt.Element(notice, "event"))
-		text = strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&").Replace(text)
-		s.Woke(event.TaskFinished, event.NewID(id, task, text), cmp.Or(text, "A background task finished.")).Work = work
+		unescape := strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&").Replace
+		text = unescape(text)
+		woke := s.Woke(event.TaskFinished, event.NewID(id, task, text), cmp.Or(text, "A background task finished."))
+		woke.Work = work
+
+		// An agent's report may be nowhere else, and may hold any tag.
+		_, report, _ := strings.Cut(notice, "<result>")
+		if end := strings.LastIndex(report, "</result>"); end > 0 {
+			woke.Text = adapt.Join("\n\n", woke.Text, unescape(strings.TrimSpace(report[:end])))
+		}
 	}
 }

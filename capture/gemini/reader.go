@@ -61,6 +61,9 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 			r.message(m)
 		}
 	}
+	if r.Agent == "" {
+		r.Titled(cmp.Or(rec.Set.Summary, rec.Summary))
+	}
 	return r.Take(), nil
 }
 

@@ -15,11 +15,13 @@ type record struct {
 	ProjectHash string    `json:"projectHash"`
 	Start       string    `json:"startTime"`
 	Kind        string    `json:"kind"`
+	Summary     string    `json:"summary"`
 	Directories []string  `json:"directories"`
 	Messages    []message `json:"messages"`
 
 	message
 	Set struct {
+		Summary  string    `json:"summary"`
 		Messages []message `json:"messages"`
 	} `json:"$set"`
 	// Patch drops the messages that a compression has written again.
