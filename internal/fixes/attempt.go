@@ -67,6 +67,16 @@ func (a attempt) repeats(other attempt) bool {
 	})
 }
 
+// extends reports whether an attempt has every word of a failed one. A check that passes
+// with other operands may only have left out what failed.
+func (a attempt) extends(failed attempt) bool {
+	return !slices.ContainsFunc(failed.calls, func(old shell.Call) bool {
+		return !slices.ContainsFunc(a.calls, func(call shell.Call) bool {
+			return !slices.ContainsFunc(essentials(old), func(word string) bool { return !slices.Contains(call.Words, word) })
+		})
+	})
+}
+
 // essentials leave out what only makes a run louder or fresher, and prose such as a
 // commit's message.
 func essentials(call shell.Call) []string {

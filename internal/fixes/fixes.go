@@ -66,7 +66,7 @@ func Of(v *store.View, reader *checklog.Reader, failure store.Record) (fix Fix, 
 	switch {
 	case len(fix.Edits) > 0 && (isCheck || passed.repeats(failed)):
 		return fix, len(fix.Edits) <= mostEdits
-	case !passed.repeats(failed):
+	case !passed.repeats(failed) && (!isCheck || passed.extends(failed)):
 		fix.Edits = nil
 		fix.Commands = []string{passed.command}
 		fix.Instead = true

@@ -40,6 +40,7 @@ func TestOf(t *testing.T) {
 		"another setting":             {[]event.Event{red, worked("TZ=UTC go test ./...", "ok  \tshop\t0.1s\n")}, "instead: TZ=UTC go test ./..."},
 		"another program":             {[]event.Event{missing, worked("cat report.py", "x"), worked("python3 report.py", "done")}, "instead: python3 report.py"},
 		"not for want of an edit":     {[]event.Event{missing, edit("other.py"), worked("apt-get install python", ""), worked("python report.py", "done")}, "apt-get install python"},
+		"a narrower run":              {[]event.Event{red, worked("go test -run TestTax .", "ok  \tshop\t0.1s\n")}, ""},
 		"another job":                 {[]event.Event{missing, worked("rm report.py", "")}, ""},
 		"one more argument":           {[]event.Event{failed("./ship", "no zone given"), worked("./ship --help", "usage"), worked("./ship --zone eu", "sent")}, "instead: ./ship --zone eu"},
 		"another task":                {[]event.Event{failed("npm run seed", "no such table"), worked("npm run dev", "ready")}, ""},
