@@ -130,13 +130,23 @@ func worthQuoting(requests []*event.Event) (chosen []*event.Event) {
 
 func (d *draft) quoteRequests(requests []*event.Event, last, earlier int) {
 	for i, e := range requests {
-		request := strings.TrimSpace(e.Text)
+		request := titleJoined(strings.TrimSpace(e.Text))
 		if i == 0 {
 			d.put(sectionRequest, 0, "["+e.ID+"] "+Cap(request, HeadTail, last), BriefLimit)
 		} else {
 			d.put(sectionEarlier, i, "["+e.ID+"] "+text.Shorten(request, earlier), BriefLimit)
 		}
 	}
+}
+
+// titleJoined puts a plan's title on the line that leads into it, where it needs no
+// mark to tell it from the brief's own headings.
+func titleJoined(request string) string {
+	lead, rest, _ := strings.Cut(request, "\n")
+	if title := strings.TrimSpace(rest); strings.HasPrefix(title, "#") {
+		return strings.TrimSpace(lead) + " " + title
+	}
+	return request
 }
 
 // quote gives each text at most each characters, and their section at most budget.

@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -44,8 +45,10 @@ func judge(purpose shell.Purpose, output string, status event.Status, background
 
 	unfinished := r.stopped || r.killed || r.detached && !background || status == event.Running || status == event.Interrupted ||
 		r.inTest && !r.closed || status == event.Failed && isMissing(output)
+	excused := status == event.Completed && vouches && r.onlyPrinted()
 	switch {
-	case r.failed() && !(status == event.Completed && vouches && r.onlyPrinted()):
+	case r.misused && !r.anyPassed && len(r.faults()) == 0:
+	case r.failed() && !excused:
 		o.fail(&r, purpose)
 	case unfinished:
 	case r.empty && !r.tested && (status != event.Failed || !r.errorFirst) && (!r.anyPassed || asksForTests(purpose)):
@@ -113,19 +116,26 @@ func (o *Outcome) fail(r *report, purpose shell.Purpose) {
 	for _, check := range purpose.Checks {
 		asked |= check.Job
 	}
+	var shown shell.Job
+	if r.failsWith(runner.OfLint) {
+		shown |= shell.Linting
+	}
+	if r.failsWith(runner.OfBuild) {
+		shown |= shell.Building
+	}
 	switch {
 	case testsFailed, asked == shell.Testing:
 		o.Needs = shell.Testing
-	case r.failsWith(runner.OfLint) && asked != shell.Building:
-		o.Needs = shell.Linting
-	case r.failsWith(runner.OfBuild), asked == 0 && complains:
+	case shown != 0:
+		o.Needs = cmp.Or(shown&asked, shown)
+	case asked == 0 && complains:
 		o.Needs = shell.Building
 	case asked&shell.Testing != 0 && !complains, asked == 0:
 		o.Needs = shell.Testing
 	default:
 		o.Needs = asked &^ shell.Testing
 	}
-	o.Broken = o.Needs == shell.Building || r.failsWith(runner.OfBuild) || o.Needs == shell.Testing && complains && !testsFailed
+	o.Broken = o.Needs == shell.Building || shown == shell.Building || o.Needs == shell.Testing && complains && !testsFailed
 }
 
 func testsOf(faults []Fault) []string {

@@ -33,9 +33,9 @@ type report struct {
 
 	anyPassed, closed, tested bool
 	// empty means that no test was found, and errorFirst that an error was the reason.
-	empty, errorFirst bool
-	stopped, killed   bool
-	detached, errors  bool
+	empty, errorFirst         bool
+	stopped, killed           bool
+	detached, errors, misused bool
 	// inTest means that the output breaks off within a test.
 	inTest bool
 }
@@ -71,6 +71,8 @@ func (r *report) add(line runner.Reading, onlyChecks bool) {
 	case runner.Empty:
 		r.errorFirst = r.errorFirst || r.errors && !r.empty
 		r.empty = true
+	case runner.Misused:
+		r.misused = true
 	case runner.Detached:
 		r.detached = true
 	case runner.Unfinished:

@@ -1,11 +1,13 @@
 package checklog_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
 	"github.com/rs/zerolog"
 
+	"github.com/mindlog/mindlog/internal/checks"
 	"github.com/mindlog/mindlog/internal/checks/checklog"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
@@ -77,6 +79,50 @@ func TestAFullerRecordTakesItsRunsPlace(t *testing.T) {
 		hasVerdicts(t, v, map[string]event.Verdict{"moved": event.Fail})
 		if first, _ := checklog.Next(v, "s", store.Key{}); first.ID != "other" {
 			t.Errorf("the first run is %q", first.ID)
+		}
+	})
+}
+
+func TestChecksOfEditsAndSessions(t *testing.T) {
+	asked := func(second int64) event.Event {
+		return event.Event{ID: fmt.Sprint("asked", second), Kind: event.Heard, Session: "s", At: time.Unix(second, 0), Text: "Go on."}
+	}
+	edited := func(path string, second int64) event.Event {
+		return event.Event{ID: path, Kind: event.Edited, Session: "s", At: time.Unix(second, 0), Edit: &event.Edit{Op: event.Modify, Path: path}}
+	}
+	events := []event.Event{
+		asked(1), edited("untried.go", 2),
+		asked(3), edited("tax.go", 4), ran("red", 5, "go test ./...", red), edited("rate.go", 6), ran("green", 7, "go test ./tax", green),
+		asked(8), edited("cart.go", 9), ran("logged", 10, "go test ./... > run.log; true", ""), ran("lint", 11, "go vet ./...", ""),
+		asked(12), ran("shown", 13, "tail run.log", red), ran("again", 14, "go test ./...", green), edited("README.md", 15),
+	}
+
+	inOldStore(t, events, func(v *store.View) {
+		r := checklog.NewReader(v)
+		for path, want := range map[string]string{"untried.go": "passed green", "tax.go": "passed green", "cart.go": "failed logged", "README.md": "none "} {
+			edit, _ := v.Event(path)
+			if check := r.OfEdit(&edit.Event); string(check.State)+" "+check.ID != want {
+				t.Errorf("%s: %+v, want %s", path, check, want)
+			}
+		}
+		for id, want := range map[string]string{"red": "green", "logged": "again", "green": ""} {
+			run, _ := v.Event(id)
+			if by, _ := r.MadeGood(&run.Event); by.ID != want {
+				t.Errorf("%s was made good by %q, want %q", id, by.ID, want)
+			}
+		}
+		hasVerdicts(t, v, map[string]event.Verdict{"logged": event.Fail, "shown": "", "lint": ""})
+		if check := r.OfSession("s"); check.State != checks.Passed {
+			t.Errorf("after an edit of prose: %+v", check)
+		}
+	})
+
+	fork := event.Event{ID: event.ForkID("f"), Kind: event.Marked, Cause: event.Forked, Session: "s", At: time.Unix(6, 0)}
+	inOldStore(t, append(events, edited("late.go", 16), fork), func(v *store.View) {
+		for session, want := range map[string]checks.State{"s": checks.Stale, "f": checks.Failed, "unknown": checks.None} {
+			if check := checklog.NewReader(v).OfSession(session); check.State != want {
+				t.Errorf("session %s: %+v, want %s", session, check, want)
+			}
 		}
 	})
 }

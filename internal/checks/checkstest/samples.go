@@ -1,7 +1,7 @@
 // Package checkstest gives tests the output of runners, with what it should read as.
 //
 // The files in testdata/recorded were taken from the real programs, on a project of
-// two tests. Those in testdata/written were not. Each sample is a line
+// two tests, with its folders renamed. Those in testdata/written were not. Each sample is a line
 // "#### verdict exit-code $ command", where the code may be missing, then a line
 // "#### name" for each failing test, and then the output.
 package checkstest

@@ -46,6 +46,7 @@ const (
 var bazelFormats = []format{
 	{FailedTest, `(?<unit>(?<test>@?\S*//\S*:\S+))\s+(\(cached\) )?(FAILED|TIMEOUT)\b`},
 	{testsPass | Single, `(?<unit>@?\S*//\S*:\S+)\s+(\(cached\) )?(PASSED|FLAKY)\b`},
+	{Empty, `Executed 0 out of \d+ tests?: .* skipped\.`},
 	{testsFail, `Executed \d+ out of \d+ tests?: .*\d+ fails?\b`},
 	{testsPass, `Executed \d+ out of \d+ tests?: \d+ tests? pass(es)?\.`},
 	{Empty, `ERROR: No test targets were found`},
@@ -92,7 +93,7 @@ var commonFormats = []format{
 	{Failed, `FAIL\s.*` + timed},
 	{Failed | Loose | Tentative, `FAIL(ED)?:?(\s|$)`},
 	{Passed | Loose, `Found \d.* errors? .* 0 remaining\)\.$`},
-	{Failed | Loose, `Found (` + someFailed + `|[1-9]\d* problems?$)`},
+	{Failed | OfLint | OfBuild | Loose, `Found (` + someFailed + `|[1-9]\d* problems?$)`},
 	{Passed | Loose, `Found \d.* errors?\b`},
 	{tallied, `=* ?\d+ [a-z]`},
 	{Diagnostic | OfBuild, place + `(fatal )?error(:| TS| CS)`},
@@ -104,6 +105,10 @@ var commonFormats = []format{
 
 // stopFormats are what a shell or an agent's host says of a run that did not end by itself.
 var stopFormats = []format{
+	{Misused | Loose, `(\S+: )?((Error|error): )?(unknown (flag|option)|Unknown option|unrecognized (arguments|option)|unexpected argument)`},
+	{Misused | Loose, `flag provided but not defined: |go: (cannot find main module|go\.mod file not found)|no Go files in `},
+	{Misused | Loose, `level=error msg="Running error: (context loading failed|unknown linters)`},
+	{Misused | Loose, `(pattern|stat) \S+: (directory not found|lstat |directory prefix )`},
 	{Detached, `Command (running in background|did not complete within|was manually backgrounded|is running in the background)`},
 	{Unfinished, `Exit code (12[4-7]|13[07]|143)$`},
 	{Unfinished, `(<error>)?[Cc]ommand (timed out|was (aborted|cancelled|automatically cancelled))`},

@@ -17,6 +17,7 @@ var goFormats = []format{
 	{Empty, `(` + goEvent + `.*"Output":")?testing: warning: no tests to run`},
 	{testsPass, `ok *\t(?<unit>\S+)`},
 	{testsPass, `ok\s+(?<unit>\S+)(\s+\(cached\)|.*coverage: |\s*` + timed + `)`},
+	{Misused, `FAIL\s+\.\S* \[setup failed\]$`},
 	{Failed | OfBuild, `FAIL\s+(?<unit>\S+) \[\w+ failed\]$`},
 	{testsFail, `FAIL(\t| +)(?<unit>\S+)\s+[\d.]+s$`},
 	{Failed, `FAIL(\t|$)`},

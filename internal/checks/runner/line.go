@@ -21,6 +21,8 @@ const (
 	Empty
 	// Unfinished reports that the run was stopped, or never began.
 	Unfinished
+	// Misused reports that the command was wrong, which says nothing of the code.
+	Misused
 	// Detached reports that the run goes on in the background.
 	Detached
 	// Passed reports that a test, a suite or a build succeeded.
