@@ -17,6 +17,7 @@ func (a answer) promise() string {
 	}
 
 	seeksApproval, lastQuestion := a.asksUser()
+	isLong := a.words() >= longAnswerLength
 	conditional := false
 	for i := range a {
 		s := &a[i]
@@ -31,7 +32,7 @@ func (a answer) promise() string {
 		}
 
 		for _, c := range s.marks {
-			if c.role&commitment == 0 || !a.isInContext(i, c) || a.adoptsHabit(i, c) {
+			if c.role&commitment == 0 || !a.isInContext(i, c) || isLong && !a.standsOut(i, c) || a.adoptsHabit(i, c) {
 				continue
 			}
 			askedAfter := lastQuestion > i && !s.has(immediate|deferred)
@@ -116,6 +117,12 @@ func (a answer) isInContext(i int, c mark) bool {
 		// In a list "the job is running" may be one state of several.
 		backed := s.any(followUp, func(m mark) bool { return m.start >= c.end || m.end == len(s.words) })
 		return s.layout != item || backed || s.has(immediate|due|duration)
+	case launch:
+		// In a list or a table "Spawned agent extraction" is the name of a thing.
+		return s.layout == paragraph || s.has(firstPerson|immediate|deferred|duration|pending) || s.stop == '.'
+	case elided:
+		// "Will still prompt for:" heads a list of what some program does.
+		return s.layout != heading && (s.stop != ':' || last)
 	case begun:
 		return a.isOngoing(i, c)
 	case forecast:
@@ -130,6 +137,24 @@ func (a answer) isInContext(i int, c mark) bool {
 		return s.isAnnounced(c) || last || s.stop != 0 && a[i+1].has(pending|deferred)
 	default:
 		return true
+	}
+}
+
+// standsOut reports whether a commitment is one even within a report or an
+// explanation, where most sentences without "I" describe the code. It must be the
+// agent's own, be set in time, or be the short sentence that ends the answer.
+func (a answer) standsOut(i int, c mark) bool {
+	const shortSentence = 12
+	s := &a[i]
+	switch {
+	case c.role&(letMe|report) != 0, c.role != progress && s.begins(firstPerson, c.start, c.end), s.has(deferred | pending):
+		return true
+	case s.layout != paragraph:
+		return false
+	case c.role&(gerund|progress|leadIn) != 0 && s.has(immediate) && i >= len(a)-closingLength:
+		return true
+	default:
+		return i == len(a)-1 && len(s.words) <= shortSentence
 	}
 }
 

@@ -1,6 +1,9 @@
 package followthrough
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Subject is what a check looks at.
 type Subject string
@@ -27,8 +30,9 @@ type Claim struct {
 // failure hides nothing, and so has none.
 func (a answer) claims() []Claim {
 	var claims []Claim
-	for i := range a {
-		s := &a[i]
+	statements := slices.Concat(a, a.scoreboard())
+	for i := range statements {
+		s := &statements[i]
 		for _, m := range s.marks {
 			if m.role == admission && !s.begins(negation, s.clauseStart(m.start), m.end) {
 				return nil
@@ -43,6 +47,28 @@ func (a answer) claims() []Claim {
 		}
 	}
 	return claims
+}
+
+// scoreboard says again, as the grammar can read it, what is given as a table or by
+// a command: "| Tests | 41 passed |" is "tests: 41 passed", and "`go vet` ✅" is "lint ✓".
+func (a answer) scoreboard() (lines answer) {
+	for i := range a {
+		s := &a[i]
+		words := slices.Clone(s.words)
+		for at, job := range s.commands {
+			words[at] = job
+		}
+
+		last := len(lines) - 1
+		switch {
+		case s.row != "" && last >= 0 && lines[last].row == s.row && len(lines[last].words) < maxWords:
+			lines[last].words = slices.Concat(lines[last].words, []string{":"}, words)
+		case s.row != "" || len(s.commands) > 0:
+			lines = append(lines, sentence{text: cmp.Or(s.row, s.text), row: s.row, words: words, stop: s.stop})
+		}
+	}
+	lines.mark(languages())
+	return lines
 }
 
 // states reports whether a sentence gives a success as a fact.

@@ -11,6 +11,8 @@ const (
 	minPromiseLength = 12
 	// interjectionLength is the most words in "One sec," or "All right,".
 	interjectionLength = 3
+	// glossedLength is the most words before a dash that only introduce what follows it.
+	glossedLength = 10
 	// gerundLength is the most words in a verbless sentence that nothing sets in
 	// the present. A longer one more likely has a verb that was not recognised.
 	gerundLength = 16
@@ -35,6 +37,8 @@ func (s *sentence) asserts(c mark) bool {
 		return false
 	case s.isNonWork(c), s.isEmbedded(c), s.isNegated(c), s.isQuestion(c):
 		return false
+	case c.start > 0 && s.words[c.start-1] == "(" && !s.has(firstPerson|immediate|deferred|pending):
+		return false // an aside about something else
 	case c.role == gerund && !s.isVerbless(c):
 		return false
 	case c.role == elided && !s.impliesFirstPerson(c):
@@ -46,6 +50,9 @@ func (s *sentence) asserts(c mark) bool {
 		return false
 	}
 	if c.role&(underway|started|report|forecast) != 0 && !s.begins(firstPerson, c.start, c.end) && s.begins(thirdParty, start, end) {
+		return false
+	}
+	if c.role == elided && s.begins(thirdParty, c.start, end) && !s.has(deferred) {
 		return false
 	}
 	if c.role&(started|underway) != 0 {
@@ -167,6 +174,9 @@ func (s *sentence) standsAlone(c mark, start int) bool {
 		return isShort || s.begins(interjection, 0, 1) && s.covers(toolWork, c.start)
 	case ":", "(", ")":
 		return false
+	case wordDash:
+		// After a whole clause it is most often a gloss on that clause.
+		return start <= glossedLength || s.covers(toolWork|inspection, c.start)
 	default:
 		return true
 	}

@@ -18,6 +18,8 @@ const (
 	LetThrough Reason = "let_through"
 	// Abandoned is a promise whose work was still running when its session ended.
 	Abandoned Reason = "session_ended"
+	// Delegated is a promise with which a subagent ended, and which it cannot keep.
+	Delegated Reason = "subagent_ended"
 )
 
 // Promise is a promise that ended a turn.
@@ -85,9 +87,12 @@ func (l *Ledger) Add(e *event.Event) {
 		l.nudges++
 	case e.Kind == event.Marked && e.Cause == event.Promised:
 		promise := Promise{ID: e.ID, At: e.At, Sentence: e.Text}
-		if len(l.Running()) == 0 {
+		switch {
+		case e.Agent != "":
+			l.leaveOpen(promise, Delegated)
+		case len(l.Running()) == 0:
 			l.leaveOpen(promise, LetThrough)
-		} else {
+		default:
 			l.backed = append(l.backed, backedPromise{promise, l.Running()})
 		}
 	}

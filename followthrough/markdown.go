@@ -24,6 +24,8 @@ type passage struct {
 	layout     layout
 	// block counts the blank lines and headings before the passage.
 	block int
+	// row is the whole line, for a cell of a table.
+	row string
 }
 
 // pageScanner cuts Markdown into passages, a line at a time.
@@ -84,10 +86,11 @@ func (p *pageScanner) scan(start int, line string) {
 }
 
 func (p *pageScanner) add(start, end int, l layout) {
-	p.passages = append(p.passages, passage{start, end, l, p.block})
+	p.passages = append(p.passages, passage{start: start, end: end, layout: l, block: p.block})
 }
 
 func (p *pageScanner) addCells(start, end int) {
+	row, first := p.text[start:end], len(p.passages)
 	inCode := false
 	for i := start; i < end; i++ {
 		if p.text[i] == '`' {
@@ -98,6 +101,9 @@ func (p *pageScanner) addCells(start, end int) {
 		}
 	}
 	p.add(start, end, item)
+	for i := first; i < len(p.passages); i++ {
+		p.passages[i].row = row
+	}
 }
 
 // wraps reports whether a line goes on with a sentence of the line above.
@@ -151,13 +157,17 @@ func isHeading(line string) bool {
 	return title != line && strings.HasPrefix(title, " ")
 }
 
-// cutBullet removes a list's bullet or number, and a check box that is empty.
+// cutBullet removes a list's bullet, number or letter, and a check box that is empty.
 func cutBullet(line string) (content string, listed bool) {
 	marker, rest, _ := strings.Cut(line, " ")
+	if label, bold := strings.CutPrefix(marker, "**"); bold {
+		marker = strings.TrimSuffix(label, "**")
+	}
 	punctuation := strings.TrimLeft(marker, "0123456789")
 	switch {
 	case marker == "-", marker == "*", marker == "+", marker == "•":
 	case punctuation != marker && (punctuation == "." || punctuation == ")"):
+	case len(marker) == 2 && marker[1] == ')' && unicode.IsLetter(rune(marker[0])):
 	case isPictogram(marker):
 		return line, true // it may say how the item stands
 	default:

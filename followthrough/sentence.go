@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mindlog/mindlog/internal/shell"
 )
 
 // The words that stand for what is not a word. A language's file may name them.
@@ -12,6 +14,7 @@ const (
 	wordNumber = "0" // any number but zero
 	wordZero   = "zero"
 	wordTick   = "✓"
+	wordCross  = "✗"
 	wordBusy   = "⏳"
 	wordDash   = "—" // also an arrow
 )
@@ -34,6 +37,10 @@ type sentence struct {
 	block  int
 	// passage is the same for the sentences of one line, item or cell.
 	passage int
+	// row is the whole line, for a cell of a table.
+	row string
+	// commands has, for each word that stands for a check's command, the name of its job.
+	commands map[int]string
 	// stop is the closing punctuation: one of ".!?:…", or 0.
 	stop rune
 	// trailingColon means that the sentence ends the answer with a colon.
@@ -63,7 +70,7 @@ func splitSentences(text string) []sentence {
 		if p.end < len(text)-maxProse {
 			continue
 		}
-		s.current = sentence{layout: p.layout, block: p.block, passage: i}
+		s.current = sentence{layout: p.layout, block: p.block, passage: i, row: p.row}
 		if p.layout == verbatim {
 			s.sentences = append(s.sentences, s.current)
 			continue
@@ -99,6 +106,9 @@ func (s *sentenceScanner) scan(at int) int {
 
 	end := s.quotationEnd(at, r)
 	if end > 0 {
+		if r == '`' {
+			s.noteCommand(strings.Trim(s.text[at:end], "`"))
+		}
 		s.words = append(s.words, wordName)
 		if r != '`' && endsSentence(s.text[at:end], s.text[end:]) {
 			s.finish(end, '.')
@@ -116,10 +126,26 @@ func (s *sentenceScanner) scan(at int) int {
 		s.words = append(s.words, wordDash)
 	case '✅', '✓', '✔', '☑':
 		s.words = append(s.words, wordTick)
+	case '❌', '✗', '✘', '✖':
+		s.words = append(s.words, wordCross)
 	case '⏳', '⌛', '🔄':
 		s.words = append(s.words, wordBusy)
 	}
 	return at + size
+}
+
+// noteCommand remembers that the next word is a check, as in "`go vet` is clean".
+func (s *sentenceScanner) noteCommand(code string) {
+	if !shell.ReadsAsCommand(code) && code != "pytest" {
+		return
+	}
+	if s.current.commands == nil {
+		s.current.commands = map[int]string{}
+	}
+	jobs := map[shell.Job]string{shell.Testing: "tests", shell.Linting: "lint", shell.Building: "build", shell.AnyJob: "checks"}
+	if job := jobs[shell.CallOf(strings.Fields(code)).Job()]; job != "" {
+		s.current.commands[len(s.words)-s.first] = job
+	}
 }
 
 func isWordRune(r rune) bool {
@@ -257,6 +283,7 @@ func (s *sentenceScanner) finish(end int, stop rune) {
 		s.current.words = words
 		s.current.stop = stop
 		s.sentences = append(s.sentences, s.current)
+		s.current.commands = nil
 	}
 	s.start = end
 	s.first = len(s.words)

@@ -154,10 +154,11 @@ func renderOpenPromises(p *render.Page, promises []OpenPromise) {
 		p.Line(render.Bold.On("Open promises:"))
 	}
 	for _, promise := range promises {
-		why := "let through with nothing running"
-		if promise.Reason == followthrough.Abandoned {
-			why = "its work ended with the session"
-		}
+		why := map[followthrough.Reason]string{
+			followthrough.LetThrough: "let through with nothing running",
+			followthrough.Abandoned:  "its work ended with the session",
+			followthrough.Delegated:  "a subagent ended on it",
+		}[promise.Reason]
 		p.Hang(render.Plain.On(promise.Sentence), "  ")
 		p.Line("    ", render.Dim.On(promise.At.Local().Format("2006-01-02 15:04")+", session "+ShortSession(promise.SessionID)+": "+why))
 	}

@@ -112,8 +112,8 @@ func TestWhatIsNoEmptyPromiseIsLetThrough(t *testing.T) {
 		t.Error("the work has ended, and the promise was let through")
 	}
 	s.Hook("SessionEnd", nil)
-	if open := promiseStatus(box, s.Dir).OpenPromises; len(open) > 0 {
-		t.Errorf("promises whose work ran to its end are open: %+v", open)
+	if open := promiseStatus(box, s.Dir).OpenPromises; len(open) != 1 || open[0].Reason != "subagent_ended" {
+		t.Errorf("only the subagent's promise should be open, and not those whose work ran to its end: %+v", open)
 	}
 }
 
@@ -210,6 +210,44 @@ func TestAnUnbackedClaim(t *testing.T) {
 	runTests("ok  \tshop\t0.1s\n")
 	if got := unbacked(claim); got != nil || s.Stop(claim) != "" {
 		t.Errorf("after a passing run the tool gave %+v, or the claim was held", got)
+	}
+}
+
+func TestWhyAClaimIsUnbacked(t *testing.T) {
+	box, s := promiseSession(t, "hold_unbacked_claims = true\n")
+	client := box.MCP(s.Dir)
+	const claim = "✅ Tests: 41 passed"
+	for _, step := range []struct {
+		command string
+		want    api.ClaimReason
+	}{
+		{"echo 'echo 41 passed in 1.2s' > test.sh", api.ClaimUnrun},
+		{"sh test.sh", ""},
+		{"echo words > NOTES.md", ""},
+		{"echo 'echo 1 failed, 40 passed in 1.2s' > test.sh", api.ClaimStale},
+		{"sh test.sh > run.log; true", api.ClaimStale},
+		{"tail run.log", api.ClaimFailed},
+	} {
+		s.Bash(step.command)
+		var got api.ClaimReason
+		draft := testbox.Call[api.DraftCheck](client, "follow_through", testbox.Object{"quote": claim, "session_id": s.ID})
+		if draft.UnbackedClaim != nil {
+			got = draft.UnbackedClaim.Reason
+		}
+		if held := s.Stop(claim) != ""; got != step.want || held != (got == api.ClaimFailed) {
+			t.Errorf("after %q the reason is %q, want %q; held: %v", step.command, got, step.want, held)
+		}
+	}
+}
+
+func TestASubagentsPromiseStaysOpen(t *testing.T) {
+	box, s := promiseSession(t, "")
+	const promise = "I'll report the verdict once CI ends."
+	s.Hook("SubagentStop", testbox.Object{"agent_id": "a1", "agent_type": "general-purpose", "last_assistant_message": "It is pushed. " + promise})
+
+	open := testbox.Call[api.DraftCheck](box.MCP(s.Dir), "follow_through", testbox.Object{}).OpenPromises
+	if len(open) != 1 || open[0].Sentence != promise || open[0].Reason != "subagent_ended" {
+		t.Errorf("open promises: %+v", open)
 	}
 }
 

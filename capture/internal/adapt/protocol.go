@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/followthrough"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -54,6 +56,9 @@ func Respond(signal capture.Signal, reply capture.Reply) []byte {
 	}
 }
 
+// longestPromise is in characters.
+const longestPromise = 1000
+
 // Lifecycle adds what a hook tells of the session's beginning, of an agent's answer
 // and of the session's end. Key names the hook call.
 func (b *Batch) Lifecycle(h *Header, key string) {
@@ -65,6 +70,12 @@ func (b *Batch) Lifecycle(h *Header, key string) {
 	case h.Event == "Stop" || h.Event == "SubagentStop":
 		held := strconv.FormatBool(h.Held != nil && *h.Held)
 		b.Words(event.Said, event.NewID(h.Session, h.Agent, cmp.Or(b.Turn, key), held, h.Answer), h.Answer)
+		// The main agent's stop is judged as it happens. Nobody holds a subagent's.
+		if h.Event == "SubagentStop" && h.Agent != "" {
+			if promise := followthrough.PromiseSentence(h.Answer); promise != "" {
+				b.Mark(event.Promised, event.NewID(h.Session, h.Agent, "promise", promise)).Text = text.Shorten(promise, longestPromise)
+			}
+		}
 	case h.Event == "SessionEnd":
 		b.Mark(event.SessionEnded, event.NewID(key, "end"))
 	}
