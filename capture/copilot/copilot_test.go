@@ -1,9 +1,13 @@
 package copilot
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/mindlog/mindlog/capture/internal/adapttest"
+	"github.com/mindlog/mindlog/internal/disk"
 )
 
 func TestEventFiles(t *testing.T) {
@@ -28,4 +32,23 @@ func TestEventFiles(t *testing.T) {
 			did apply_patch (completed) "/a"
 			edit create /a after "x\n"`},
 	})
+}
+
+func TestAStopWaitsForTheEventFileToHaveItsAnswer(t *testing.T) {
+	const narration = `{"type":"assistant.message","data":{"content":"I will write it.","toolRequests":[{}]}}` + "\n"
+	const rest = `{"type":"assistant.message","data":{"content":"Done."}}` + "\n" + `{"type":"hook.start","data":{"input":{"timestamp":1790000000000}}}` + "\n"
+	path := filepath.Join(t.TempDir(), "events.jsonl")
+	if err := os.WriteFile(path, []byte(narration), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if answer := finalAnswer(path, nil); answer != "" {
+		t.Errorf("narration passed for the answer: %q", answer)
+	}
+
+	written := make(chan error)
+	time.AfterFunc(20*time.Millisecond, func() { written <- disk.WriteFile(path, []byte(narration+rest)) })
+	answer := finalAnswer(path, []byte("1790000000000"))
+	if err := <-written; err != nil || answer != "Done." {
+		t.Errorf("got %q, %v", answer, err)
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/internal/adapt"
@@ -114,18 +115,33 @@ func resultOf(tool, text string) adapt.Result {
 func (Host) Inspect(payload []byte) (capture.Signal, error) {
 	signal, err := dialect.Inspect(payload)
 	if signal.Phase == capture.Stopping && len(signal.Transcripts) > 0 {
-		signal.Answer = lastReply(signal.Transcripts[0])
+		signal.Answer = finalAnswer(signal.Transcripts[0], adapt.Value(payload).Object().Get("timestamp"))
 	}
 	return signal, err
 }
 
-// lastReply reads the answer of a stop from the end of the event file, which
-// spares most stops a question to the daemon.
-func lastReply(transcript string) string {
-	const tail = 64 << 10
-	for _, line := range slices.Backward(bytes.Split(adapt.ReadPart(transcript, -tail), []byte("\n"))) {
+// finalAnswer reads the answer of a stop from the end of the event file. The host
+// writes that in the background, and has caught up once it has noted this hook's start.
+func finalAnswer(transcript string, stopped adapt.Value) string {
+	const (
+		tail     = 64 << 10
+		patience = time.Second
+	)
+	end := adapt.ReadPart(transcript, -tail)
+	for began := time.Now(); end != nil && !bytes.Contains(end, stopped) && time.Since(began) < patience; {
+		time.Sleep(10 * time.Millisecond)
+		end = adapt.ReadPart(transcript, -tail)
+	}
+
+	for _, line := range slices.Backward(bytes.Split(end, []byte("\n"))) {
 		var rec record
-		if adapt.Unmarshal(line, &rec) == nil && rec.Type == "assistant.message" && rec.Agent == "" {
+		if adapt.Unmarshal(line, &rec) != nil || rec.Agent != "" {
+			continue
+		}
+		switch {
+		case rec.Type == "user.message", len(rec.Data.Get("toolRequests").List()) > 0:
+			return ""
+		case rec.Type == "assistant.message":
 			return rec.Data.Text("content")
 		}
 	}

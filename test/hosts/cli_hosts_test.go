@@ -84,7 +84,11 @@ func TestAShellCommandsEditIsExplained(t *testing.T) {
 	eachHost(t, func(a *agent) {
 		rename := a.shell("sed -i s/Shop/Store/ README.md")
 		rename.think = reasoning
-		a.ask(request, rename, reply{say: "Renamed."})
+		replies := []reply{rename, {say: "Renamed."}}
+		if a.name == "qwen" { // it takes sed for an edit, and wants the file read first
+			replies = slices.Insert(replies, 0, reply{tool: "read_file", input: object{"file_path": a.project + "/README.md"}})
+		}
+		a.ask(request, replies...)
 		a.expectIn("why", a.mindlog("why", "README.md:1", "--json"), `"agent"`, request, reasoning)
 	})
 }

@@ -76,7 +76,7 @@ func (b *Batch) conclude(call OpenCall, result Result, before, after []capture.F
 	status := cmp.Or(result.Status, event.Completed)
 	output, _, _ := strings.Cut(result.Output, "\n\n"+capture.Marker+" ")
 	b.Finish(call.Call, status, output).Work = result.Work
-	if status != event.Completed || call.Class != event.Editing {
+	if status != event.Completed {
 		return
 	}
 
