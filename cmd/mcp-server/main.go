@@ -19,7 +19,7 @@ import (
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	root := serveCommand()
-	root.AddCommand(daemonCommand(), viewerCommand())
+	root.AddCommand(daemonCommand(), viewerCommand(), lspCommand())
 	err := root.ExecuteContext(ctx)
 	stop()
 	if err != nil {

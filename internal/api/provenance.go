@@ -36,6 +36,9 @@ func (a HistoryArgs) FileArgument() string { return a.Path }
 // BlameArgs name a file, as WhyArgs do.
 type BlameArgs struct {
 	Path string `json:"path"`
+	// Line and EndLine narrow the spans. Zero is the file's own start or end.
+	Line    int `json:"line,omitzero"`
+	EndLine int `json:"end_line,omitzero"`
 }
 
 // FileArgument implements AboutFile.

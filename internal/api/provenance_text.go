@@ -171,6 +171,7 @@ func (b Blame) Render(p *render.Page) {
 		edits[e.ID] = e
 	}
 	digits := len(strconv.Itoa(len(b.Lines)))
+	shown := 0
 	for _, s := range b.Spans {
 		label, ink := s.Origin, map[string]render.Ink{OriginAgent: render.Yellow, OriginOutside: render.Dim, OriginUncertain: render.Magenta}[s.Origin]
 		if s.Edit != "" {
@@ -179,6 +180,7 @@ func (b Blame) Render(p *render.Page) {
 		for n := s.StartLine; n <= min(s.EndLine, len(b.Lines)); n++ {
 			p.Line(ink.On(fmt.Sprintf("%-*s", labelWidth+1+len(time.DateOnly), label)), render.Dim.On(fmt.Sprintf(" %*d │ ", digits, n)), b.Lines[n-1])
 			lines[cmp.Or(s.Edit, s.Origin)]++
+			shown++
 		}
 	}
 	if len(b.Lines) == 0 {
@@ -187,7 +189,7 @@ func (b Blame) Render(p *render.Page) {
 	p.Line()
 	b.renderLegend(p, lines)
 	outside, uncertain := lines[OriginOutside], lines[OriginUncertain]
-	p.Line(render.Dim.On(fmt.Sprintf("%s: %d by agents, %d outside, %d uncertain", render.Count(len(b.Lines), "line", "lines"), len(b.Lines)-outside-uncertain, outside, uncertain)))
+	p.Line(render.Dim.On(fmt.Sprintf("%s: %d by agents, %d outside, %d uncertain", render.Count(shown, "line", "lines"), shown-outside-uncertain, outside, uncertain)))
 }
 
 // renderLegend writes each request once, and under it the edits that it led to.

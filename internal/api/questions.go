@@ -133,7 +133,8 @@ func Questions() []Question {
 var (
 	OwnTools    = sync.OnceValue(func() []string { return names(func(q Question) string { return q.Tool.Name }) })
 	OwnCommands = sync.OnceValue(func() []string {
-		return append(names(func(q Question) string { return q.Command }), "forget") // it lists what it would erase
+		// show is a form of log, and forget lists what it would erase.
+		return append(names(func(q Question) string { return q.Command }), "show", "forget")
 	})
 )
 

@@ -82,10 +82,10 @@ func (a *app) rootCommand() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{askGroup, []*cobra.Command{a.whyCommand(), a.blameCommand(), a.historyCommand(), a.reviewCommand(), a.logCommand(), a.searchCommand(),
-			a.sessionsCommand(), a.noteCommand(), a.viewerCommand(), a.compactionCommand(), a.benchCommand()}},
+		{askGroup, []*cobra.Command{a.whyCommand(), a.blameCommand(), a.historyCommand(), a.reviewCommand(), a.logCommand(), a.showCommand(),
+			a.searchCommand(), a.sessionsCommand(), a.noteCommand(), a.viewerCommand(), a.compactionCommand(), a.benchCommand()}},
 		{"Set up:", slices.Concat([]*cobra.Command{a.demoCommand()}, a.setupCommands(),
-			[]*cobra.Command{a.followThroughCommand(), a.syncCommand(), a.hookCommand()})},
+			[]*cobra.Command{a.followThroughCommand(), a.syncCommand(), a.lspCommand(), a.hookCommand()})},
 		{"Look after the log:", []*cobra.Command{a.importCommand(), a.exportCommand(), a.forgetCommand(),
 			a.statusCommand(), a.verifyCommand(), a.stopCommand()}},
 	} {

@@ -1,12 +1,7 @@
 package cli
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"path/filepath"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +20,8 @@ func (a *app) whyCommand() *cobra.Command {
 		Use:   "why FILE:LINE[-END]",
 		Short: "Show why a line is there: the recorded reasons, and the edit that wrote it",
 		Example: `  mindlog why cart.go:12
-  mindlog why cart.go:10-20
+  mindlog why cart.go:10-20                  also cart.go#L10-L20, or a compiler's cart.go:10:2
+  mindlog why cart.go:Total                  a function or a type
   mindlog why cart.go --text "rounded :="    also finds lines that were deleted
   mindlog why HEAD                           as "mindlog review HEAD"`,
 		Args: needs(1, 1),
@@ -52,15 +48,23 @@ func (a *app) whyCommand() *cobra.Command {
 }
 
 func (a *app) blameCommand() *cobra.Command {
-	return a.withJSON(&cobra.Command{
+	command := &cobra.Command{
 		Use:     "blame FILE",
 		Short:   "Show the origin of every line of a file",
-		Example: "  mindlog blame cart.go",
+		Example: "  mindlog blame cart.go\n  mindlog blame -L 10,20 cart.go",
 		Args:    needs(1, 1),
-		RunE: func(command *cobra.Command, args []string) error {
-			return a.show(api.BlameFile.Call(command.Context(), a.client, api.BlameArgs{Path: fromHere(args[0])}))
-		},
-	})
+	}
+	lines := command.Flags().StringP("lines", "L", "", "only this `range`: 10,20 or 10,+5 or :FunctionName")
+	command.RunE = func(command *cobra.Command, args []string) (err error) {
+		arguments := api.BlameArgs{Path: fromHere(args[0])}
+		if command.Flags().Changed("lines") {
+			if arguments.Line, arguments.EndLine, err = parseLines(args[0], *lines); err != nil {
+				return err
+			}
+		}
+		return a.show(api.BlameFile.Call(command.Context(), a.client, arguments))
+	}
+	return a.withJSON(command)
 }
 
 func (a *app) historyCommand() *cobra.Command {
@@ -96,31 +100,4 @@ func fromHere(path string) string {
 		return path
 	}
 	return "./" + path
-}
-
-// parsePlace reads FILE:LINE and FILE:LINE-END. It also takes FILE:LINE:COLUMN
-// and a closing colon, as compilers and grep print them.
-func parsePlace(place string) (path string, line, end int, err error) {
-	path, numbers := cutLast(strings.TrimSuffix(place, ":"))
-	if file, before := cutLast(path); file != "" && before != "" && strings.Trim(before, "0123456789") == "" {
-		path, numbers = file, before
-	}
-	first, last, isRange := strings.Cut(numbers, "-")
-	line, err = strconv.Atoi(first)
-	if isRange {
-		var endErr error
-		end, endErr = strconv.Atoi(last)
-		err = errors.Join(err, endErr)
-	}
-	if err != nil || path == "" || line < 1 || isRange && end < 1 {
-		return "", 0, 0, fmt.Errorf("%q names no line; write %s:12 or %[2]s:12-20, counting from 1, or give --text", place, cmp.Or(path, "FILE"))
-	}
-	return path, line, end, nil
-}
-
-func cutLast(text string) (before, after string) {
-	if at := strings.LastIndexByte(text, ':'); at >= 0 {
-		return text[:at], text[at+1:]
-	}
-	return text, ""
 }

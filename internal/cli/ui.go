@@ -2,8 +2,6 @@ package cli
 
 import (
 	"github.com/spf13/cobra"
-
-	"github.com/mindlog/mindlog/internal/rpc"
 )
 
 func (a *app) viewerCommand() *cobra.Command {
@@ -17,16 +15,11 @@ func (a *app) viewerCommand() *cobra.Command {
 		Example: "  mindlog ui\n  mindlog ui --project all --no-open --addr 7777",
 		Args:    needs(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			// Serving pages takes imports that would slow the start of every hook.
-			program, err := rpc.ServerProgram()
-			if err != nil {
-				return err
-			}
 			args := []string{"ui", "--addr=" + address, "--project=" + project}
 			if noOpen {
 				args = append(args, "--no-open")
 			}
-			return become(program, args)
+			return becomeServer(args, false)
 		},
 	}
 	flags := command.Flags()

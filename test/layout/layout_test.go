@@ -14,7 +14,7 @@ const module = "github.com/mindlog/mindlog/"
 // below. A name stands for its subpackages too, unless they are listed.
 var layers = [][]string{
 	{"cmd", "test", "internal/dist", "internal/testbox"},
-	{"tools", "internal/cli", "internal/web"},
+	{"tools", "internal/cli", "internal/web", "internal/lsp"},
 	{"internal/setup", "internal/demo", "internal/hook", "internal/daemon"},
 	{"internal/team", "internal/rpc"},
 	{"internal/ingest", "internal/query"},
