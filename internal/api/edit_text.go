@@ -14,6 +14,11 @@ import (
 // check ended, and its diff.
 func (e Edit) Render(p *render.Page) {
 	e.renderHeading(p)
+	// With no other words of the turn, the request is the heading of the reasons.
+	if e.Proposal+e.EarlierRequest+e.SubagentTask+e.Thinking+e.AssistantText == "" {
+		field(p, "request", render.Cyan, unsaid(e.UserRequest, e.Reasons))
+		e.UserRequest = ""
+	}
 	renderReasons(p, e.Reasons)
 	words := []struct {
 		name string

@@ -40,7 +40,7 @@ func textsOf(reasons []api.Reason) (texts string) {
 // shortRequest is what was asked, in about chars characters. A remark such as "yes, do
 // it" follows the request that it leans on.
 func shortRequest(turn turns.Turn, chars int) string {
-	opening := func(request *store.Record) string {
+	opening := func(request *store.Record, chars int) string {
 		whole := turns.Text(request)
 		if plan, ok := prompt.Plan(whole); ok {
 			whole = strings.TrimLeft(plan, "# ")
@@ -53,9 +53,9 @@ func shortRequest(turn turns.Turn, chars int) string {
 		return kept
 	}
 	if turn.Original == nil {
-		return opening(cmp.Or(turn.Request, turn.Task))
+		return opening(cmp.Or(turn.Request, turn.Task), chars)
 	}
-	return opening(turn.Original) + " […] " + opening(turn.Request)
+	return opening(turn.Original, chars*2/3) + " […] " + opening(turn.Request, chars)
 }
 
 // subject gathers the lines to explain, and those that stand near them in the edits.

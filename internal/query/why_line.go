@@ -108,7 +108,7 @@ func (w whyPages) full() api.Why {
 const (
 	// briefWhy is that of an answer about one edit, and briefWhyEdit what each other adds.
 	briefWhy, briefWhyEdit = 2180, 700
-	briefHunk, briefLines  = 260, 120
+	briefHunk, briefLines  = 190, 120
 	// briefSpans and briefEdits end a page.
 	briefSpans, briefEdits = 20, 6
 )
@@ -131,6 +131,11 @@ func (w whyPages) brief() api.Why {
 		} else {
 			page.Edits[i] = described.Brief(0, "")
 		}
+	}
+
+	// One edit needs no id to tie it to others of its request.
+	if len(page.Edits) == 1 {
+		page.Edits[0].RequestID = ""
 	}
 
 	const fewest = 400

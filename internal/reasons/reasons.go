@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // Source says what kind of record holds a reason.
@@ -57,7 +58,9 @@ const (
 	// mostReasons keeps them few, however much room there is.
 	mostReasons = 6
 	// weakest is the least share of the best sentence's score that is worth quoting.
-	weakest = 0.25
+	weakest = 0.22
+	// fewTerms is the least with which a sentence says something by itself.
+	fewTerms = 4
 	// widestGap is the most bytes between two sentences of one passage.
 	widestGap = 24
 )
@@ -75,7 +78,9 @@ type candidate struct {
 // Choose gives the best passages first. As JSON they take about chars characters at most,
 // but there is always room for one sentence.
 func Choose(texts []Text, subject Subject, chars int) []api.Reason {
-	candidates := slices.DeleteFunc(score(texts, subject), func(c candidate) bool { return strings.Contains(subject.Told, c.quoted()) })
+	candidates := slices.DeleteFunc(score(texts, subject), func(c candidate) bool {
+		return strings.Contains(subject.Told, text.HeadBytes(c.quoted(), (c.end-c.start)*2/3+1)) // a request is told cut short
+	})
 	s := selection{candidates: candidates, room: chars, taken: map[*Text]int{}}
 	for next := s.next(); next >= 0; next = s.next() {
 		s.take(next)
@@ -101,7 +106,7 @@ func (s *selection) cost(i int) int {
 // floor is the worth below which a sentence would be padding. What was said or thought just
 // before the edit is about it, even with no word in common.
 func (s *selection) floor(c *candidate) float64 {
-	if c.from.Nearness > 0.75 && (c.from.Source == Thinking || c.from.Source == Said) && !c.code && c.cues&lookup == 0 {
+	if c.from.Nearness > 0.75 && (c.from.Source == Thinking || c.from.Source == Said) && !c.code && len(c.terms) >= fewTerms && c.cues&(lookup|narration|cheer) == 0 {
 		return weakest * s.best / 4
 	}
 	return weakest * s.best
@@ -124,7 +129,7 @@ func (s *selection) next() int {
 
 		worth := c.score * (1 - 0.8*c.repeats*c.repeats) / (1 + float64(s.taken[c.from])/900)
 		if joins {
-			worth *= 1.15 // a passage reads better than scraps
+			worth *= 1.3 // a passage reads better than scraps
 		}
 		value := worth / math.Pow(float64(max(cost, 0)+150), 0.25)
 		if worth > s.floor(c) && value > most {

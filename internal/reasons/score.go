@@ -131,6 +131,5 @@ func (c *candidate) explains(asked bool, bearing float64) float64 {
 	if c.from.Source == Thinking {
 		factor *= 0.7 // it tries out what it may then drop
 	}
-	const fewTerms = 4
 	return factor * min(1, float64(len(c.terms)+1)/fewTerms)
 }

@@ -76,6 +76,11 @@ func (s *Sentences) add(stretch sentence) {
 
 		next := stretch
 		next.end = next.start + len(quoted)
+		if s.announces(next) {
+			next.start = s.list[len(s.list)-1].start
+			s.list = s.list[:len(s.list)-1]
+			quoted = s.text[next.start:next.end]
+		}
 		next.terms = termsOf(quoted)
 		next.cues = cuesIn(quoted)
 		if strings.IndexFunc(quoted, unicode.IsLetter) >= 0 {
@@ -83,6 +88,17 @@ func (s *Sentences) add(stretch sentence) {
 		}
 		stretch.start += length
 	}
+}
+
+// announces reports whether the last sentence is a few words and a colon, which say
+// nothing without the next.
+func (s *Sentences) announces(next sentence) bool {
+	const few = 50
+	if len(s.list) == 0 || next.code || next.heading || next.end == next.start {
+		return false
+	}
+	last := s.list[len(s.list)-1]
+	return !last.code && last.end-last.start <= few && next.start-last.end <= widestGap && strings.HasSuffix(strings.TrimRight(s.text[last.start:last.end], "*"), ":")
 }
 
 // sentenceLength is the bytes of the first sentence or, if that is too long, of its

@@ -43,7 +43,7 @@ func (r *Reader) Texts(edits ...*event.Event) []reasons.Text {
 		}
 		turn := r.Of(e)
 		g.addRequests(turn)
-		g.addLeadUp(turn)
+		g.addLeadUp(turn, math.Pow(float64(len(edits)), -0.35)) // of many edits, no one's words explain all
 		g.addReplies(turn)
 		g.addCommit(turn)
 	}
@@ -110,7 +110,7 @@ func (g *gathering) addRequests(turn Turn) {
 
 // addLeadUp adds what the agent thought, said and noted on the way to the edit, and the
 // failure that it had just met. They count for less with each thing that it said since.
-func (g *gathering) addLeadUp(turn Turn) {
+func (g *gathering) addLeadUp(turn Turn, share float64) {
 	sources := map[event.Kind]reasons.Source{event.Thought: reasons.Thinking, event.Said: reasons.Said, event.Note: reasons.Note}
 	e := turn.event
 	start := keyOf(cmp.Or(turn.Task, turn.Request))
@@ -121,7 +121,7 @@ func (g *gathering) addLeadUp(turn Turn) {
 		if at.Compare(start) <= 0 || size > enoughWords {
 			return
 		}
-		nearness := 0.125 + 0.875*math.Pow(0.75, steps)
+		nearness := 0.125 + 0.875*share*math.Pow(0.75, steps)
 
 		switch {
 		case kind == event.Edited:
