@@ -59,7 +59,9 @@ type ChangeTurn struct {
 	RequestID string      `json:"request_id,omitzero"`
 	Reasons   []Reason    `json:"reasons,omitempty"`
 	Ranges    []LineRange `json:"ranges"`
-	Check     Check       `json:"check"`
+	// Moved are outside lines that the turn only brought from another place.
+	Moved []LineRange `json:"moved,omitempty"`
+	Check Check       `json:"check"`
 }
 
 // LineRange is lines of a file, numbered as they are at a revision.

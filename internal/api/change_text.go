@@ -94,21 +94,22 @@ func (t ChangeTurn) render(p *render.Page) {
 		renderCheck(p, t.Check)
 	}
 
-	var places []string
-	for path, lines := range t.linesByFile() {
-		places = append(places, text.Visible(path)+":"+lines)
+	for path, lines := range linesByFile(t.Ranges) {
+		field(p, "wrote", render.Blue, text.Visible(path)+":"+lines)
 	}
-	field(p, "lines", render.Blue, strings.Join(places, "\n"))
+	for path, lines := range linesByFile(t.Moved) {
+		field(p, "moved", render.Blue, text.Visible(path)+":"+lines)
+	}
 	field(p, "session", render.Dim, strings.TrimSpace(session+" "+t.Author))
 }
 
 // linesByFile yields each path with its ranges: "3-9, 14".
-func (t ChangeTurn) linesByFile() iter.Seq2[string, string] {
+func linesByFile(ranges []LineRange) iter.Seq2[string, string] {
 	return func(yield func(path, lines string) bool) {
 		var lines []string
-		for i, r := range t.Ranges {
+		for i, r := range ranges {
 			lines = append(lines, r.numbers())
-			if i+1 < len(t.Ranges) && t.Ranges[i+1].Path == r.Path {
+			if i+1 < len(ranges) && ranges[i+1].Path == r.Path {
 				continue
 			}
 			if !yield(r.Path, strings.Join(lines, ", ")) {
@@ -163,8 +164,11 @@ func (c Explained) Markdown() string {
 			if turn.Check.State != checks.None {
 				fmt.Fprintf(&out, "  - Check: %s\n", text.MarkdownCode(turn.Check.String()))
 			}
-			for path, lines := range turn.linesByFile() {
+			for path, lines := range linesByFile(turn.Ranges) {
 				fmt.Fprintf(&out, "  - %s %s\n", text.MarkdownCode(path), lines)
+			}
+			for path, lines := range linesByFile(turn.Moved) {
+				fmt.Fprintf(&out, "  - %s %s, only moved\n", text.MarkdownCode(path), lines)
 			}
 		}
 		for _, removal := range s.removes {

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/redact"
 	"github.com/mindlog/mindlog/internal/api"
@@ -25,15 +27,21 @@ type Service struct {
 	// Machine is the id of this machine's own events.
 	Machine string
 	traces  *blame.Cache
+	// paged holds the changes whose later pages may be asked for.
+	paged *lru.Cache[changeKey, attribution]
 }
 
 // NewService returns a service with empty caches.
 func NewService(catalog *project.Catalog, machine string) *Service {
-	return &Service{Catalog: catalog, Machine: machine, traces: blame.NewCache()}
+	paged, _ := lru.New[changeKey, attribution](2) // it fails only for a size below 1
+	return &Service{Catalog: catalog, Machine: machine, traces: blame.NewCache(), paged: paged}
 }
 
 // Rest drops the caches.
-func (s *Service) Rest() { s.traces.Purge() }
+func (s *Service) Rest() {
+	s.traces.Purge()
+	s.paged.Purge()
+}
 
 // Query is one question: who asks, and the log as it was at that moment.
 type Query struct {

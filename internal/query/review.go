@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -22,19 +23,28 @@ type review struct {
 	checkout blame.Checkout
 	progress bool
 
+	attribution
+	// edits has one event for each id, though each trace reads its own.
+	edits map[string]*event.Event
+}
+
+// attribution is the costly part of a review, which its later pages share.
+type attribution struct {
 	counts         api.LineCounts
 	changedFiles   int
 	added, removed []part
 	omitted        []api.OmittedFile
-	// edits has one event for each id, though each trace reads its own.
-	edits map[string]*event.Event
 }
+
+type changeKey struct{ root, path, base, tip string }
 
 // part is adjacent lines of one edit.
 type part struct {
 	api.LineRange
 	lines []string
 	edit  *event.Event
+	// moved means that the edit only put outside lines here.
+	moved bool
 }
 
 const excluded event.Omission = "excluded"
@@ -143,10 +153,11 @@ func (r *review) spansAt(ctx context.Context, commit git.Commit, path string, co
 }
 
 func (r *review) partOf(path string, span provenance.Span) part {
-	if r.edits[span.Edit.ID] == nil {
-		r.edits[span.Edit.ID] = span.Edit
+	e := cmp.Or(span.Edit, span.MovedBy)
+	if r.edits[e.ID] == nil {
+		r.edits[e.ID] = e
 	}
-	return part{api.LineRange{Path: path, StartLine: span.Start, EndLine: span.End}, span.Lines, r.edits[span.Edit.ID]}
+	return part{api.LineRange{Path: path, StartLine: span.Start, EndLine: span.End}, span.Lines, r.edits[e.ID], span.Edit == nil}
 }
 
 func (r *review) count(path string, span provenance.Span) {
@@ -160,6 +171,9 @@ func (r *review) count(path string, span provenance.Span) {
 		r.counts.Uncertain += lines
 	default:
 		r.counts.Outside += lines
+		if span.MovedBy != nil {
+			r.added = append(r.added, r.partOf(path, span))
+		}
 	}
 }
 

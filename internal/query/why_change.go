@@ -26,7 +26,7 @@ const (
 	// of a change's turns.
 	usualChange, largeChange = 5000, 16_000
 	// leastReasons and mostReasons bound the room of one turn's or removal's reasons.
-	leastReasons, mostReasons  = 280, 900
+	leastReasons, mostReasons  = 280, 750
 	changeRequest, removedText = 200, 160
 )
 
@@ -47,9 +47,13 @@ func (q *Query) WhyChange(ctx context.Context, arguments api.ChangeArgs) (api.Ex
 	defer c.Close()
 
 	r := review{Query: q, change: c, checkout: place.Checkout, progress: arguments.Progress}
-	if err := r.attribute(ctx); err != nil {
+	key := changeKey{place.Root, place.Path, c.Base.ID, c.Tip.ID}
+	if earlier, ok := q.paged.Get(key); ok && skip > 0 {
+		r.attribution = earlier
+	} else if err := r.attribute(ctx); err != nil {
 		return api.Explained{}, err
 	}
+
 	head := api.Explained{Lines: r.counts}
 	if c.Tip.ID != "" {
 		head.Commit = q.describeCommit(c.Tip)
@@ -62,7 +66,11 @@ func (q *Query) WhyChange(ctx context.Context, arguments api.ChangeArgs) (api.Ex
 	}
 
 	items := r.items()
-	return r.page(ctx, head, items[min(skip, len(items)):], skip)
+	page, err := r.page(ctx, head, items[min(skip, len(items)):], skip)
+	if page.NextCursor != "" {
+		q.paged.Add(key, r.attribution)
+	}
+	return page, err
 }
 
 // changePlace is the checkout to look at, and the path in it.
@@ -143,15 +151,14 @@ func (r *review) turnOf(p part) [2]string {
 // of which the first has the reasons.
 func (r *review) turnItems(parts []part) (items []item) {
 	const mostEdits, mostRanges = 6, 100
-	var ranges []api.LineRange
+	var ranges, moved []api.LineRange
 	var lines []string
 	written := map[*event.Event]int{}
 	for _, p := range parts {
-		last := len(ranges) - 1
-		if last >= 0 && ranges[last].Path == p.Path && ranges[last].EndLine+1 == p.StartLine {
-			ranges[last].EndLine = p.EndLine
+		if p.moved {
+			moved = withRange(moved, p.LineRange)
 		} else {
-			ranges = append(ranges, p.LineRange)
+			ranges = withRange(ranges, p.LineRange)
 		}
 		lines = append(lines, p.lines...)
 		written[p.edit] += len(p.lines)
@@ -165,19 +172,33 @@ func (r *review) turnItems(parts []part) (items []item) {
 	described := api.ChangeTurn{SessionID: last.Session, Author: last.Author, Request: shortRequest(turn, changeRequest),
 		RequestID: turns.ID(turn.Request), Check: api.BriefCheck(r.checks().OfEdit(last))}
 
-	size := len(ranges)
+	size := len(parts)
 	if r.Caller.Budget > 0 {
 		size = mostRanges
 	}
-	for piece := range slices.Chunk(ranges, size) {
-		described := described
-		described.Ranges = piece
-		items = append(items, item{turn: &described, turnTime: last.At})
+	for len(ranges)+len(moved) > 0 {
+		piece := described
+		piece.Ranges = ranges[:min(len(ranges), size)]
+		piece.Moved = moved[:min(len(moved), size-len(piece.Ranges))]
+		ranges = ranges[len(piece.Ranges):]
+		moved = moved[len(piece.Moved):]
+		items = append(items, item{turn: &piece, turnTime: last.At})
 	}
+
 	slices.SortStableFunc(edits, func(a, b *event.Event) int { return written[b] - written[a] })
 	items[0].edits = edits[:min(len(edits), mostEdits)]
 	items[0].lines = lines
 	return items
+}
+
+// withRange adds a range, or lengthens the last if it goes on from that.
+func withRange(ranges []api.LineRange, next api.LineRange) []api.LineRange {
+	last := len(ranges) - 1
+	if last < 0 || ranges[last].Path != next.Path || ranges[last].EndLine+1 != next.StartLine {
+		return append(ranges, next)
+	}
+	ranges[last].EndLine = next.EndLine
+	return ranges
 }
 
 func (r *review) removalItem(parts []part) item {
@@ -258,7 +279,7 @@ func plan(items []item, build func(n int) api.Explained) (count, budget, room in
 	room = (usualChange-size)/max(explained, 1) - margin
 	budget = usualChange
 	if room < leastReasons {
-		room = leastReasons
+		room = 3 * leastReasons / 2
 		budget = min(max(size+explained*(room+2*margin), usualChange), largeChange)
 	}
 

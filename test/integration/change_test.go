@@ -198,3 +198,17 @@ func TestAChangeSaysWhatIsWrongWithItsQuestion(t *testing.T) {
 	s.Sh(fresh, "git commit -qm First")
 	whyHolds(t, s.Run(fresh, "review", "HEAD"), "1 line added")
 }
+
+func TestLinesThatATurnOnlyMovedStayOutside(t *testing.T) {
+	s := newShop(t)
+	s.Sh(s.dir, "git add -A && git commit -qm Tax")
+	const loop = "\tfor _, item := range items {\n\t\tsum += item.Price\n\t}\n"
+	s.agent.Prompt("Give the loop a file of its own.").Edit("cart.go", loop, "")
+	s.agent.Write("loop.go", loop)
+	s.agent.Stop("Moved.")
+
+	got := s.explain(nil)
+	if len(got.Turns) != 1 || fmt.Sprint(got.Turns[0].Ranges, got.Turns[0].Moved) != "[] [{loop.go 1 3}]" || got.Lines.Outside != 3 {
+		t.Errorf("got %+v", got)
+	}
+}
