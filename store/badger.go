@@ -113,8 +113,9 @@ func (s *Store) openDatabase(folder string) (*database, error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	db.stopFollowing = cancel
 	for _, p := range s.projections {
-		f := newFollower(db, p)
-		db.followers[p.Name()] = f
+		db.followers[p.Name()] = newFollower(db, p)
+	}
+	for _, f := range db.followers { // one may await another, so all are there first
 		db.following.Go(func() { f.run(ctx) })
 	}
 	return db, nil

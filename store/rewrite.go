@@ -104,7 +104,7 @@ func (r *rewrite) run(ctx context.Context) (err error) {
 	if r.next, err = r.openDatabase(nextFolder); err != nil {
 		return fmt.Errorf("make a new database: %w", err)
 	}
-	defer r.next.discard()
+	defer func() { _ = r.next.discard() }() // it is either closed or about to be deleted
 	if err := r.copyAll(ctx); err != nil {
 		return fmt.Errorf("copy the log: %w", err)
 	}

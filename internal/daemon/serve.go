@@ -63,7 +63,9 @@ func (d *daemon) route(question api.Question) {
 // ask runs a query on a log that reflects every hook that has returned, and then
 // records what the query has written.
 func (d *daemon) ask(ctx context.Context, caller api.Caller, run func(*query.Query) error) error {
-	if err := d.record(ctx); err != nil {
+	if err := d.record(ctx); errors.Is(err, store.ErrDamaged) {
+		return err
+	} else if err != nil {
 		return fmt.Errorf("record what hooks have delivered: %w", err)
 	}
 
