@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/internal/shell"
@@ -34,6 +35,8 @@ type Status struct {
 	Bytes   int64 `json:"bytes"`
 	// Aside lists the folders of damaged files that a rebuild has kept.
 	Aside []string `json:"aside,omitempty"`
+	// PausedSince is set while "mindlog pause" is in force.
+	PausedSince time.Time `json:"paused_since,omitzero"`
 	// Problems are what keeps events from being recorded as the user wants.
 	Problems []string `json:"problems,omitempty"`
 }
@@ -44,6 +47,9 @@ func (s Status) Render(p *render.Page) {
 	p.Line(render.Dim.On("home     "), s.Home)
 	p.Line(render.Dim.On("log      "), render.Count(s.Entries, "entry", "entries"), ", ", render.Count(s.Edits, "edit", "edits"), ", ", render.Megabytes(s.Bytes))
 	p.Line(render.Dim.On("spool    "), s.Spooled, " waiting")
+	if !s.PausedSince.IsZero() {
+		p.Line(render.Yellow.On("paused   "), "since ", s.PausedSince.Local().Format(time.DateTime), `; "mindlog resume" records again`)
+	}
 	if s.Damaged > 0 {
 		p.Line(render.Yellow.On("damaged  "), render.Count(s.Damaged, "spool file", "spool files"), " set aside in spool/damaged")
 	}

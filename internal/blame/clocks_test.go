@@ -31,3 +31,17 @@ func TestEditsAcrossClocks(t *testing.T) {
 		}
 	}
 }
+
+func TestEditsOfTwoSessionsAcrossAStepOfTheClock(t *testing.T) {
+	version := func(text string) *event.Blob { return &event.Blob{Text: text} }
+	for view, first := range map[event.View]string{event.FromHook: "fast", event.FromTranscript: "after"} {
+		edits := orderAcrossClocks([]event.Event{
+			{ID: "after", Order: 2, View: view, Edit: &event.Edit{Before: version("B"), After: version("C")}},
+			{ID: "fast", Order: 1, View: view, Edit: &event.Edit{Before: version("A"), After: version("B")}},
+		})
+		// The order of an import says nothing about the order of events.
+		if edits[0].ID != first {
+			t.Errorf("in view %d the first is %s", view, edits[0].ID)
+		}
+	}
+}

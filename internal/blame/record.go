@@ -141,11 +141,12 @@ func (r *record) TurnStart(edit *event.Event) (time.Time, error) {
 }
 
 // orderAcrossClocks corrects the order of one file's edits, given by their times, where
-// machines' clocks disagree: an edit goes behind the other machine's edit that
-// made the version from which it started.
+// machines' clocks disagree or one has stepped back: an edit goes behind the edit that
+// made the version from which it started, if that was timed by another clock.
 func orderAcrossClocks(edits []event.Event) []event.Event {
 	const maxSkew = 48 * time.Hour
-	if !slices.ContainsFunc(edits, func(e event.Event) bool { return e.Machine != edits[0].Machine }) {
+	oneMachine := !slices.ContainsFunc(edits, func(e event.Event) bool { return e.Machine != edits[0].Machine })
+	if oneMachine && slices.IsSortedFunc(edits, func(a, b event.Event) int { return cmp.Compare(a.Order, b.Order) }) {
 		return edits
 	}
 	firstMade := map[string]int{}
@@ -155,7 +156,7 @@ func orderAcrossClocks(edits []event.Event) []event.Event {
 	for i := 0; i < len(edits); i++ {
 		start := versionName(edits[i].Edit.Before)
 		maker := firstMade[start]
-		if start != "" && maker > i && edits[maker].Machine != edits[i].Machine && edits[maker].At.Sub(edits[i].At) < maxSkew &&
+		if start != "" && maker > i && onOtherClock(&edits[maker], &edits[i]) && edits[maker].At.Sub(edits[i].At) < maxSkew &&
 			putOthersFirst(edits[i:maker+1]) {
 			i = maker
 		}
@@ -163,13 +164,19 @@ func orderAcrossClocks(edits []event.Event) []event.Event {
 	return edits
 }
 
-// putOthersFirst moves the edits of the first one's machine behind the rest, unless
+// onOtherClock reports whether an edit with a later time was timed by another machine or,
+// since hooks reported it first, by this one before its clock stepped back.
+func onOtherClock(later, e *event.Event) bool {
+	return later.Machine != e.Machine || later.View&e.View&event.FromHook != 0 && later.Order < e.Order
+}
+
+// putOthersFirst moves the edits of the first one's clock behind the rest, unless
 // one of the rest builds on them, as a revert does.
 func putOthersFirst(edits []event.Event) bool {
 	var own, others []event.Event
 	made := map[string]bool{}
 	for _, e := range edits {
-		if e.Machine == edits[0].Machine {
+		if !onOtherClock(&e, &edits[0]) {
 			own = append(own, e)
 			made[versionName(e.Edit.After)] = true
 			continue

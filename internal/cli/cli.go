@@ -86,7 +86,7 @@ func (a *app) rootCommand() *cobra.Command {
 			a.searchCommand(), a.sessionsCommand(), a.noteCommand(), a.viewerCommand(), a.compactionCommand(), a.benchCommand()}},
 		{"Set up:", slices.Concat([]*cobra.Command{a.demoCommand()}, a.setupCommands(),
 			[]*cobra.Command{a.followThroughCommand(), a.syncCommand(), a.lspCommand(), a.hookCommand()})},
-		{"Look after the log:", []*cobra.Command{a.importCommand(), a.exportCommand(), a.forgetCommand(),
+		{"Look after the log:", []*cobra.Command{a.importCommand(), a.exportCommand(), a.forgetCommand(), a.pauseCommand(), a.resumeCommand(),
 			a.statusCommand(), a.verifyCommand(), a.stopCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

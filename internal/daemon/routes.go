@@ -48,7 +48,9 @@ func (d *daemon) status(ctx context.Context, _ api.Caller, _ api.None) (api.Stat
 	waiting, spoolErr := d.ingest.Waiting()
 	damaged, asideErr := d.home.Spool().Aside().List()
 	status.Spooled, status.Damaged, status.Bytes = len(waiting), len(damaged), d.store.Size()
-	for _, problem := range append([]error{catchUpErr, spoolErr, asideErr}, d.ingest.Policy().Mistakes...) {
+	pauses, pauseErr := d.home.Pauses()
+	status.PausedSince = pauses.Since()
+	for _, problem := range append([]error{catchUpErr, pauseErr, spoolErr, asideErr}, d.ingest.Policy().Mistakes...) {
 		if problem != nil {
 			status.Problems = append(status.Problems, problem.Error())
 		}

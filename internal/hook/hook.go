@@ -35,7 +35,7 @@ func Run(h home.Home, hostName string, stdin io.Reader, stdout io.Writer) {
 	fail := func(err error) {
 		if probing {
 			fmt.Fprintln(stdout, "failed", err)
-		} else if err != nil && !switchedOff() {
+		} else if err != nil && !switchedOff(h) {
 			h.NoteFailure(hostName, err.Error())
 		}
 	}
@@ -72,7 +72,7 @@ func Run(h home.Home, hostName string, stdin io.Reader, stdout io.Writer) {
 		} else {
 			fmt.Fprintln(stdout, "ok", h)
 		}
-	case signal.Phase != capture.Ignored && !switchedOff():
+	case signal.Phase != capture.Ignored && !switchedOff(h):
 		c := call{client: rpc.Client{Home: h, Impatient: true}, delivery: capture.NewDelivery(host.Name(), signal, payload, began)}
 		reply, err = c.record()
 		fail(err)
@@ -82,9 +82,11 @@ func Run(h home.Home, hostName string, stdin io.Reader, stdout io.Writer) {
 	}
 }
 
-func switchedOff() bool {
+// switchedOff reports whether this agent, or every agent, is not to be recorded now.
+func switchedOff(h home.Home) bool {
 	value := strings.ToLower(os.Getenv("MINDLOG_OFF"))
-	return value != "" && value != "0" && value != "false"
+	pauses, _ := h.Pauses() // status reports a line that cannot be read
+	return value != "" && value != "0" && value != "false" || !pauses.Since().IsZero()
 }
 
 // withoutQuotes cuts an error short of anything that it quotes from the payload.

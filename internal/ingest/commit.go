@@ -28,6 +28,10 @@ func (in *Ingester) commitCounting(candidates []candidate, state map[string][]by
 	}
 	in.committing.Lock()
 	defer in.committing.Unlock()
+	candidates, state, err = in.withoutPaused(candidates, state)
+	if err != nil {
+		return added, err
+	}
 	events, added, err := in.mergeWithLog(candidates, (*merger).add)
 	if err != nil || len(events) == 0 && len(state) == 0 {
 		return store.Totals{}, err

@@ -151,6 +151,7 @@ func (in *Ingester) decode(d *capture.Delivery) ([]candidate, error) {
 			observations[i].Dir = d.Signal.Dir
 		}
 	}
+	in.keepLiveOrder(observations, d.At)
 	return in.prepare(origin{d.Host, event.FromHook, d.At, d.Places}, observations), nil
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/hosts"
+	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/forget"
 	"github.com/mindlog/mindlog/internal/home"
 	"github.com/mindlog/mindlog/internal/project"
@@ -33,6 +34,7 @@ type Ingester struct {
 	policies policies
 	places   *places
 	watcher  Watcher
+	steps    steps
 	// unopened is why the store could not be read at the start. Not knowing what
 	// was forgotten, this ingester must never record, even once the store is mended.
 	unopened error
@@ -121,6 +123,11 @@ func (in *Ingester) CatchUp(ctx context.Context) error {
 // Record adds events that mindlog itself observes, such as notes and nudges. One
 // with a Dir and no Project goes to that folder's project.
 func (in *Ingester) Record(observations ...capture.Observation) error {
+	pauses, _ := in.home.Pauses() // status reports a line that cannot be read
+	if !pauses.Since().IsZero() {
+		return api.Errorf(api.Invalid, `recording is paused, so nothing was written down; "mindlog resume" ends the pause`)
+	}
+	in.keepLiveOrder(observations, time.Now())
 	return in.commit(in.prepare(origin{}, observations), nil)
 }
 

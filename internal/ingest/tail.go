@@ -91,6 +91,10 @@ func (in *Ingester) readOn(ctx context.Context, t *tail, from capture.Cursor) er
 			return nil
 		}
 		t.open = openTranscript(source, t.path)
+		t.open.live = true
+		if t.Position != nil {
+			t.open.lastRead = t.Active
+		}
 	}
 
 	var storeErr error

@@ -29,6 +29,10 @@ type piece struct {
 type transcript struct {
 	capture.Transcript
 	host, path string
+	// live means that hooks report its session, and lastRead is when the last reading began.
+	live     bool
+	lastRead time.Time
+	clock    transcriptClock
 }
 
 func openTranscript(source capture.Source, path string) *transcript {
@@ -41,11 +45,13 @@ func (in *Ingester) readTranscript(ctx context.Context, t *transcript, from capt
 	const maxRecords = 2000
 	var next piece
 	var observations []capture.Observation
+	began := time.Now()
+	paused := in.newPauseFilter(t)
 	take := func() piece {
 		taken := next
 		if len(observations) > 0 {
 			err := contain(func() error {
-				taken.candidates = in.prepare(origin{host: t.host, view: event.FromTranscript, at: modified(t.path)}, observations)
+				taken.candidates = append(taken.candidates, in.prepare(origin{host: t.host, view: event.FromTranscript, at: modified(t.path)}, observations)...)
 				return nil
 			})
 			if err != nil {
@@ -59,23 +65,31 @@ func (in *Ingester) readTranscript(ctx context.Context, t *transcript, from capt
 
 	err = contain(func() (err error) {
 		position, err = t.Read(ctx, from, func(record capture.Record) error {
-			for i := range record.Observations {
-				next.size += record.Observations[i].Size()
+			kept, pausedIDs := paused.apply(record.Observations)
+			in.keepOrder(t, kept)
+			for i := range kept {
+				next.size += kept[i].Size()
 			}
-			observations = append(observations, record.Observations...)
+			observations = append(observations, kept...)
+			next.candidates = append(next.candidates, pausedIDs...)
 			in.noteUnknown(t.host, record.Unknown)
 			next.offset = record.Offset
 			next.readable = next.readable || record.Err == nil
 			if record.Err != nil {
 				next.skipped = append(next.skipped, record)
 			}
-			if next.size < batchBytes && len(observations)+len(next.skipped) < maxRecords {
+			if next.size < batchBytes && len(observations)+len(next.candidates)+len(next.skipped) < maxRecords {
 				return ctx.Err()
 			}
 			return emit(take())
 		})
 		return err
 	})
+	if err == nil {
+		t.lastRead = began
+	} else {
+		t.clock = transcriptClock{} // the same records will come again
+	}
 	return take(), position, err
 }
 

@@ -36,6 +36,7 @@ func (m *Machine) Doctor(ctx context.Context, activity api.Activity, daemonErr e
 	m.checkDaemon(daemonErr, r)
 	m.checkSpool(daemonErr, r)
 	m.checkSettings(r)
+	m.checkPause(r)
 	m.checkOtherFailures(activity, r)
 	r.OK = r.Problems() == 0
 	return r
@@ -81,6 +82,16 @@ func (m *Machine) checkSettings(r *Report) {
 	}
 	if len(mistakes) == 0 {
 		r.Add(wiring.OK, "settings", "no mistakes", "")
+	}
+}
+
+func (m *Machine) checkPause(r *Report) {
+	pauses, err := m.Data.Pauses()
+	if err != nil {
+		r.Add(wiring.Problem, "pause", err.Error(), "An import may record what happened in that pause.")
+	}
+	if !pauses.Since().IsZero() {
+		r.Add(wiring.Warning, "pause", "recording is paused since "+when(pauses.Since()), "`mindlog resume` ends the pause.")
 	}
 }
 

@@ -104,8 +104,10 @@ func (m *Machine) checkActivity(h host, activity api.HostActivity, r *HostReport
 		last = when(r.LastEvent)
 	}
 	// A host goes on writing for a little while after its last hook.
-	switch worked := m.lastWorked(h.name); {
-	case worked.After(heard.Add(10 * time.Minute)):
+	worked := m.lastWorked(h.name)
+	pauses, _ := m.Data.Pauses() // checkPause reports it
+	switch {
+	case worked.After(heard.Add(10*time.Minute)) && !pauses.Overlap(worked, worked):
 		r.Add(wiring.Warning, "last event", last+", but the host wrote a transcript at "+when(worked),
 			"Unless that project is excluded or the session was idle, its hooks did not run. "+h.Next+" `mindlog import` fills the gap.")
 	case r.LastEvent.IsZero():
