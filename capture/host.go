@@ -58,6 +58,17 @@ const (
 	BriefIfWanted BriefNeed = "if-wanted"
 )
 
+// Moment says whether a hook's reply can carry a notice, and of what.
+type Moment string
+
+// The moments. The zero value is a hook that carries none.
+const (
+	// AtStart is a hook that may be the first of a new session to reach the agent.
+	AtStart Moment = "start"
+	// AfterCall is the end of a tool call.
+	AfterCall Moment = "call"
+)
+
 // Signal is what the hook process knows about a payload.
 type Signal struct {
 	// Event is the host's own name for the hook.
@@ -82,6 +93,8 @@ type Signal struct {
 	// Task is set at ShellEnded if the command goes on in the background. It is
 	// the ID under which the host reports that work's end.
 	Task string `json:"-"`
+	// Notice is set if the host gives the agent the context in this hook's reply.
+	Notice Moment `json:"notice,omitzero"`
 	// Answer is the final answer of Stopping.
 	Answer string `json:"-"`
 	// Unheld means that the host says no hook has held this turn's end yet.

@@ -87,6 +87,7 @@ func (Host) Inspect(data []byte) (capture.Signal, error) {
 	switch signal.Event {
 	case "sessionStart":
 		signal.Brief = capture.BriefIfWanted
+		signal.Notice = capture.AtStart
 	case "stop":
 		// The payload has no answer: that came with afterAgentResponse.
 		if cmp.Or(p.Text("status"), "completed") == "completed" {
@@ -97,6 +98,7 @@ func (Host) Inspect(data []byte) (capture.Signal, error) {
 		adapt.Watch(&signal, capture.ShellStarting, p.Text("tool_name"), p.args())
 	case "postToolUse", "postToolUseFailure":
 		signal.Brief = capture.BriefIfCompacted
+		signal.Notice = capture.AfterCall
 		inspectTool(&signal, p.tool(), capture.ShellEnded)
 		adapt.Watch(&signal, capture.ShellEnded, p.Text("tool_name"), p.args())
 	case "afterFileEdit":

@@ -43,6 +43,7 @@ func (Host) Inspect(payload []byte) (capture.Signal, error) {
 		// host drops such a prompt from the history when it resumes.
 	case h.Event == "BeforeAgent":
 		signal.Brief = capture.BriefIfCompacted
+		signal.Notice = capture.AtStart
 	case h.Event == "AfterAgent":
 		signal.Phase, signal.Answer = capture.Stopping, finalAnswer(h.Transcript, h.Replies)
 	case h.Event == "BeforeTool" && class == event.Shell:
@@ -50,6 +51,7 @@ func (Host) Inspect(payload []byte) (capture.Signal, error) {
 	case h.Event == "BeforeTool" && adapt.Watch(&signal, capture.ShellStarting, h.Tool, h.Input):
 	case h.Event == "AfterTool":
 		signal.Brief = capture.BriefIfCompacted
+		signal.Notice = capture.AfterCall
 		adapt.Watch(&signal, capture.ShellEnded, h.Tool, h.Input)
 		if class == event.Shell {
 			signal.Phase = capture.ShellEnded

@@ -30,6 +30,7 @@ func (Host) Inspect(data []byte) (capture.Signal, error) {
 	case p.Agent != "" && p.Kind != "did":
 	case p.Kind == "start":
 		signal.Brief = capture.BriefIfWanted
+		signal.Notice = capture.AtStart
 	case p.Kind == "compacted":
 		signal.Brief = capture.BriefNow
 	case p.Kind == "stop":
@@ -39,6 +40,9 @@ func (Host) Inspect(data []byte) (capture.Signal, error) {
 		if p.Status == event.Running {
 			signal.Phase = capture.ShellStarting
 		}
+	}
+	if p.Kind == "did" && p.Status != event.Running {
+		signal.Notice = capture.AfterCall
 	}
 	for _, edit := range p.Edits {
 		signal.Paths = append(signal.Paths, paths.Join(p.Dir, edit.Path))

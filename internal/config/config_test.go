@@ -36,6 +36,9 @@ hold_unbacked_claims = true
 [brief]
 on_every_start = true
 
+[recall]
+edits = false
+
 [sync]
 background = true
 interval = "30s"
@@ -54,7 +57,7 @@ func homeWith(t *testing.T, content string) string {
 func TestReadsTheSameHoweverSaved(t *testing.T) {
 	want := Settings{
 		Retention: 84 * day, Exclude: Exclude{[]string{"client-*"}, []string{"secrets", "*.sqlite"}}, Redact: Redact{[]string{`ACME-\d+`}},
-		FollowThrough: FollowThrough{false, 1, true}, Brief: Brief{true}, Sync: Sync{true, 30 * time.Second, "Zoë"},
+		FollowThrough: FollowThrough{false, 1, true}, Brief: Brief{true}, Recall: Recall{true, false, true}, Sync: Sync{true, 30 * time.Second, "Zoë"},
 	}
 	wide, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\uFEFF"+complete)))
 	for name, content := range map[string]string{
@@ -93,7 +96,7 @@ func TestAMistakeNamesItsLineAndCostsNothingElse(t *testing.T) {
 		{`enabled = false`, `enabled = "no"`, 15, "true or false"},
 		{`max_nudges`, `max_nudge`, 16, "follow_through.max_nudges"},
 		{`max_nudges = 1`, `enabled = true`, 16, "twice"},
-		{`"30s"`, `"soon"`, 24, `"5m"`},
+		{`"30s"`, `"soon"`, 27, `"5m"`},
 	} {
 		got, mistakes := parse(strings.Replace(complete, c.right, c.wrong, 1))
 		var mistake Mistake

@@ -26,6 +26,7 @@ type Settings struct {
 	Redact        Redact
 	FollowThrough FollowThrough
 	Brief         Brief
+	Recall        Recall
 	Sync          Sync
 }
 
@@ -52,6 +53,13 @@ type Brief struct {
 	OnEveryStart bool
 }
 
+// Recall says at which moments the agent is given a notice.
+type Recall struct {
+	Failures bool
+	Edits    bool
+	Start    bool
+}
+
 // Sync says how shared projects reach the team.
 type Sync struct {
 	Background bool
@@ -63,6 +71,7 @@ type Sync struct {
 func Defaults() Settings {
 	return Settings{
 		FollowThrough: FollowThrough{Enabled: true, MaxNudges: 2},
+		Recall:        Recall{Failures: true, Edits: true, Start: true},
 		Sync:          Sync{Interval: 5 * time.Minute},
 	}
 }

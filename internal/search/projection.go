@@ -114,7 +114,7 @@ func searchable(log projection.Log, e *event.Event) []string {
 	switch {
 	case e.Edit != nil:
 		return []string{strings.TrimSpace(e.Edit.From + " " + e.Edit.Path)}
-	case !e.Kind.IsEntry(), e.Cause == event.Nudged, e.LacksCall():
+	case !e.Kind.IsEntry(), e.Cause == event.Nudged, e.Cause == event.Noticed, e.LacksCall():
 		return nil
 	case e.Run == nil:
 		return []string{e.Text}

@@ -67,6 +67,8 @@ const (
 	Carried Cause = "workspace"
 	// Nudged is a stop that mindlog held.
 	Nudged Cause = "nudge"
+	// Noticed is what mindlog told the agent unasked, from the record.
+	Noticed Cause = "notice"
 	// HookFeedback is a stop that some other hook held.
 	HookFeedback Cause = "hook"
 	Compacted    Cause = "compaction"

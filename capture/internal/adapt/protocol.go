@@ -39,6 +39,11 @@ func (h *Header) Signal() capture.Signal {
 		signal.Brief = capture.BriefNow
 	case h.Event == "SessionStart":
 		signal.Brief = capture.BriefIfWanted
+		if h.Agent == "" && h.Source != "resume" && h.Source != "fork" {
+			signal.Notice = capture.AtStart
+		}
+	case h.Event == "PostToolUse" || h.Event == "PostToolUseFailure":
+		signal.Notice = capture.AfterCall
 	}
 	return signal
 }
