@@ -55,7 +55,8 @@ func (s *scan) assigned(r role, name span, operator int) {
 	at := operator + len(rest) - len(value)
 	quoted, isQuoted := unquote(value)
 	if isQuoted {
-		at, value = at+quoted.start, value[quoted.start:quoted.end]
+		at += quoted.start
+		value = value[quoted.start:quoted.end]
 	}
 	switch {
 	case r == authorization:
@@ -74,6 +75,9 @@ func (s *scan) assigned(r role, name span, operator int) {
 // nameBefore finds the name in `name =`, `"name":`, `env["name"] =` and `name ?=`.
 func (s *scan) nameBefore(operator int) span {
 	end := operator
+	if strings.HasSuffix(s.text[:end+1], "?=") {
+		end--
+	}
 	for limit := max(0, end-30); end > limit && (s.text[end-1] == ' ' || s.text[end-1] == '\t'); {
 		end--
 	}

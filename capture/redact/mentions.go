@@ -28,7 +28,7 @@ var foreignWords = []string{
 // nameStems finds what may be a telling name, and says whether it is foreign.
 var nameStems = sync.OnceValue(func() *keywordIndex[bool] {
 	index := new(keywordIndex[bool])
-	for _, stem := range []string{"pass", "pw", "psk", "secret", "token", "key"} {
+	for _, stem := range []string{"pass", "pw", "psk", "secret", "token", "key", "_salt"} {
 		index.add(stem, false)
 	}
 	for _, word := range foreignWords {

@@ -54,7 +54,7 @@ func neighbourRules() []neighbourRule {
 		{next: " |*`", before: `\| *` + emphasis + `[\w ]*`, after: emphasis + ` *\| *` + anyValue + ` *\|`, isSecret: mention.looksLikeValue},
 
 		// storePassword "…"    #define WIFI_PASSWORD "…"    {:password "…"}
-		{next: " \t", before: `(?:^[\s\d→+]*|#define +|[ {]:)`, after: `[ \t]+` + quotedValue + `(?:` + lineEnd + `|\})`, isSecret: mention.isValue},
+		{next: " \t", before: `(?:^[\s\d→+]*|#define +|_header +|[ {]:)`, after: `[ \t]+` + quotedValue + `(?:` + lineEnd + `|\})`, isSecret: mention.isValue},
 		// auth_pass …    setx DB_PASSWORD …    aws configure set aws_secret_access_key …
 		{
 			next:     " \t\"'",
@@ -74,6 +74,10 @@ func neighbourRules() []neighbourRule {
 			after:    quote + ` *, *(?:[^()\n]*?\b(?i:default(?:value)?) ?[=:] ?)?` + quotedValue + ` *[,)]`,
 			isSecret: either(isSetByCall, mention.looksLikeValue),
 		},
+		// buildConfigField "String", "API_KEY", "\"…\""
+		{next: `"'`, after: `["'], *["']\\?"([^"\\\n]+)\\?"["']`, isSecret: mention.isValue},
+		// `env:"DB_PASSWORD" envDefault:"…"`    <input type="password" name="pw" value="…">
+		{next: `"`, after: `"(?: \w+[:=]"[^"\n]*")*? (?:\w*[dD]efault:|value=)"([^"\n]+)"`, isSecret: mention.looksLikeValue},
 		// fill_in "Password", with: "…"
 		{next: quotes, after: `["'], with: ` + quotedValue, isSecret: mention.isValue},
 		// process.env.JWT_SECRET || '…'    getByLabel('Password').fill('…')
@@ -93,7 +97,7 @@ func neighbourRules() []neighbourRule {
 		// password: Option<&str> = "…"    char pass[] = "…"    secret = []byte("…")
 		{
 			next: " :[=",
-			after: `(?:\[\d*\] *=|: [\w&'\[\]<>|?. ]{1,30} =| *:?=| <-) *` +
+			after: `(?:\[\d*\] *=|: [\w&'\[\]<>|?. ]{1,30} =| *:?=| <-| \{ get;[\w; ]* \} =) *` +
 				`(?:(?:\[\]byte|SecretStr|Secret|String::from|Buffer\.from|Some|bytes|Field|F)\((?:default ?= ?)?b?)?` + quotedValue + `(?:[,).]|` + lineEnd + `)`,
 			isSecret: isInitialValue,
 		},

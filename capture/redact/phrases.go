@@ -61,7 +61,7 @@ func ownPhraseRules() []phraseRule {
 			isSecret: password.isSecret, example: "sqlplus scott/############@orcl",
 		},
 		{
-			keywords: []string{"auth=(", "auth(", "credential(", "credentials(", "login(", "signIn(", "getConnection(", "authenticate(", "WiFi.begin("},
+			keywords: []string{"auth=(", "auth(", "credential(", "credentials(", "login(", "signIn(", "getConnection(", "authenticate(", "WiFi.begin(", "create_user(", "create_superuser("},
 			pattern:  `[\w.=]+\((?:[^(),]+, *){1,2}["']([^"']+)["']\)`,
 			isSecret: unlikeAWord, example: `requests.get(url, auth=("admin", "############"))`,
 		},

@@ -18,7 +18,7 @@ func isPlaceholder(value string) bool {
 	folded := strings.ToLower(value)
 	switch folded {
 	case "true", "false", "null", "none", "nil", "undefined", "required", "optional", "string", "yes", "no", "on", "off",
-		"password", "passwd", "pass", "pwd", "pw", "token", "key", "value", "inherit", "hidden":
+		"password", "passwd", "pass", "pwd", "pw", "token", "key", "value", "inherit", "hidden", "hashed", "encrypted":
 		return true
 	}
 	return containsAny(folded, "example", "placeholder", "redacted", "changeme", "xxxx", "your-", "your_", "<your") || isVariableName(value)
