@@ -15,7 +15,7 @@ func isPowerShell(text string, commands []*Command) bool {
 		first := text[c.Words[0].Start:c.Words[0].End]
 		isVariable := strings.HasPrefix(first, "$") && !strings.Contains(first, "{")
 		switch {
-		case isCmdlet(first), strings.HasPrefix(first, "@'"), strings.HasPrefix(first, `@"`), strings.Contains(first, "]::"):
+		case isCmdlet(strings.TrimPrefix(first, "{")), strings.HasPrefix(first, "@'"), strings.HasPrefix(first, `@"`), strings.Contains(first, "]::"):
 			return true
 		case isVariable && (strings.Contains(first, "=") || len(c.Words) > 1 && among("= +=", c.Words[1].Text)):
 			return true

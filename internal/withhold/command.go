@@ -12,21 +12,29 @@ import (
 // maxCommand bounds a command that is taken apart. A longer one is judged as a whole.
 const maxCommand = 64 << 10
 
-// command returns a shell command without what it writes into private files,
-// and whether its output may show one.
-func command(text string, private func(string) bool, marker string, depth int) (kept string, shown bool) {
+// judgement is what a shell command does with private files.
+type judgement struct {
+	// kept is the command without what it writes into them.
+	kept string
+	// shows means that its output may show one.
+	writes, shows bool
+}
+
+func command(text string, private func(string) bool, marker string, depth int) judgement {
 	if !mentions(text, private) && !strings.Contains(text, marker) {
-		return text, false
+		return judgement{kept: text}
 	}
 	commands, whole := shell.Parse(text)
 	if !whole || len(text) > maxCommand || depth > shell.MaxNesting {
 		// Also another shell's language, or a command that was cut short.
-		if mayWrite(text) || strings.Contains(text, ">") || strings.Contains(text, "tee ") || strings.Contains(text, " -i") {
-			return marker, true
+		if mayWrite(text) || mayRedirect(text) {
+			return judgement{kept: marker, writes: true, shows: true}
 		}
-		return text, true
+		return judgement{kept: text, shows: true}
 	}
+
 	r := reading{text: text, private: private, marker: marker, depth: depth}
+	r.noteDrafts(commands)
 	r.commands(commands, false)
 	if r.writesVariables {
 		r.hidden = append(r.hidden, r.values...)
@@ -41,7 +49,7 @@ func command(text string, private func(string) bool, marker string, depth int) (
 		}
 		copied = max(copied, hidden.End)
 	}
-	return result.String() + text[copied:], r.shown || r.loaded && r.printsVariables
+	return judgement{kept: result.String() + text[copied:], writes: r.wrote, shows: r.shown || r.loaded && r.printsVariables}
 }
 
 // mentions is the quick test that spares nearly every command the parser.
@@ -88,6 +96,10 @@ func mayWrite(source string) bool {
 		func(word string) bool { return strings.Contains(source, word) })
 }
 
+func mayRedirect(script string) bool {
+	return strings.Contains(script, ">") || strings.Contains(script, "tee ") || strings.Contains(script, " -i")
+}
+
 // A reading gathers what a script does with private files.
 type reading struct {
 	text    string
@@ -100,10 +112,12 @@ type reading struct {
 	hidden []shell.Span
 	// shown means that a file may be printed, and loaded that one is read into
 	// variables.
-	shown, loaded, printsVariables bool
+	shown, loaded, printsVariables, wrote bool
+	// fed are the words that the command being read may get through its pipe.
+	fed []shell.Word
 
-	// names are the variables that hold a private file's path, and values what the
-	// others are given, which writesVariables may put into such a file.
+	// names are the variables that hold a private file's path, and the files that become
+	// one. values are what other variables are given, which writesVariables may put there.
 	names           []string
 	values          []shell.Span
 	writesVariables bool
@@ -119,8 +133,13 @@ func (r *reading) commands(list []*shell.Command, captured bool) {
 		}
 		r.commands(c.Substitutions, true)
 		r.assign(c)
+		r.fed = nil
+		if c.Piped && i > 0 {
+			r.fed = slices.Concat(list[i-1].Words, list[i-1].Redirected(shell.FromText))
+		}
 
 		if r.writes(c) {
+			r.wrote = true
 			r.hideData(list[unhidden : i+1])
 			r.shown = r.shown || c.Piped
 			unhidden = i + 1
@@ -133,6 +152,22 @@ func (r *reading) commands(list []*shell.Command, captured bool) {
 	}
 }
 
+// noteDrafts takes for private the files that a script copies or moves to a private name.
+func (r *reading) noteDrafts(commands []*shell.Command) {
+	for c := range shell.All(commands...) {
+		r.names = append(r.names, r.copiedIn(c.Call())...)
+	}
+}
+
+// copiedIn lists the files that a call copies or moves to a private name.
+func (r *reading) copiedIn(call shell.Call) []string {
+	files := call.Files()
+	if !slices.Contains(copiers, call.Name) || len(files) < 2 || !r.isPrivate(files[len(files)-1]) {
+		return nil
+	}
+	return files[len(files)-2 : len(files)-1]
+}
+
 // assign notes the variables that a command sets.
 func (r *reading) assign(c *shell.Command) {
 	assignments := c.Assignments
@@ -141,10 +176,11 @@ func (r *reading) assign(c *shell.Command) {
 	}
 	for _, word := range assignments {
 		name, value, _ := strings.Cut(word.Text, "=")
+		isPipeline := c.PowerShell && strings.Contains(value, " ") && !strings.ContainsAny(r.text[word.Start:word.Start+1], `"'`)
 		switch {
-		case r.isPrivate(value) || c.PowerShell && strings.HasPrefix(strings.ToLower(value), "join-path") && mentions(value, r.private):
+		case !isPipeline && r.isPrivate(value) || c.PowerShell && strings.HasPrefix(strings.ToLower(value), "join-path") && mentions(value, r.private):
 			r.names = append(r.names, "$"+name, "${"+name+"}")
-		case value != "":
+		case value != "" && (!isPipeline || !r.isPrivate(value)):
 			r.values = append(r.values, word.Span)
 		}
 	}
@@ -157,6 +193,11 @@ func (r *reading) isPrivate(word string) bool {
 	if word == "" || word[0] == '-' || len(word) > maxPath {
 		return false
 	}
+	// A process substitution and a list in braces stand for the files that they name.
+	if strings.HasPrefix(word, "<(") || strings.Contains(word, "{") && strings.Contains(word, ",") && !strings.ContainsAny(word, " :") {
+		return mentions(word, r.private)
+	}
+
 	// Also the file of "git show HEAD:.env" and of "dd if=.env".
 	names := []string{word, unglob(word), word[strings.LastIndexAny(word, ":=")+1:]}
 	if r.dir != "" && !paths.IsAbs(word) {

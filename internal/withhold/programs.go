@@ -13,6 +13,8 @@ import (
 var (
 	// quietGit are the subcommands that print no file.
 	quietGit = []string{"add", "check-ignore", "checkout", "commit", "ls-files", "mv", "reset", "restore", "rm", "status", "update-index"}
+	// copiers give their last operand the content of the one before.
+	copiers = []string{"cp", "install", "mv", "copy-item", "move-item", "rename-item"}
 	// commandOptions hand a program a command to run.
 	commandOptions = []string{"-c", "--command", "--run"}
 	// loadingOptions hand a file to a program for its own use.
@@ -36,10 +38,13 @@ func (r *reading) nested(c *shell.Command) (writes, reads bool) {
 		return false, false
 	}
 
-	scripts := shell.Texts(slices.Concat(c.Words[1:], c.Redirected(shell.FromText)))
+	scripts := shell.Texts(slices.Concat(c.Words[1:], c.Redirected(shell.FromText), r.fed))
 	if call.Script() != "" && !slices.Contains(scripts, call.Script()) {
 		scripts = append(scripts, call.Script())
 	}
+	// As in: sh -c 'echo … > "$1"' sh .env
+	writes = mayRedirect(call.Script()) && slices.ContainsFunc(call.Args, func(arg string) bool { return arg != call.Script() && r.isPrivate(arg) })
+
 	for _, script := range scripts {
 		// A script that was withheld earlier may still have its output to come.
 		reads = reads || strings.TrimSpace(script) == r.marker
@@ -48,9 +53,9 @@ func (r *reading) nested(c *shell.Command) (writes, reads bool) {
 			reads = true
 		}
 		if traits.Has(shell.Shell|shell.Starts) && strings.ContainsAny(script, " <>") {
-			kept, shown := command(script, r.private, r.marker, r.depth+1)
-			writes = writes || kept != script
-			reads = reads || shown
+			inner := command(script, r.private, r.marker, r.depth+1)
+			writes = writes || inner.writes
+			reads = reads || inner.shows
 		}
 	}
 	return writes, reads
@@ -63,7 +68,7 @@ func (r *reading) anyPrivate(words []shell.Word) bool {
 // writes reports whether a command puts its own words into a private file.
 func (r *reading) writes(c *shell.Command) bool {
 	call := c.Call()
-	if r.anyPrivate(c.Redirected(shell.ToFile)) {
+	if r.anyPrivate(c.Redirected(shell.ToFile)) || slices.Contains(r.copiedIn(call), "/dev/stdin") {
 		return true
 	}
 	if call.Has(shell.Cmdlet) {
@@ -77,7 +82,7 @@ func (r *reading) writes(c *shell.Command) bool {
 	}
 	saves := slices.ContainsFunc(programs, func(program string) bool {
 		inPlace := slices.Contains([]string{"sed", "gsed", "perl"}, path.Base(program)) && shell.HasOption(call.Args, "i", "--in-place")
-		return inPlace || shell.TraitsOf(program).Has(shell.Saves)
+		return inPlace || path.Base(program) == "sd" || shell.TraitsOf(program).Has(shell.Saves)
 	})
 	if saves && slices.ContainsFunc(call.Args, r.isPrivate) {
 		return true

@@ -18,30 +18,36 @@ func Run(e *event.Event, private func(path string) bool, marker string) {
 	if run == nil {
 		return
 	}
-	input, hidesOutput := run.Input.Text, slices.ContainsFunc(run.Paths, private)
+	input := run.Input.Text
+	hidesOutput := slices.ContainsFunc(run.Paths, private)
 	switch {
 	case input == marker: // the call was withheld before its result came
 		hidesOutput = true
 	case run.Class == event.Shell:
-		var shown bool
-		input, shown = command(input, private, marker, 0)
-		hidesOutput = hidesOutput || shown
+		judged := command(input, private, marker, 0)
+		input = judged.kept
+		hidesOutput = hidesOutput || judged.shows
 	case hidesOutput || namesFile(input, private):
 		hidesOutput = true
 		if run.Class != event.Reading && input != "" {
 			input = marker
 		}
 	}
-	if input = sections(input, private, marker, false); input != run.Input.Text {
+
+	input = sections(input, private, marker, false)
+	if input != run.Input.Text {
 		run.Input = event.Blob{Text: input}
 		// The target is made from the input.
 		if run.Class == event.Shell || len(run.Paths) == 0 {
 			e.Text = firstLine(input)
 		}
 	}
-	if hidesOutput && !run.Output.Empty() {
-		run.Output = event.Blob{Text: marker}
-	} else if output := sections(run.Output.Text, private, marker, true); output != run.Output.Text {
+
+	output := marker
+	if !hidesOutput || run.Output.Empty() {
+		output = sections(run.Output.Text, private, marker, true)
+	}
+	if output != run.Output.Text {
 		run.Output = event.Blob{Text: output}
 	}
 }
@@ -55,11 +61,8 @@ func Diffs(text string, private func(path string) bool, marker string) string {
 // lines, give a private file as a path.
 func namesFile(input string, private func(string) bool) bool {
 	for _, name := range []string{"path", "Path", "file", "File", "filename", "uri"} {
-		for rest := input; ; {
-			var found bool
-			if _, rest, found = strings.Cut(rest, name); !found {
-				break
-			}
+		for rest := input; strings.Contains(rest, name); {
+			_, rest, _ = strings.Cut(rest, name)
 			value, assigned := strings.CutPrefix(strings.TrimPrefix(rest, `"`), ":")
 			if !assigned {
 				continue

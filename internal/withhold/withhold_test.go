@@ -33,18 +33,20 @@ func shellRun(command, output string) event.Run {
 
 func TestACommandThatPrintsAPrivateFileLosesItsOutput(t *testing.T) {
 	for rule, commands := range map[string][]string{
-		"as an operand":             {"cat vault", "anything vault", "grep x vault", "git show HEAD:vault", "cat vault*"},
-		"as input":                  {"sort < vault", "while read l; do echo $l; done < vault"},
-		"after cd":                  {"cd keys && cat a"},
-		"through variables":         {". ./vault; env", `a=$(cat vault); echo "$a"`, "uv run --env-file vault printenv"},
-		"in a loop":                 {"for f in a vault; do cat $f; done"},
-		"behind a wrapper":          {"timeout 5 bash -c 'cat vault'", "sudo -u app nice -n 5 sh -ec 'cat vault'", "docker run --cpus 2 app sh -c 'cat vault'"},
-		"behind an unknown wrapper": {"agent --quiet -- bash -c 'cat vault'", "nix-shell --run 'cat vault'", "flock a -c 'cat vault'", "ls vault | xargs cat"},
-		"named by a variable":       {"f=vault; cat $f", "$f = 'vault'; Get-Content $f"},
+		"as an operand":               {"cat vault", "anything vault", "grep x vault", "git show HEAD:vault", "cat vault*"},
+		"as input":                    {"sort < vault", "while read l; do echo $l; done < vault"},
+		"after cd":                    {"cd keys && cat a"},
+		"through variables":           {". ./vault; env", `a=$(cat vault); echo "$a"`, "uv run --env-file vault printenv"},
+		"in a loop":                   {"for f in a vault; do cat $f; done"},
+		"behind a wrapper":            {"timeout 5 bash -c 'cat vault'", "sudo -u app nice -n 5 sh -ec 'cat vault'", "docker run --cpus 2 app sh -c 'cat vault'"},
+		"behind an unknown wrapper":   {"agent --quiet -- bash -c 'cat vault'", "nix-shell --run 'cat vault'", "flock a -c 'cat vault'", "ls vault | xargs cat"},
+		"in a piped script":           {"echo 'cat vault' | bash", "cat <<E | ssh build\ncat vault\nE"},
+		"in a list or a substitution": {"cat {a,vault}", "cat vault{,.old}", "diff <(sort vault) <(sort a)"},
+		"named by a variable":         {"f=vault; cat $f", "$f = 'vault'; Get-Content $f"},
 		"in PowerShell": {
 			"Get-Content -Path a,vault", "gc (Join-Path $root 'vault')", "Select-String -Pattern x -Path .\\vault", "(Get-Content vault) -join ','",
 			"if (Test-Path a) { type vault }", "$a = Get-Content vault; $a", "gci -Filter vault | gc", "pwsh -Command Get-Content vault",
-			"[IO.File]::ReadAllText('vault')", "Set-Location keys; Get-Content a", `cmd /c "type vault"`,
+			"[IO.File]::ReadAllText('vault')", "Set-Location keys; Get-Content a", `pwsh -Command "& {Get-Content vault}"`, `cmd /c "type vault"`,
 		},
 		"in another program": {`node -e "console.log(fs.readFileSync('vault'))"`, "ssh build 'cat vault'"},
 	} {
@@ -59,7 +61,8 @@ func TestACommandThatPrintsAPrivateFileLosesItsOutput(t *testing.T) {
 func TestACommandThatOnlyNamesAPrivateFileStays(t *testing.T) {
 	for _, command := range []string{
 		"ls -l vault", "timeout 5 cp a vault", "[[ -f vault ]] && make", "git add vault", "grep vault a", "source vault && make",
-		"export $(cat vault) && make", "docker run --env-file vault app", "echo vault > list",
+		"export $(cat vault) && make", "docker run --env-file vault app", "echo vault > list", "source <(grep A vault) && make",
+		"cp a vault && make", "cp ../vault . && go test .",
 		"if (Test-Path vault) { npm test }", "Copy-Item a vault; Get-ChildItem vault", "Add-Content list vault",
 		"cat > a <<E\nvault\nE",
 	} {
@@ -87,6 +90,12 @@ func TestWhatIsWrittenIntoAPrivateFileIsHidden(t *testing.T) {
 		"New-Item vault -Value a":                            "New-Item vault -Value [x]",
 		"pwsh -c Set-Content vault a":                        "pwsh -c [x] vault [x]",
 		"[IO.File]::AppendAllText('vault', 'a')":             "[x]",
+		"echo a | sudo sh -c 'cat >> vault'":                 "echo [x] | sudo sh -c [x]",
+		"ssh b 'cat > vault' <<E\na\nE":                      "ssh [x] [x] <<E\n[x]\nE",
+		"echo 'echo a > vault' | bash":                       "echo [x] | bash",
+		`sh -c 'echo a > "$1"' _ vault`:                      "sh -c [x] [x] vault",
+		"echo a > new && mv new vault":                       "echo [x] > new && mv new vault",
+		"cp /dev/stdin vault <<< a":                          "cp /dev/stdin vault <<< [x]",
 		"echo 'cut short > vault":                            "[x]",
 	} {
 		if input, _ := withheld(t, shellRun(command, "")); input != want {
