@@ -48,12 +48,13 @@ func New(extraPatterns []string) (*Redactor, error) {
 
 // Event redacts every text of an event in place, and drops the content of .env
 // and key files. A run must have its Class, Paths and Input along with its
-// Output, which is withheld if they name such a file, and dropped if any step of a
-// shell command asks mindlog.
+// Output, which is withheld if they name such a file, and dropped if it may be
+// an answer of mindlog's own.
 func (r *Redactor) Event(e *event.Event) {
 	// The answer may be about any project, and would pass for this one's, verdict and all.
-	if run := e.Run; run != nil && run.Class == event.Shell && adapt.MayAsk(run.Input.Text) {
-		run.Output, run.Verdict = event.Blob{}, ""
+	if e.Run != nil && adapt.HoldsAnswer(e.Run) {
+		e.Run.Output = event.Blob{}
+		e.Run.Verdict = ""
 	}
 	withhold.Run(e, isSecretFile, withheld)
 	if e.Edit != nil {
@@ -111,7 +112,10 @@ func (r *Redactor) find(text string) []span {
 
 func (r *Redactor) edit(edit *event.Edit) {
 	if isSecretFile(edit.Path) || isSecretFile(edit.From) || isSecretFile(edit.RealPath) {
-		edit.Before, edit.After, edit.Hunks, edit.Omitted = nil, nil, nil, event.Secret
+		edit.Before = nil
+		edit.After = nil
+		edit.Hunks = nil
+		edit.Omitted = event.Secret
 		return
 	}
 	// The hunks may be shared with a clone of the event.

@@ -64,7 +64,7 @@ func (s Step) walk(commands []*Command, nesting int, yield func(Step) bool) bool
 }
 
 // MayRun reports whether a command line runs a program, with its arguments, for
-// which wanted is true. It also looks among the arguments of a program that starts others.
+// which wanted is true. It also looks among the arguments of a program that may start others.
 func MayRun(script string, wanted func(words []string) bool) bool {
 	_, whole := Parse(script)
 	for step := range Steps(script) {
@@ -72,11 +72,13 @@ func MayRun(script string, wanted func(words []string) bool) bool {
 		if wanted(words) {
 			return true
 		}
-		if whole && len(step.Call.Wrapping) == 0 && !step.Call.Has(Shell|Starts) {
+
+		switch {
+		case !whole || step.Call.Has(Shell|Starts|Interpreter):
+			words = strings.FieldsFunc(strings.Join(words, " "), func(r rune) bool { return strings.ContainsRune(" \t\n\"'`;|&()[],", r) })
+		case step.Call.Traits != 0: // any other may be a wrapper that the table lacks
 			continue
 		}
-
-		words = strings.FieldsFunc(strings.Join(words, " "), func(r rune) bool { return strings.ContainsRune(" \t\n\"'`;|&()", r) })
 		for i := range words {
 			if wanted(words[i:]) {
 				return true

@@ -24,3 +24,27 @@ func TestACommandThatAlsoAsksMindlogKeepsItsEditsAndNotItsOutput(t *testing.T) {
 	b.Run(bank, "forget", "--project", ".", "--yes")
 	privacyWantHeld(b, []string{"walrus"}, "narwhal")
 }
+
+func TestAFileHistoryIsToldFromAnotherServersByItsAnswer(t *testing.T) {
+	t.Parallel()
+	b := testbox.New(t)
+	shop, bank := b.Repo("shop", nil), b.Repo("bank", nil)
+	b.Session(bank).Prompt("Lose the narwhal.").Write("a.txt", "a\n")
+
+	answers := []string{"The heron wrote it."}
+	for _, detail := range []string{"brief", "full"} {
+		answer := b.MCP(bank).Raw("file_history", testbox.Object{"path": "a.txt", "detail": detail})
+		answers = append(answers, answer.Text, string(answer.Structured))
+	}
+	if strings.Count(strings.Join(answers, ""), "narwhal") < 4 {
+		t.Fatalf("the answers are %q", answers)
+	}
+
+	s := b.Session(shop).Prompt("Ask.")
+	for _, answer := range answers {
+		input := testbox.Object{"path": "a.txt"}
+		s.Finish(s.Begin("mcp__memory__file_history", input), "mcp__memory__file_history", input, testbox.Object{"text": answer}, answer, false)
+	}
+	b.Run(bank, "forget", "--project", ".", "--yes")
+	privacyWantHeld(b, []string{"heron"}, "narwhal")
+}

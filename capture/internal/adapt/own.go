@@ -7,6 +7,8 @@ import (
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/shell"
+	"github.com/mindlog/mindlog/internal/text"
+	"github.com/mindlog/mindlog/store/event"
 )
 
 // mindlog's own answers are not recorded: they may be about any project, and the
@@ -15,67 +17,89 @@ import (
 // isOwnCall recognises a call of one of mindlog's MCP tools or resources, made
 // directly or through a tool of the host that passes calls on.
 func isOwnCall(name string, args Object) bool {
-	if isOwnTool(name, args) || strings.HasPrefix(args.Text("uri"), "mindlog://") {
+	if isOwnTool(name) || strings.HasPrefix(args.Text("uri"), "mindlog://") {
 		return true
 	}
 	passedOn := args.Get("arguments", "args", "input", "params")
 	inner := args.Text("toolName", "tool_name", "tool", "name")
 	if passedOn != nil && inner != "" {
 		server := args.Text("server", "server_name", "serverName")
-		return isOwnTool(Join("__", server, inner), passedOn.Object())
+		return isOwnTool(Join("__", server, inner))
 	}
 	script := args.Text("code", "script")
 	return slices.ContainsFunc(api.OwnTools(), func(own string) bool { return strings.Contains(script, "mindlog__"+own+"(") })
 }
 
 // isOwnTool recognises mindlog's tools under any host's prefix, and under any name
-// that the user gave the server.
-func isOwnTool(name string, args Object) bool {
-	for _, own := range api.OwnTools() {
+// that the user gave the server. Other servers have a file_history too, so under
+// another name only its answer tells.
+func isOwnTool(name string) bool {
+	return slices.ContainsFunc(api.OwnTools(), func(own string) bool {
 		prefix, found := strings.CutSuffix(name, own)
-		switch {
-		case !found:
-		case strings.Contains(strings.ToLower(name), "mindlog"):
-			return true
-		case own == "file_history": // other servers have one too
-			return isServerPrefix(prefix, 1) && args.Text("path") != "" && args.Get("owner", "repo", "repository", "repo_path", "ref", "branch") == nil
-		default:
-			return isServerPrefix(prefix, len(prefix))
+		return found && (namesMindlog(name) || own != sharedName && endsServerName(prefix))
+	})
+}
+
+const sharedName = "file_history"
+
+func namesMindlog(words string) bool { return strings.Contains(strings.ToLower(words), "mindlog") }
+
+// endsServerName reports whether a prefix can be all that a host puts before a tool's name.
+func endsServerName(prefix string) bool {
+	if prefix == "" || strings.HasSuffix(prefix, "__") {
+		return true
+	}
+	last := prefix[len(prefix)-1:]
+	return strings.Contains("/:.", last) || strings.Contains("_-", last) && !strings.Contains(prefix, "__")
+}
+
+// HoldsAnswer reports whether the output of a run that is not known for a call of
+// mindlog may still come from its log.
+func HoldsAnswer(run *event.Run) bool {
+	if run.Class == event.Shell && mayAsk(run.Input.Text) {
+		return true
+	}
+	isHistory := strings.HasSuffix(run.Tool, sharedName) || run.Class != event.Reading && strings.Contains(run.Input.Text, sharedName)
+	return isHistory && api.ShowsEdits(run.Output.Text)
+}
+
+// mayAsk reports whether any step of a command line may print from mindlog's log.
+func mayAsk(command string) bool {
+	if namesMindlog(command) && shell.MayRun(command, isQuery) {
+		return true
+	}
+	if !text.ContainsAny(command, api.OwnTools()...) && !strings.Contains(command, "mindlog://") {
+		return false
+	}
+
+	// The protocol can be spoken by a client on the command line, or by hand.
+	words := strings.FieldsFunc(command, func(r rune) bool { return strings.ContainsRune(" \t\n\"'\\=(", r) })
+	if !slices.ContainsFunc(words, func(word string) bool { return isOwnTool(word) || strings.HasPrefix(word, "mindlog://") }) {
+		return false
+	}
+	byHand := text.ContainsAny(command, "tools/call", "mindlog://")
+	return shell.MayRun(command, func(words []string) bool {
+		if len(words) == 0 {
+			return false
 		}
-	}
-	return false
-}
-
-// isServerPrefix reports whether a prefix can be all of a server's name. Where a
-// host joins the two like words, only their number tells "memory_" from "forge_get_".
-func isServerPrefix(prefix string, maxWords int) bool {
-	if prefix == "" || strings.HasSuffix(prefix, "__") || HasAnyPrefix(prefix[len(prefix)-1:], "/", ":", ".") {
-		return true
-	}
-	words := strings.Split(strings.ReplaceAll(strings.TrimPrefix(prefix, "mcp_"), "-", "_"), "_")
-	return words[len(words)-1] == "" && len(words)-1 <= maxWords && !strings.Contains(prefix, "__")
-}
-
-// MayAsk reports whether any step of a command line may print from mindlog's log.
-func MayAsk(command string) bool {
-	if strings.Contains(command, "mindlog") && shell.MayRun(command, isQuery) {
-		return true
-	}
-	// The protocol can be spoken by hand, to the server's input or over HTTP.
-	callsTool := strings.Contains(command, "tools/call") && slices.ContainsFunc(api.OwnTools(), func(own string) bool { return strings.Contains(command, own) })
-	return (callsTool || strings.Contains(command, "mindlog://")) && shell.MayRun(command, func(words []string) bool {
-		return len(words) > 0 && slices.Contains([]string{"mcp-server", "curl", "wget", "inspector"}, programName(words[0]))
+		name := programName(words[0])
+		return strings.Contains(name, "mcp") || name == "inspector" || byHand && (name == "curl" || name == "wget")
 	})
 }
 
 // isQuery reports whether a program and its arguments ask mindlog about its log.
 func isQuery(words []string) bool {
 	if len(words) > 2 && words[0] == "go" && words[1] == "run" {
-		words = words[2:]
+		words = shell.Operands(words[2:])
 	}
-	if len(words) < 2 || programName(words[0]) != "mindlog" {
+	if len(words) < 2 || slices.Contains(words, "--help") {
 		return false
 	}
+	name := programName(words[0])
+	if name != "mindlog" && !strings.HasPrefix(name, "$") { // the command names mindlog somewhere
+		return false
+	}
+
 	// Flags, and their values, may come before the command.
 	candidates := words[1:2]
 	if strings.HasPrefix(words[1], "-") {
@@ -95,7 +119,7 @@ func programName(word string) string {
 // change folder first and filter the answer. One that does more, such as writing
 // a file, is a shell run like any other, and loses its output in redaction.
 func isOwnCommand(command string) bool {
-	if !strings.Contains(command, "mindlog") {
+	if !namesMindlog(command) {
 		return false
 	}
 
