@@ -315,7 +315,11 @@ func TestAnErasureTellsOfDamageUntilARebuild(t *testing.T) {
 	}
 	_, err = s.Rewrite(keepAll)
 	must(t, err)
+	if len(s.Aside()) != 1 {
+		t.Error("an erasure deleted the damaged copy unasked")
+	}
+	must(t, s.RemoveAside())
 	if len(s.Aside()) != 0 {
-		t.Error("an erasure left the damaged copy")
+		t.Error("the damaged copy is still there")
 	}
 }

@@ -53,7 +53,7 @@ func (s *Store) Rewrite(keep func(*event.Event) bool) (damaged int, err error) {
 //
 // It trusts only the pages, and mends a store that is ErrDamaged. What it cannot
 // read it leaves out. With a nil keep the damaged files are then set aside. Any other
-// is an erasure, which deletes them, and leaves Verify to tell of the loss until a
+// is an erasure, which keeps no copy, and leaves Verify to tell of the loss until a
 // rewrite with a nil keep.
 func (s *Store) RewriteContext(ctx context.Context, keep func(*event.Event) bool) (Rewritten, error) {
 	if err := s.rewriting.Acquire(ctx, 1); err != nil {
@@ -80,9 +80,6 @@ func (s *Store) RewriteContext(ctx context.Context, keep func(*event.Event) bool
 		return Rewritten{}, errors.Join(err, removeErr)
 	}
 	r.result.Aside = aside
-	if keep != nil {
-		removeErr = errors.Join(removeErr, s.removeAside())
-	}
 	if removeErr != nil {
 		return r.result, fmt.Errorf("delete the old files: %w", removeErr)
 	}
@@ -135,16 +132,8 @@ func (r *rewrite) run(ctx context.Context) (err error) {
 }
 
 // copyAll copies the log as it is now, and compares it with its own counts.
-func (r *rewrite) copyAll(ctx context.Context) (err error) {
-	var from snapshot
-	if r.db == nil {
-		if unopened, ok := errors.AsType[damageError](r.Err()); ok {
-			r.result.Cause = unopened.cause.Error()
-		}
-		from, err = salvage(r.path(currentFolder), r.survey.note)
-	} else if from, err = r.snapshotAfter(counters{}); err == nil {
-		err = from.addUnlisted(r.db.dir)
-	}
+func (r *rewrite) copyAll(ctx context.Context) error {
+	from, err := r.snapshotAll()
 	if err != nil {
 		return err
 	}
@@ -162,8 +151,10 @@ func (r *rewrite) copyAll(ctx context.Context) (err error) {
 		return err
 	}
 
-	if entries, edits := from.counters.Entries-found.Entries, from.counters.Edits-found.Edits; entries > 0 || edits > 0 {
-		r.survey.note(fmt.Errorf("%d of %d entries and %d of %d edits are lost", max(entries, 0), from.counters.Entries, max(edits, 0), from.counters.Edits))
+	entries := max(from.counters.Entries-found.Entries, 0)
+	edits := max(from.counters.Edits-found.Edits, 0)
+	if entries+edits > 0 {
+		r.survey.note(fmt.Errorf("%d of %d entries and %d of %d edits are lost", entries, from.counters.Entries, edits, from.counters.Edits))
 	}
 	if r.db == nil {
 		r.result.Uncounted = from.counters.Head < max(found.Head, 1)
@@ -173,6 +164,23 @@ func (r *rewrite) copyAll(ctx context.Context) (err error) {
 		}
 	}
 	return nil
+}
+
+// snapshotAll finds every page, from the files alone if the database could not be opened.
+func (r *rewrite) snapshotAll() (snapshot, error) {
+	if r.db == nil {
+		if unopened, ok := errors.AsType[damageError](r.Err()); ok {
+			r.result.Cause = unopened.cause.Error()
+		}
+		return salvage(r.path(currentFolder), r.survey.note)
+	}
+
+	from, err := r.snapshotAfter(counters{})
+	if err != nil {
+		return snapshot{}, err
+	}
+	err = from.addUnlisted(r.db.dir)
+	return from, err
 }
 
 func (r *rewrite) snapshotAfter(c counters) (from snapshot, err error) {
@@ -200,7 +208,8 @@ func (r *rewrite) copyNewer(ctx context.Context) (count int, err error) {
 // copy appends a snapshot's records to next, and shows each, kept or not, to see.
 func (r *rewrite) copy(ctx context.Context, from snapshot, see func(*Record)) error {
 	var records []Record
-	size, ids := 0, map[string]bool{}
+	size := 0
+	ids := map[string]bool{}
 	for record := range r.survey.liveRecords(ctx, from.pages) {
 		see(&record)
 		if r.keep != nil && !r.keep(&record.Event) {

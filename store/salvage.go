@@ -56,9 +56,12 @@ func salvage(dir string, lost func(error)) (snapshot, error) {
 		return snapshot{}, err
 	}
 	s := snapshot{state: map[string][]byte{}}
-	short, named, latest := map[string]storedPage{}, map[string]bool{}, map[string]badgerfile.Entry{}
+	short := map[string]storedPage{}
+	named := map[string]bool{}
+	latest := map[string]badgerfile.Entry{}
 	visit := func(e badgerfile.Entry) {
-		switch key := e.Key; {
+		key := e.Key
+		switch {
 		case isPage(key) && e.Pointer():
 			named[string(key)] = true
 		case isPage(key):
@@ -140,7 +143,8 @@ func (s *snapshot) addUnlisted(dir string) error {
 }
 
 func pageIn(path string, e badgerfile.Entry) storedPage {
-	offset, length := e.Offset, len(e.Value)
+	offset := e.Offset
+	length := len(e.Value)
 	return storedPage{e.Key[0], number(e.Key[1:]), func() ([]byte, error) {
 		file, err := os.Open(path)
 		if err != nil {

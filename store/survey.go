@@ -85,9 +85,11 @@ func (s *survey) liveRecords(ctx context.Context, pages []storedPage) iter.Seq[R
 			}
 		}
 		for _, hash := range deltas {
-			if text, ok := readBlob(s, hash); ctx.Err() != nil {
+			if ctx.Err() != nil {
 				return
-			} else if !ok || (event.Blob{Text: text}).Address() != hash {
+			}
+			text, ok := readBlob(s, hash)
+			if !ok || (event.Blob{Text: text}).Address() != hash {
 				delete(s.blobs, hash)
 			}
 		}

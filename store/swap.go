@@ -136,8 +136,8 @@ func (s *Store) Aside() (folders []string) {
 	return folders
 }
 
-// removeAside deletes them. They hold whatever the log held at the time.
-func (s *Store) removeAside() error {
+// RemoveAside deletes them. They hold whatever the log held at the time.
+func (s *Store) RemoveAside() error {
 	var errs []error
 	for _, folder := range s.Aside() {
 		errs = append(errs, disk.RemoveAll(folder))

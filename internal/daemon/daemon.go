@@ -120,6 +120,7 @@ func (d *daemon) open(ctx context.Context) (err error) {
 	}
 	d.shell = newShellWatch(d)
 	d.ingest = ingest.New(d.store, d.home, d.log, d.shell.delivered)
+	d.ingest.Erasing = d.shell.tracker.Forget
 	d.queries = query.NewService(d.ingest.Catalog(), d.store.Machine())
 	d.routes()
 	d.eraseAtStart(ctx)

@@ -2,6 +2,7 @@ package daemon
 
 import (
 	"context"
+	"hash/crc32"
 	"sync"
 
 	"github.com/mindlog/mindlog/capture"
@@ -12,9 +13,11 @@ import (
 )
 
 func (d *daemon) followThroughRoutes() {
-	// Each stop must see the nudge of the one before, or two could share a count.
-	var judging sync.Mutex
+	// Each stop must see the nudge of its session's stop before, or two could share a
+	// count. Other sessions seldom share its lock, and so need not wait.
+	var locks [256]sync.Mutex
 	handle(d, api.JudgeStop, func(ctx context.Context, caller api.Caller, stop api.StopArgs) (api.Held, error) {
+		judging := &locks[byte(crc32.ChecksumIEEE([]byte(caller.Session)))]
 		judging.Lock()
 		defer judging.Unlock()
 		return d.judgeStop(ctx, caller, stop)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/internal/ingest"
 	"github.com/mindlog/mindlog/internal/shelledit"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
@@ -88,7 +89,10 @@ func (d *daemon) collect(ctx context.Context, job shelledit.Job, state shelledit
 			Host: did.Host, Session: did.Session, Agent: did.Agent, Turn: did.Turn, Call: did.Call, Model: did.Model,
 		}
 	}
-	return d.ingest.Record(observations...)
+	if err := d.ingest.Record(observations...); !errors.Is(err, ingest.ErrPaused) {
+		return err
+	}
+	return nil
 }
 
 // runOf finds the tool run that started a job, if the log has it.

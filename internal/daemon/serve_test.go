@@ -18,6 +18,12 @@ import (
 // serving opens a daemon in this process, with extra handlers, and returns its client.
 func serving(t *testing.T, extra map[string]handler) rpc.Client {
 	t.Helper()
+	_, client := start(t, extra)
+	return client
+}
+
+func start(t *testing.T, extra map[string]handler) (*daemon, rpc.Client) {
+	t.Helper()
 	t.Setenv("HOME", t.TempDir())
 	h := home.Home(t.TempDir())
 	d := &daemon{home: h, log: openLog(h), woken: make(chan struct{}, 1), handlers: extra, retire: func() {}}
@@ -38,7 +44,7 @@ func serving(t *testing.T, extra map[string]handler) rpc.Client {
 			t.Error(err)
 		}
 	})
-	return rpc.Client{Home: h, Caller: api.Caller{Dir: t.TempDir()}}
+	return d, rpc.Client{Home: h, Caller: api.Caller{Dir: t.TempDir()}}
 }
 
 func TestErrorsCrossTheWireWithTheirCode(t *testing.T) {

@@ -105,6 +105,9 @@ func (in *Ingester) erase(ctx context.Context) error {
 	// colleague's events leave no traces outside the store.
 	own := slices.ContainsFunc(due, func(record event.Event) bool { return record.Author == "" })
 	err = in.purge(ctx, forget.NewSet(due).Covers, own)
+	if err == nil {
+		err = in.store.RemoveAside()
+	}
 	if own {
 		err = errors.Join(err, in.home.EraseTraces())
 	}
@@ -152,6 +155,9 @@ func (in *Ingester) purge(ctx context.Context, doomed func(*event.Event) bool, t
 	}
 	if err := in.release(&c, doomed); err != nil {
 		return err
+	}
+	if in.Erasing != nil {
+		in.Erasing(c.gone)
 	}
 	_, err = in.store.RewriteContext(ctx, func(e *event.Event) bool { return !doomed(e) })
 	return err

@@ -13,7 +13,6 @@ import (
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/hosts"
-	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/forget"
 	"github.com/mindlog/mindlog/internal/home"
 	"github.com/mindlog/mindlog/internal/project"
@@ -27,6 +26,9 @@ type Watcher func(e event.Event, at time.Time)
 
 // Ingester writes to one store. It is safe for concurrent use.
 type Ingester struct {
+	// Erasing, if set before any other use, is told which sessions an erasure takes whole.
+	Erasing func(gone func(session string) bool)
+
 	store    *store.Store
 	home     home.Home
 	log      zerolog.Logger
@@ -125,7 +127,7 @@ func (in *Ingester) CatchUp(ctx context.Context) error {
 func (in *Ingester) Record(observations ...capture.Observation) error {
 	pauses, _ := in.home.Pauses() // status reports a line that cannot be read
 	if !pauses.Since().IsZero() {
-		return api.Errorf(api.Invalid, `recording is paused, so nothing was written down; "mindlog resume" ends the pause`)
+		return ErrPaused
 	}
 	in.keepLiveOrder(observations, time.Now())
 	return in.commit(in.prepare(origin{}, observations), nil)

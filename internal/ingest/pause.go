@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/home"
 	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store"
@@ -22,6 +23,9 @@ const (
 	// pausedKind is that of a candidate which is only such an id.
 	pausedKind event.Kind = "paused"
 )
+
+// ErrPaused is why nothing is recorded during a pause.
+var ErrPaused = api.Errorf(api.Invalid, `recording is paused, so nothing was written down; "mindlog resume" ends the pause`)
 
 // pauseFilter takes out of one reading of a transcript what happened in a pause.
 type pauseFilter struct {
@@ -67,7 +71,8 @@ func (f *pauseFilter) apply(observations []capture.Observation) (kept []capture.
 }
 
 // withoutPaused drops what would bring back an event of a pause at a later time: a
-// fork's copy of it, its result, or a summary of its session. It adds new ids to state.
+// fork's copy of it, its result, a summary of its session, or what a shell command
+// changed at some time between two snapshots. It adds new ids to state.
 func (in *Ingester) withoutPaused(candidates []candidate, state map[string][]byte) ([]candidate, map[string][]byte, error) {
 	isID := func(c candidate) bool { return c.Kind == pausedKind }
 	pauses, _ := in.home.Pauses()
@@ -78,7 +83,9 @@ func (in *Ingester) withoutPaused(candidates []candidate, state map[string][]byt
 	added := map[string][]byte{}
 	var kept []candidate
 	err := in.store.Read(func(v *store.View) error {
-		wasPaused := func(id string) bool { return id != "" && (added[pausedState+id] != nil || v.State(pausedState+id) != nil) }
+		wasPaused := func(id string) bool {
+			return id != "" && (added[pausedState+id] != nil || v.State(pausedState+id) != nil)
+		}
 		remember := func(id string) {
 			if id != "" && len(id) <= maxName && !wasPaused(id) {
 				added[pausedState+id] = []byte{1}
@@ -90,6 +97,7 @@ func (in *Ingester) withoutPaused(candidates []candidate, state map[string][]byt
 				remember(c.ID)
 				remember(event.NewID("session", c.Session))
 			case wasPaused(c.ID), c.Edit != nil && wasPaused(c.Edit.Did):
+			case c.Edit != nil && !c.Edit.Since.IsZero() && pauses.Overlap(c.Edit.Since, c.At):
 			default:
 				if !c.Summary.Empty() && wasPaused(event.NewID("session", c.Session)) {
 					c.Summary = event.Blob{}

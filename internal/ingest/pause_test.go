@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -44,4 +45,22 @@ func TestASummaryCannotRetellAPause(t *testing.T) {
 	if len(entries) != 2 || !entries[0].Summary.Empty() || entries[1].Summary.Empty() {
 		t.Errorf("the log has %+v", entries)
 	}
+}
+
+func TestACommandThatRunsThroughAPauseLosesItsEdits(t *testing.T) {
+	f := newFixture(t)
+	f.pause(noon.Add(-time.Hour), noon.Add(-time.Minute))
+	for id, since := range map[string]time.Duration{"through": 2 * time.Hour, "after": time.Second} {
+		edit := event.Edit{Path: id, Since: noon.Add(-since), After: &event.Blob{Text: "a\n"}}
+		f.observe(event.FromHook, event.Event{ID: id, Kind: event.Edited, Session: "s1", Edit: &edit})
+	}
+
+	f.must(f.store.Read(func(v *store.View) error {
+		_, through := v.Event("through")
+		_, after := v.Event("after")
+		if through || !after {
+			t.Errorf("recorded: through the pause %t, after it %t", through, after)
+		}
+		return nil
+	}))
 }

@@ -201,13 +201,22 @@ func (t *Tracker) forgetWindow(w *window) {
 	}
 }
 
-// sweep removes the files that no open window needs. The caller holds Tracker.mu.
-func (t *Tracker) sweep() {
+// Forget closes the windows of some sessions, and leaves on disk only what the rest need.
+func (t *Tracker) Forget(gone func(session string) bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.closeWhere(func(w *window) bool { return gone(w.id.session) })
+	t.sweep(nil)
+}
+
+// sweep removes the files that neither an open window nor a spared site needs. The
+// caller holds Tracker.mu.
+func (t *Tracker) sweep(spared map[string]*site) {
 	if t.saved == "" {
 		return
 	}
 	needed := map[string]bool{}
-	for _, s := range t.sites {
+	for _, s := range spared {
 		needed[t.journalFile(s)] = true
 	}
 	for _, w := range t.windows {

@@ -207,7 +207,7 @@ func (t *Tracker) Release(idle time.Duration) {
 	if len(t.sites) == 0 {
 		clear(t.large)
 	}
-	t.sweep()
+	t.sweep(t.sites)
 }
 
 // expired reports whether a window's End is no longer worth waiting for.

@@ -156,3 +156,24 @@ func TestAnInterruptedForgetIsFinishedAtTheNextStart(t *testing.T) {
 	}
 	privacyWantHeld(b, []string{"walrus"}, "narwhal")
 }
+
+func TestForgetTakesItsOwnSessionsSnapshotsAndNoOthers(t *testing.T) {
+	t.Parallel()
+	b := testbox.New(t)
+	shop := b.Repo("shop", map[string]string{"a.txt": "a\n"})
+	bank := b.Repo("bank", map[string]string{"narwhal.txt": "a\n"})
+	input := testbox.Object{"command": "sh -c 'echo rate = 800' >> a.txt"}
+	gone := b.Session(bank).Prompt("Lose this.")
+	gone.Begin("Bash", input)
+	s := b.Session(shop).Prompt("Keep the walrus.")
+	call := s.Begin("Bash", input)
+	privacyWantHeld(b, []string{"narwhal", "walrus"})
+
+	b.Run(shop, "forget", "--session", gone.ID, "--yes")
+	privacyWantHeld(b, []string{"walrus"}, "narwhal") // it stops the daemon
+	b.Sh(shop, input["command"].(string))
+	s.Finish(call, "Bash", input, testbox.Object{"stdout": ""}, "", false)
+	if why := b.Run(shop, "why", "a.txt:2"); !strings.Contains(why, "Keep the walrus.") {
+		t.Errorf("the edit is not explained: %s", why)
+	}
+}
