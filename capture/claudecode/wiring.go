@@ -43,6 +43,7 @@ func (Host) Wiring(m wiring.Machine) wiring.Setup {
 		Probe:       `{"hook_event_name":"UserPromptSubmit","session_id":"doctor","prompt":"doctor"}`,
 		NoReasoning: "Headless runs (claude -p) also need --thinking-display summarized. Some models send none even so.",
 		Check:       func(_ []wiring.Hook, report *wiring.Checkup) { checkEnabled(m, settings, report) },
+		Plugin:      func() *wiring.Plugin { return enabledPlugin(m, dir) },
 	}
 }
 

@@ -51,16 +51,16 @@ func (Host) Wiring(m wiring.Machine) wiring.Setup {
 					report.Disabled(strings.Join(key, ".") + " is false in " + m.Short(configPath))
 				}
 			}
-			checkTrust(found, hooksPath, config, report)
+			spellings := []string{hooksPath, filepath.Join(paths.Real(dir), filepath.Base(hooksPath))}
+			checkTrust(found, wiring.Read(hooksPath), spellings, config, report)
 		},
+		Plugin: func() *wiring.Plugin { return enabledPlugin(dir) },
 	}
 }
 
-// checkTrust reads what Codex noted when its user reviewed each hook.
-func checkTrust(found []wiring.Hook, path string, config wiring.Settings, report *wiring.Checkup) {
-	hooks := wiring.Read(path)
-	spellings := []string{path, filepath.Join(paths.Real(filepath.Dir(path)), filepath.Base(path))}
-
+// checkTrust reads what Codex noted when its user reviewed each hook. Spellings are
+// the names that it may have given their file.
+func checkTrust(found []wiring.Hook, hooks wiring.Settings, spellings []string, config wiring.Settings, report *wiring.Checkup) {
 	distrusted := 0
 	for _, hook := range found {
 		trusted := slices.ContainsFunc(spellings, func(file string) bool {

@@ -35,6 +35,7 @@ func (Host) Wiring(m wiring.Machine) wiring.Setup {
 		Probe:       `{"hook_event_name":"BeforeAgent","session_id":"doctor","prompt":"doctor"}`,
 		NoReasoning: "Choose a model that thinks.",
 		Check:       func(_ []wiring.Hook, report *wiring.Checkup) { check(m, file.Path, report) },
+		Plugin:      func() *wiring.Plugin { return enabledPlugin(m, dir) },
 	}
 }
 

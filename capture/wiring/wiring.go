@@ -37,6 +37,9 @@ type Setup struct {
 	// Check reports the host's own switches and trust that keep mindlog's hooks
 	// from running. It may be nil.
 	Check func(found []Hook, report *Checkup)
+	// Plugin returns mindlog's plug-in if the host has it turned on, and otherwise
+	// nil. It is itself nil for a host for which there is none.
+	Plugin func() *Plugin
 }
 
 // File is one file that init writes to: a Module, or the user's settings with any

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/setup"
 	"github.com/mindlog/mindlog/internal/version"
 )
 
@@ -25,8 +26,8 @@ var errReported = errors.New("failed")
 // Main runs the command line and returns the exit code.
 func Main(args []string) int {
 	// A hook runs at every step of an agent's work, so it skips the command tree.
-	if host, dir, ok := parseHook(args); ok {
-		runHook(host, dir)
+	if call, ok := parseHook(args); ok {
+		runHook(call)
 		return 0
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -72,7 +73,13 @@ func (a *app) rootCommand() *cobra.Command {
 		if *noPager || command.GroupID != askGroup {
 			a.screenLines = 0
 		}
-		return a.findHome()
+		if err := a.findHome(); err != nil {
+			return err
+		}
+		if err := setup.UpdateCopy(a.client.Home); err != nil {
+			fmt.Fprintln(a.stderr, "mindlog:", err) // the command itself does not need the copy
+		}
+		return nil
 	}
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nsee \"%s --help\"", err, command.CommandPath())
@@ -85,7 +92,7 @@ func (a *app) rootCommand() *cobra.Command {
 		{askGroup, []*cobra.Command{a.whyCommand(), a.blameCommand(), a.historyCommand(), a.reviewCommand(), a.logCommand(), a.showCommand(),
 			a.searchCommand(), a.sessionsCommand(), a.noteCommand(), a.viewerCommand(), a.compactionCommand(), a.benchCommand()}},
 		{"Set up:", slices.Concat([]*cobra.Command{a.demoCommand()}, a.setupCommands(),
-			[]*cobra.Command{a.followThroughCommand(), a.syncCommand(), a.lspCommand(), a.hookCommand()})},
+			[]*cobra.Command{a.followThroughCommand(), a.syncCommand(), a.lspCommand(), a.serveCommand(), a.hookCommand(), a.hasServerCommand()})},
 		{"Look after the log:", []*cobra.Command{a.importCommand(), a.exportCommand(), a.forgetCommand(), a.pauseCommand(), a.resumeCommand(),
 			a.statusCommand(), a.verifyCommand(), a.stopCommand()}},
 	} {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,40 +11,58 @@ import (
 	"github.com/mindlog/mindlog/capture/hosts"
 	"github.com/mindlog/mindlog/internal/home"
 	"github.com/mindlog/mindlog/internal/hook"
+	"github.com/mindlog/mindlog/internal/setup"
 )
 
-// parseHook reads "hook HOST [--home DIR]". It ignores what it does not know,
-// since a hook must exit 0 even when a later version's init wrote its command.
-func parseHook(args []string) (host, dir string, ok bool) {
-	if len(args) < 2 || args[0] != "hook" {
-		return "", "", false
-	}
-	for i := 1; i < len(args); i++ {
-		value, isHome := strings.CutPrefix(args[i], "--home=")
-		switch {
-		case args[i] == "-h" || args[i] == "--help":
-			return "", "", false
-		case isHome:
-			dir = value
-		case args[i] == "--home" && i+1 < len(args):
-			i++
-			dir = args[i]
-		case host == "":
-			host = args[i]
-		}
-	}
-	return host, dir, true
+// hookCall is the command line of a hook.
+type hookCall struct {
+	host, dir string
+	// pluginEvent is the event for which the host's plug-in runs it, if it does.
+	pluginEvent string
 }
 
-func runHook(host, dir string) {
+// parseHook reads "hook HOST [--home DIR] [--plugin=EVENT]". It ignores what it does not
+// know, since a hook must exit 0 even when a later version's init wrote its command.
+func parseHook(args []string) (call hookCall, ok bool) {
+	if len(args) < 2 || args[0] != "hook" {
+		return call, false
+	}
+	for i := 1; i < len(args); i++ {
+		flag, value, hasValue := strings.Cut(args[i], "=")
+		switch {
+		case args[i] == "-h" || args[i] == "--help":
+			return call, false
+		case flag == "--plugin":
+			call.pluginEvent = value
+		case flag == "--home" && hasValue:
+			call.dir = value
+		case flag == "--home" && i+1 < len(args):
+			i++
+			call.dir = args[i]
+		case call.host == "":
+			call.host = args[i]
+		}
+	}
+	return call, true
+}
+
+func runHook(call hookCall) {
 	h, err := home.Find()
-	if dir != "" {
-		dir, err = filepath.Abs(dir)
-		h = home.Home(dir)
+	if call.dir != "" {
+		call.dir, err = filepath.Abs(call.dir)
+		h = home.Home(call.dir)
 	}
-	if err == nil { // without a data folder there is nowhere to note even this
-		hook.Run(h, host, os.Stdin, os.Stdout)
+	if err != nil {
+		return // without a data folder there is nowhere to note even this
 	}
+
+	if call.pluginEvent != "" {
+		if machine, err := setup.ThisMachine(h); err == nil && machine.HasHook(call.host, call.pluginEvent) {
+			_, _ = io.Copy(io.Discard, os.Stdin) // a host may take a broken pipe for a failure
+			return
+		}
+	}
+	hook.Run(h, call.host, os.Stdin, os.Stdout)
 }
 
 // hookCommand only describes the hook, which Main runs itself.

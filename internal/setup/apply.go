@@ -61,6 +61,13 @@ func undo(f file, content []byte, r *receipt) (e edit, gone bool, err error) {
 
 // Apply carries out the plan. A file that fails does not stop the others: see Err.
 func (p *Plan) Apply() {
+	if !p.remove && p.m.needsCopy() {
+		err := p.m.copyPrograms()
+		for _, c := range p.Changes() {
+			c.Err = cmp.Or(c.Err, err)
+		}
+	}
+
 	var folders []string
 	for _, c := range p.Changes() {
 		// Hosts rewrite their own files, so each is read again, not taken from the plan.

@@ -44,8 +44,8 @@ func (m *Machine) Doctor(ctx context.Context, activity api.Activity, daemonErr e
 
 func (m *Machine) checkDaemon(daemonErr error, r *Report) {
 	switch {
-	case !wiring.Exists(m.server()):
-		r.Add(wiring.Problem, "daemon", "there is no "+m.server(), "Install both programs in one folder, as `make install` does.")
+	case !wiring.Exists(m.running().server):
+		r.Add(wiring.Problem, "daemon", "there is no "+m.running().server, "Install both programs in one folder, as `make install` does.")
 	case daemonErr != nil:
 		r.Add(wiring.Problem, "daemon", daemonErr.Error(), "See "+m.Short(m.Data.Log())+". `mindlog verify` checks the store. Hooks go on recording to the spool.")
 	default:

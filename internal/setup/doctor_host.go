@@ -31,6 +31,15 @@ func (m *Machine) checkWiring(ctx context.Context, h host, r *HostReport) bool {
 	found := m.inspect(h)
 	r.Findings = found.Findings
 
+	plugin := h.plugin()
+	if plugin != nil && !found.wired() {
+		m.checkPlugin(ctx, h, plugin, r)
+		return true
+	}
+	if plugin != nil {
+		r.Add(wiring.OK, "plug-in", "stands aside for the hooks and the server in the host's settings", "")
+	}
+
 	r.Wired = len(found.missing) == 0 && !slices.ContainsFunc(r.Findings, func(f wiring.Finding) bool { return f.Level == wiring.Problem })
 	switch {
 	case !found.wired():

@@ -29,6 +29,18 @@ func (t *hookTable) handler(event, command string) conf.Object {
 	return slices.Concat(t.Fields, conf.Object{conf.M("command", command), timeout})
 }
 
+// entry is the item of an event's list that runs a command.
+func (t *hookTable) entry(event, command string) conf.Object {
+	entry := t.handler(event, command)
+	if !t.Flat {
+		entry = conf.Object{conf.M("hooks", []any{entry})}
+	}
+	if matcher := t.Matchers[event]; matcher != "" {
+		entry = slices.Insert(entry, 0, conf.M("matcher", matcher))
+	}
+	return entry
+}
+
 // hook is a handler that runs mindlog.
 type hook struct {
 	event, command, matcher string
@@ -44,7 +56,7 @@ type hook struct {
 const succeed = "; exit 0"
 
 func (t *hookTable) command() string {
-	line := t.shell.line(t.m.Program, t.host, t.m.carriedHome())
+	line := t.shell.line(t.m.lasting().mindlog, t.host, t.m.carriedHome())
 	if t.FailOpen {
 		line += succeed
 	}
@@ -183,14 +195,7 @@ func (t *hookTable) wire(doc conf.Document, before earlier, e *edit) {
 		doc.Set(1, "version")
 	}
 	for _, event := range missing {
-		entry := t.handler(event, command)
-		if !t.Flat {
-			entry = conf.Object{conf.M("hooks", []any{entry})}
-		}
-		if matcher := t.Matchers[event]; matcher != "" {
-			entry = slices.Insert(entry, 0, conf.M("matcher", matcher))
-		}
-		doc.Set(entry, "hooks", event, conf.End)
+		doc.Set(t.entry(event, command), "hooks", event, conf.End)
 	}
 	if len(missing) > 0 {
 		e.step("add %s: %s", render.Count(len(missing), "hook", "hooks"), command)

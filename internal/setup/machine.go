@@ -15,7 +15,7 @@ import (
 // Machine is the surroundings that set-up works in.
 type Machine struct {
 	wiring.Machine
-	// Program is the real path of mindlog.
+	// Program is the real path of the running mindlog. Hosts may be given another: see lasting.
 	Program string
 	Data    home.Home
 }
@@ -34,15 +34,6 @@ func ThisMachine(data home.Home) (*Machine, error) {
 		m.Program, err = filepath.EvalSymlinks(m.Program)
 	}
 	return m, err
-}
-
-// server is the path of the mcp-server beside mindlog.
-func (m *Machine) server() string {
-	name := "mcp-server"
-	if m.OS == "windows" {
-		name += ".exe"
-	}
-	return filepath.Join(filepath.Dir(m.Program), name)
 }
 
 // carriedHome is the data folder if the environment chose it, and otherwise "".

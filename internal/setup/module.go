@@ -20,9 +20,9 @@ type module struct {
 // args is the command that the module runs.
 func (t *module) args() []string {
 	if t.Serves {
-		return []string{t.m.server()}
+		return []string{t.m.lasting().server}
 	}
-	return []string{t.m.Program, "hook", t.host}
+	return []string{t.m.lasting().mindlog, "hook", t.host}
 }
 
 const moduleMark = "// Written by `mindlog init`"

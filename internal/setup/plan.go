@@ -14,7 +14,7 @@ import (
 // Plan is what init or uninstall would do, and after Apply what it did.
 type Plan struct {
 	Hosts []HostPlan
-	// Hints are about hosts that were left out.
+	// Hints are what else the user should know, such as hosts that were left out.
 	Hints []string
 
 	// Reasoning says whether to turn on reasoning summaries. It may be cleared before Apply.
@@ -56,8 +56,8 @@ func (m *Machine) PlanInit(names []string, reasoning bool) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !wiring.Exists(m.server()) {
-		return nil, fmt.Errorf("there is no %s: both programs must be in one folder, as `make install` leaves them", m.server())
+	if !wiring.Exists(m.running().server) {
+		return nil, fmt.Errorf("there is no %s: both programs must be in one folder, as `make install` leaves them", m.running().server)
 	}
 	p := &Plan{m: m, Reasoning: reasoning}
 	for _, h := range hosts {
@@ -73,6 +73,12 @@ func (m *Machine) PlanInit(names []string, reasoning bool) (*Plan, error) {
 	}
 	if len(p.Hosts)+len(p.Hints) == 0 {
 		return nil, fmt.Errorf("found no agent host: name one with --host (%s)", strings.Join(HostNames(), ", "))
+	}
+
+	p.mentionPlugins(hosts)
+	if m.needsCopy() {
+		p.Hints = append(p.Hints, fmt.Sprintf("An upgrade or a cleared cache may remove %s, so the hosts get a copy of the programs, in %s.",
+			m.Short(m.Program), m.Short(copyFolder(m.Data))))
 	}
 	return p, nil
 }
@@ -102,6 +108,7 @@ func (m *Machine) PlanUninstall(names []string) (*Plan, error) {
 			p.add(h, files)
 		}
 	}
+	p.mentionPlugins(hosts)
 	return p, nil
 }
 

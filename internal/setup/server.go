@@ -36,7 +36,7 @@ func (s *serverEntry) args() []string { return append(slices.Clone(s.Args), brie
 func (s *serverEntry) ours(doc conf.Document, before earlier) bool {
 	entry, _ := doc.Get(s.path()...).(map[string]any)
 	c := s.command(doc)
-	if program := c.args[0]; programName(program) != "mcp-server" || !strings.ContainsAny(program, `/\`) {
+	if !slices.Contains([]string{serverName, linkedServerName}, programName(c.args[0])) || !strings.ContainsAny(c.args[0], `/\`) {
 		return false
 	}
 	if len(c.env) > 1 || len(c.env) == 1 && c.home == "" {
@@ -57,7 +57,8 @@ func (s *serverEntry) ours(doc conf.Document, before earlier) bool {
 // wire changes only the program, arguments and data folder of an entry of init's: any
 // other field is the user's.
 func (s *serverEntry) wire(doc conf.Document, before earlier, e *edit) {
-	program, home := s.m.server(), s.m.carriedHome()
+	program := s.m.lasting().server
+	home := s.m.carriedHome()
 	if doc.Get(s.path()...) == nil {
 		doc.Set(s.entry(program, s.args(), home), s.path()...)
 		e.step("add the MCP server %q: %s", wiring.Name, s.command(doc).shown)

@@ -147,14 +147,18 @@ func (u *user) reviewCodexHooks() {
 			fmt.Fprintln(requests, toJSON(object{"method": "initialized"}))
 			fmt.Fprintln(requests, toJSON(object{"id": 2, "method": "hooks/list", "params": object{"cwds": []string{u.project}}}))
 		case 2:
-			listed, config := message.Result.Data[0], u.read(u.codexConfigPath())
+			listed := message.Result.Data[0]
 			if len(listed.Warnings)+len(listed.Errors) > 0 {
 				u.Errorf("Codex objects to the hooks: %v %v", listed.Warnings, listed.Errors)
 			}
+			states := object{}
 			for _, hook := range listed.Hooks {
-				config += fmt.Sprintf("\n[hooks.state.%q]\ntrusted_hash = %q\n", hook.Key, hook.CurrentHash)
+				states[hook.Key] = object{"trusted_hash": hook.CurrentHash}
 			}
-			u.write(u.codexConfigPath(), config)
+			fmt.Fprintln(requests, toJSON(object{"id": 3, "method": "config/batchWrite", "params": object{
+				"edits": []object{{"keyPath": "hooks.state", "mergeStrategy": "upsert", "value": states}},
+			}}))
+		case 3:
 			return
 		}
 	}

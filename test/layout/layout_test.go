@@ -13,7 +13,7 @@ const module = "github.com/mindlog/mindlog/"
 // layers lists the packages from the top. One may import its own layer and those
 // below. A name stands for its subpackages too, unless they are listed.
 var layers = [][]string{
-	{"cmd", "test", "internal/dist", "internal/testbox"},
+	{"cmd", "test", "packaging", "internal/testbox"},
 	{"tools", "internal/cli", "internal/web", "internal/lsp"},
 	{"internal/setup", "internal/demo", "internal/hook", "internal/daemon"},
 	{"internal/team", "internal/rpc"},
