@@ -3,7 +3,7 @@
 PREFIX ?= $(HOME)/.local
 LIBEXEC = $(PREFIX)/libexec/mindlog
 
-.PHONY: build demo install test test-hosts lint fuzz bench docs dist clean
+.PHONY: build demo install test test-hosts test-install lint fuzz bench docs plugins dist clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/...
@@ -27,8 +27,13 @@ test:
 test-hosts:
 	go test -count=1 -timeout 40m -tags hosts $(TESTFLAGS) ./test/hosts/...
 
+# Installs this platform's packages outside the checkout, and upgrades the release with each.
+test-install:
+	$(MAKE) dist TARGETS=$$(go env GOOS)_$$(go env GOARCH)
+	go test -count=1 -timeout 40m -tags install $(TESTFLAGS) ./test/install
+
 lint:
-	go vet -tags hosts,crashpoints ./...
+	go vet -tags hosts,install,crashpoints ./...
 	golangci-lint run ./...
 
 FUZZTIME ?= 10s
@@ -47,9 +52,14 @@ bench:
 docs:
 	go test -count=1 ./tools -update
 
-# VERSION=1.2.3 overrides the version in internal/version.
+# Writes the hosts' plug-ins and server.json from the wiring and the version.
+plugins:
+	go run ./packaging/plugins
+
+# Needs GoReleaser. VERSION=1.2.3 overrides the version in internal/version, and
+# TARGETS=linux_amd64 the platforms.
 dist:
-	go run ./internal/dist -version "$(VERSION)"
+	VERSION="$(VERSION)" TARGETS="$(TARGETS)" packaging/dist.sh
 
 clean:
 	rm -rf bin dist
