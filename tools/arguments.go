@@ -14,29 +14,44 @@ import (
 	"github.com/mindlog/mindlog/internal/text"
 )
 
+// maxExact bounds the whole numbers whose digits survive decoding.
+const maxExact = 1 << 53
+
 // hostArguments are added to calls by hosts, not by the model, and are ignored
 // by the tools that do not take them.
 var hostArguments = []string{"wait_for_previous", "session_id"}
+
+// synonyms are what models call some arguments, after their hosts' tools or our own answers.
+var synonyms = map[string]string{"file_path": "path", "filePath": "path", "file": "path", "start_line": "line",
+	"session": "session_id", "next_cursor": "cursor", "commit": "revision"}
 
 // checkArguments checks a call against its schema, in words that let a model
 // mend the call, and fills in the defaults. It accepts what can only mean one
 // thing: null for an absent argument, "20" for 20, one item for a list.
 func checkArguments(schema *jsonschema.Schema, given map[string]any) ([]byte, error) {
 	checked := map[string]any{}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
+	for _, sent := range slices.Sorted(maps.Keys(given)) {
+		name := sent
+		if meant := synonyms[sent]; schema.Properties[meant] != nil && given[meant] == nil {
+			name = meant
+		}
 		property := schema.Properties[name]
 		switch {
-		case given[name] == nil, property == nil && slices.Contains(hostArguments, name):
+		case given[sent] == nil, property == nil && slices.Contains(hostArguments, name):
 			continue
 		case property == nil:
 			return nil, api.WrongArgument(text.Head(name, 60), "there is no such argument; the tool takes %s", strings.Join(schema.PropertyOrder, ", "))
+		case isPlaceholder(property, given[sent]):
+			continue
 		}
-		value, ok := coerce(property, given[name])
+
+		value, ok := coerce(property, given[sent])
 		if !ok {
-			return nil, api.WrongArgument(name, "expected %s, got %s. %s", expectation(property), text.Head(string(mustEncode(given[name])), 80), property.Description)
+			return nil, api.WrongArgument(name, "expected %s, got %s. %s", expectation(property), text.Head(string(mustEncode(given[sent])), 80), property.Description)
 		}
 		checked[name] = value
 	}
+
 	for _, name := range schema.PropertyOrder {
 		switch property := schema.Properties[name]; {
 		case checked[name] != nil:
@@ -49,11 +64,27 @@ func checkArguments(schema *jsonschema.Schema, given map[string]any) ([]byte, er
 	return mustEncode(checked), nil
 }
 
+// isPlaceholder knows what a model writes when it is made to give every argument: "" where
+// no text is wanted, and 0 for a number that counts from 1 and has no default.
+func isPlaceholder(schema *jsonschema.Schema, value any) bool {
+	if value == "" {
+		return schema.Type != "string" || schema.Enum != nil
+	}
+	return value == 0.0 && schema.Default == nil && schema.Minimum != nil && *schema.Minimum == 1
+}
+
 func coerce(schema *jsonschema.Schema, value any) (any, bool) {
-	text, isText := value.(string)
 	switch schema.Type {
 	case "string":
-		return text, isText && (schema.Enum == nil || slices.Contains(schema.Enum, value))
+		if n, isNumber := value.(float64); isNumber && n == math.Trunc(n) && n < maxExact { // a cursor, a status code or a short hash
+			value = strconv.FormatFloat(n, 'f', 0, 64)
+		}
+		words, isText := value.(string)
+		if schema.Enum == nil {
+			return words, isText
+		}
+		words = strings.ToLower(strings.TrimSpace(words))
+		return words, slices.Contains(schema.Enum, any(words))
 	case "boolean":
 		flag, err := strconv.ParseBool(fmt.Sprint(value))
 		return flag, err == nil
@@ -62,10 +93,7 @@ func coerce(schema *jsonschema.Schema, value any) (any, bool) {
 		return int64(n), err == nil && n == math.Trunc(n) && math.Abs(n) <= math.MaxInt32 &&
 			(schema.Minimum == nil || n >= *schema.Minimum) && (schema.Maximum == nil || n <= *schema.Maximum)
 	case "array":
-		items, isList := value.([]any)
-		if !isList {
-			items = []any{value}
-		}
+		items := itemsOf(value)
 		list := make([]any, len(items))
 		for i, item := range items {
 			var ok bool
@@ -76,6 +104,20 @@ func coerce(schema *jsonschema.Schema, value any) (any, bool) {
 		return list, true
 	}
 	return nil, false
+}
+
+// itemsOf also reads a list that was sent as text, in JSON or with commas.
+func itemsOf(value any) (items []any) {
+	switch value := value.(type) {
+	case []any:
+		return value
+	case string:
+		for item := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(`[]"', `, r) }) {
+			items = append(items, item)
+		}
+		return items
+	}
+	return []any{value}
 }
 
 func expectation(schema *jsonschema.Schema) string {

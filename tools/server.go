@@ -40,6 +40,8 @@ type Server struct {
 	mcp    *server.MCPServer
 	client rpc.Client
 	log    zerolog.Logger
+	// detail is that of an answer whose question does not say.
+	detail api.Detail
 }
 
 // NewServer returns a server with every tool, resource and prompt.
@@ -58,13 +60,13 @@ func NewServer(options Options) *Server {
 			server.WithRecovery(),
 			server.WithResourceRecovery()),
 	}
-	detail := api.Full
+	s.detail = api.Full
 	if options.Brief {
-		detail = api.Brief
+		s.detail = api.Brief
 	}
 	for _, question := range api.Questions() {
 		if question.Tool.Name != "" {
-			s.mcp.AddTools(s.bind(question.Tool, detail))
+			s.mcp.AddTools(s.bind(question.Tool))
 		}
 	}
 	s.addResources()

@@ -17,8 +17,8 @@ import (
 const callTimeout = 2 * time.Minute
 
 // bind makes an MCP tool, whose schemas come from its argument and answer types.
-func (s *Server) bind(t api.Tool, detail api.Detail) server.ServerTool {
-	input := inputSchema(t, detail)
+func (s *Server) bind(t api.Tool) server.ServerTool {
+	input := inputSchema(t, s.detail)
 	described := mcp.NewToolWithRawSchema(t.Name, t.Description, mustEncode(input))
 	described.Title = t.Title
 	described.RawOutputSchema = mustEncode(schemaOf(t.Result))

@@ -203,6 +203,7 @@ func TestResourcesAndPromptsCarryTheRecord(t *testing.T) {
 		{"resources/read", testbox.Object{"uri": "mindlog://session/" + s.ID}},
 		{"resources/read", testbox.Object{"uri": "mindlog://history/my%20docs/hello.txt"}},
 		{"prompts/get", testbox.Object{"name": "why_is_this_line_here", "arguments": testbox.Object{"path": "my docs/hello.txt", "line": "1"}}},
+		{"prompts/get", testbox.Object{"name": "review_this_change"}},
 		{"prompts/get", testbox.Object{"name": "catch_me_up", "arguments": testbox.Object{"since": "1h"}}},
 	} {
 		if result := string(client.Request(request.method, request.params)); !strings.Contains(result, "Add a greeting.") {
