@@ -31,8 +31,8 @@ var cueWords = map[cue]string{
 		regression, complains, deprecated, unsafe, unbounded, timeout, hang, stuck, ignored, stopped working,
 		t, not, never, cannot, no longer, but, however, still, currently, too`,
 	wish:      `should, must, want, need, please, can we, can you, could we, could you, let s, would like`,
-	narration: `let me, i ll, i will, now i, now let, now update, now add, going to, next i, first i, user wants, user asked, user is`,
-	lookup:    `me check, me read, me look, me see, me find, me search, me verify, me run, me examine, me explore, me start, me also, ll check, ll start, ll read, ll look, ll help, to check, to read, to look`,
+	narration: `let me, i ll, i will, now i, now let, now update, now add, now fix, i need, going to, next i, first i, user wants, user asked, user is`,
+	lookup:    `me check, me read, me look, me see, me find, me search, me verify, me run, me examine, me explore, me start, me also, ll check, ll start, ll read, ll look, ll help, s check, s look, s run, s verify, to check, to read, to look`,
 	cheer:     `tests pass, all pass, all green, perfect, great, done, excellent, successfully`,
 }
 

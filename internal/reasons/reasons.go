@@ -41,6 +41,8 @@ type Text struct {
 	Nearness float64
 }
 
+func (t *Text) isAsked() bool { return t.Source == Request || t.Source == Plan }
+
 func (t *Text) leadsIn() bool { return t.Source == Said && t.Nearness == 1 }
 
 // Subject is what is to be explained.
@@ -78,14 +80,20 @@ type candidate struct {
 // Choose gives the best passages first. As JSON they take about chars characters at most,
 // but there is always room for one sentence.
 func Choose(texts []Text, subject Subject, chars int) []api.Reason {
-	candidates := slices.DeleteFunc(score(texts, subject), func(c candidate) bool {
-		return strings.Contains(subject.Told, text.HeadBytes(c.quoted(), (c.end-c.start)*2/3+1)) // a request is told cut short
-	})
-	s := selection{candidates: candidates, room: chars, taken: map[*Text]int{}}
+	s := selection{room: chars, taken: map[*Text]int{}}
+	for _, c := range score(texts, subject) {
+		// A request is told cut short.
+		if strings.Contains(subject.Told, text.HeadBytes(c.quoted(), (c.end-c.start)*2/3+1)) {
+			s.bestTold = max(s.bestTold, c.score)
+		} else {
+			s.candidates = append(s.candidates, c)
+		}
+	}
+
 	for next := s.next(); next >= 0; next = s.next() {
 		s.take(next)
 	}
-	return passagesOf(candidates)
+	return passagesOf(s.candidates)
 }
 
 // selection takes sentences one at a time, each the best for its cost given those before.
@@ -93,9 +101,13 @@ type selection struct {
 	candidates []candidate
 	room       int
 	passages   int
+	// steps counts the chosen sentences that only narrate.
+	steps int
 	// taken counts the characters chosen from each text.
 	taken map[*Text]int
-	best  float64
+	// best is the score by which others are judged. After the first choice, that includes
+	// those which were told already.
+	best, bestTold float64
 }
 
 // cost is less beside a chosen sentence, with which it makes one passage.
@@ -112,13 +124,21 @@ func (s *selection) floor(c *candidate) float64 {
 	return weakest * s.best
 }
 
+// headsNothing reports whether a sentence is a heading, other than a title, of which
+// nothing below is chosen.
+func (s *selection) headsNothing(i int) bool {
+	c := &s.candidates[i]
+	below := i+1 < len(s.candidates) && s.candidates[i+1].chosen && follows(c, &s.candidates[i+1])
+	return c.heading && c.start > 0 && !below && !c.from.leadsIn()
+}
+
 // next is the sentence to take, or -1.
 func (s *selection) next() int {
 	next := -1
 	most := 0.0
 	for i := range s.candidates {
 		c := &s.candidates[i]
-		if c.chosen || c.score <= s.floor(c) {
+		if c.chosen || c.score <= s.floor(c) || s.headsNothing(i) {
 			continue
 		}
 		joins := chosenNeighbours(s.candidates, i) > 0
@@ -128,6 +148,9 @@ func (s *selection) next() int {
 		}
 
 		worth := c.score * (1 - 0.8*c.repeats*c.repeats) / (1 + float64(s.taken[c.from])/900)
+		if c.onlyNarrates() {
+			worth /= 1 + float64(s.steps)/2
+		}
 		if joins {
 			worth *= 1.3 // a passage reads better than scraps
 		}
@@ -145,8 +168,11 @@ func (s *selection) take(i int) {
 	choice.chosen = true
 	s.room -= s.cost(i)
 	s.passages += 1 - chosenNeighbours(s.candidates, i)
+	if choice.onlyNarrates() {
+		s.steps++
+	}
 	s.taken[choice.from] += choice.length()
-	s.best = max(s.best, choice.score)
+	s.best = max(s.best, s.bestTold, choice.score)
 
 	for j := range s.candidates {
 		c := &s.candidates[j]
@@ -154,6 +180,11 @@ func (s *selection) take(i int) {
 			c.repeats = max(c.repeats, overlap(c.terms, choice.terms))
 		}
 	}
+}
+
+// onlyNarrates reports whether the agent announces a step without saying why.
+func (c *candidate) onlyNarrates() bool {
+	return !c.from.isAsked() && c.cues&narration != 0 && c.cues&(cause|fault) == 0
 }
 
 func (c *candidate) quoted() string { return c.from.text[c.start:c.end] }

@@ -91,3 +91,21 @@ func TestTheThoughtBeforeAnEditShowsThoughItSharesNoWord(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestWordsAboutAnotherFileCountForLess(t *testing.T) {
+	got := Choose([]Text{
+		{Split("The retries in mail.go stop too early."), Said, "other", 0.6},
+		{Split("The retries in this loop stop too early."), Said, "own", 0.5},
+	}, Subject{Paths: []string{"shop/cart.go"}, Lines: []string{"retries++"}}, 1000)
+	if got[0].ID != "own" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAHeadingIsNotQuotedWithoutItsSection(t *testing.T) {
+	plan := Text{Split("The gateway bans a client at four retries.\n\n## Gateway retries found\n\n```\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n```\nOther work."), Plan, "id", 1}
+	got := Choose([]Text{plan}, Subject{Lines: []string{"gatewayRetries = 3"}}, 1000)
+	if got[0].Text != "The gateway bans a client at four retries." {
+		t.Errorf("got %+v", got)
+	}
+}

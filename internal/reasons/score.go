@@ -6,6 +6,43 @@ import (
 	"strings"
 )
 
+// openingBytes is about how long a text takes to state its aim.
+const openingBytes = 600
+
+// concerns is more for a sentence that names one of the subject's files, and less for one
+// that names only another of their kind.
+func (s Subject) concerns(sentence string) float64 {
+	factor := 1.0
+	for word := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return strings.ContainsRune(" \n\t`*\"'(),:/", r) }) {
+		word = strings.TrimRight(word, ".")
+		for _, p := range s.Paths {
+			if word == path.Base(p) {
+				return 1.15
+			}
+			if path.Ext(p) != "" && path.Ext(word) == path.Ext(p) {
+				factor = 0.6
+			}
+		}
+	}
+	return factor
+}
+
+// isBroad reports whether the subject is a piece of work rather than a few lines.
+func (s Subject) isBroad() bool { return len(s.Paths) > 2 }
+
+// breadth is more for words that sum up a piece of work, and less for a step of it.
+func (c *candidate) breadth() float64 {
+	switch {
+	case c.from.isAsked():
+		return 1
+	case c.cues&narration != 0 && c.cues&cause == 0:
+		return 0.5
+	case c.from.Source == Commit:
+		return 1.3
+	}
+	return 1
+}
+
 // weights says how much each term tells of the subject.
 func (s Subject) weights() map[term]float64 {
 	weights := map[term]float64{}
@@ -79,6 +116,12 @@ func score(texts []Text, subject Subject) (candidates []candidate) {
 			relevance = max(relevance, shared[i+1]/2)
 		}
 		c.score = c.worth(relevance / (relevance + 1.5))
+		if subject.isBroad() {
+			c.score *= c.breadth()
+		}
+		if c.start > openingBytes || !c.from.isAsked() && !c.from.leadsIn() {
+			c.score *= subject.concerns(c.quoted())
+		}
 
 		// What a colon announces, or the rest of a long sentence, belongs with it.
 		if i > 0 && follows(&candidates[i-1], c) && !c.code && strings.ContainsAny(c.from.text[candidates[i-1].end-1:candidates[i-1].end], ":,;") {
@@ -90,14 +133,14 @@ func score(texts []Text, subject Subject) (candidates []candidate) {
 
 // worth weighs a sentence, given its relevance from 0 to 1.
 func (c *candidate) worth(relevance float64) float64 {
-	asked := c.from.Source == Request || c.from.Source == Plan
+	asked := c.from.isAsked()
 
 	// A request or a plan states its aim first, and a diagnosis opens its message.
 	opening := 0.35
 	if asked {
 		opening = 1
 	}
-	place := 0.25 + opening*math.Exp(-math.Pow(float64(c.start)/600, 2))
+	place := 0.25 + opening*math.Exp(-math.Pow(float64(c.start)/openingBytes, 2))
 	tie := c.from.Nearness*place + (0.4+0.6*c.from.Nearness)*1.2*relevance
 
 	return tie * c.explains(asked, max(c.from.Nearness, relevance))

@@ -57,7 +57,7 @@ func paragraphEnd(whole string, end, width int) int {
 	for width >= narrowest && width <= widest && end < len(whole) && !strings.ContainsAny(whole[end-1:end], ".:!?") {
 		next, _, _ := strings.Cut(whole[end+1:], "\n")
 		first, _ := utf8.DecodeRuneInString(strings.TrimLeft(next, " "))
-		if !unicode.IsLetter(first) {
+		if !unicode.IsLetter(first) && !strings.ContainsRune("(`\"", first) {
 			break
 		}
 		width = len(next)

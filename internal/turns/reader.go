@@ -20,11 +20,13 @@ type Reader struct {
 	// records keeps what has been read, since the edits of a turn share their words.
 	records   map[uint64]*store.Record
 	sentences map[string]*reasons.Sentences
+	// turns is by event id. A review asks for an edit's turn for each run of its lines.
+	turns map[string]Turn
 }
 
 // NewReader returns a reader that lasts as long as the view.
 func NewReader(view *store.View) *Reader {
-	return &Reader{view: view, records: map[uint64]*store.Record{}, sentences: map[string]*reasons.Sentences{}}
+	return &Reader{view: view, records: map[uint64]*store.Record{}, sentences: map[string]*reasons.Sentences{}, turns: map[string]Turn{}}
 }
 
 func (r *Reader) record(key store.Key) *store.Record {

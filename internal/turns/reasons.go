@@ -75,7 +75,7 @@ func (g *gathering) addPart(source reasons.Source, id, part string, nearness flo
 }
 
 func (g *gathering) addRequest(request *store.Record, nearness float64) {
-	if request == nil || prompt.IsCommand(request.Text) && !strings.ContainsAny(request.Text, " \n") {
+	if request == nil || isBareCommand(request.Text) {
 		return // a command's name alone gives no reason
 	}
 	if plan, ok := prompt.Plan(request.Text); ok {
@@ -117,6 +117,7 @@ func (g *gathering) addLeadUp(turn Turn, share float64) {
 	var steps float64
 	size := 0
 	failure := g.FailureBefore(turn)
+	var next *store.Record // what was said soonest after the place that the walk has reached
 	for at, kind := range g.keysBefore(e.Session, turn.key, event.Thought, event.Said, event.Note, event.Did, event.Edited) {
 		if at.Compare(start) <= 0 || size > enoughWords {
 			return
@@ -132,11 +133,13 @@ func (g *gathering) addLeadUp(turn Turn, share float64) {
 		case kind == event.Did:
 			if at == keyOf(failure) {
 				g.addFailure(failure, nearness)
+				g.add(reasons.Said, next, 0.7*share) // the diagnosis, however many steps the mending takes
 			}
 		case g.record(at).Agent == e.Agent:
 			g.add(sources[kind], g.record(at), nearness)
 			size += len(g.record(at).Text)
 			if kind == event.Said {
+				next = g.record(at)
 				steps++
 			}
 		}

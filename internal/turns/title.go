@@ -12,7 +12,7 @@ import (
 // Title quotes what a session was for: the heading of the plan with which its work
 // began, or else its first request with substance, or else its first request.
 func (r *Reader) Title(session string) string {
-	const mostPrompts = 12
+	const mostPrompts, fewestWords = 12, 6
 	var first, substantial string
 	prompts := 0
 	for heard := range r.view.Events(store.Range{Lines: sessionLine(session), Kinds: []event.Kind{event.Heard}}) {
@@ -28,7 +28,9 @@ func (r *Reader) Title(session string) string {
 		}
 
 		first = cmp.Or(first, heard.Text)
-		if !prompt.HasSubstance(heard.Text) {
+		// A command's name alone gives way only to a request that says more than a remark.
+		isRemark := isBareCommand(first) && len(strings.Fields(heard.Text)) < fewestWords
+		if isRemark || !prompt.HasSubstance(heard.Text) {
 			continue
 		}
 		if substantial != "" { // a later plan is for a later task
@@ -46,6 +48,10 @@ func (r *Reader) Title(session string) string {
 		}
 	}
 	return ""
+}
+
+func isBareCommand(words string) bool {
+	return prompt.IsCommand(words) && !strings.ContainsAny(words, " \n")
 }
 
 func headingOf(plan string) string {

@@ -33,6 +33,9 @@ func (r *Reader) Of(e *event.Event) Turn {
 	if e.Session == "" {
 		return turn
 	}
+	if known, ok := r.turns[e.ID]; ok {
+		return known
+	}
 	turn.key = r.key(e)
 
 	// A subagent works for the request that started it, whatever was typed since.
@@ -41,6 +44,7 @@ func (r *Reader) Of(e *event.Event) Turn {
 	if turn.Request != nil {
 		turn.Original, turn.Proposal = r.originalRequest(turn.Request)
 	}
+	r.turns[e.ID] = turn
 	return turn
 }
 
