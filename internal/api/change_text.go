@@ -141,49 +141,10 @@ func (r Removal) written() string {
 func (r Removal) render(p *render.Page) {
 	p.Line("  ", render.Bold.On(r.Path+":"+r.numbers()), "  ", r.written(), render.Dim.On(", edit "+r.Edit))
 	for line := range strings.SplitSeq(r.Text, "\n") {
-		p.Line("  ", render.Red.On("-"+line))
+		if line != text.Ellipsis {
+			line = "-" + line
+		}
+		p.Line("  ", render.Red.On(line))
 	}
 	renderReasons(p, r.Reasons)
-}
-
-// Markdown is the change as a pull request's description, in which recorded text stays text.
-func (c Explained) Markdown() string {
-	var out strings.Builder
-	fmt.Fprintf(&out, "## Why this change\n\n%s.\n", c.Lines)
-	quote := func(reasons []Reason) {
-		for _, reason := range reasons {
-			fmt.Fprintf(&out, "  > *%s:* %s\n  >\n", reason.Source, text.Markdown(reason.Text))
-		}
-	}
-
-	for _, s := range c.sections() {
-		fmt.Fprintf(&out, "\n### %s\n\n", s.title)
-		for _, turn := range s.turns {
-			fmt.Fprintf(&out, "- **Asked:** %s\n", text.Markdown(cmp.Or(turn.Request, noRequest)))
-			quote(turn.Reasons)
-			if turn.Check.State != checks.None {
-				fmt.Fprintf(&out, "  - Check: %s\n", text.MarkdownCode(turn.Check.String()))
-			}
-			for path, lines := range linesByFile(turn.Ranges) {
-				fmt.Fprintf(&out, "  - %s %s\n", text.MarkdownCode(path), lines)
-			}
-			for path, lines := range linesByFile(turn.Moved) {
-				fmt.Fprintf(&out, "  - %s %s, only moved\n", text.MarkdownCode(path), lines)
-			}
-		}
-		for _, removal := range s.removes {
-			first, _, _ := strings.Cut(removal.Text, "\n")
-			fmt.Fprintf(&out, "- %s %s, %s: %s\n", text.MarkdownCode(removal.Path), removal.numbers(), removal.written(), text.MarkdownCode(strings.TrimSpace(first)))
-			quote(removal.Reasons)
-		}
-	}
-
-	if len(c.Omitted) > 0 {
-		out.WriteString("\n### Not shown\n\n")
-	}
-	for _, file := range c.Omitted {
-		fmt.Fprintf(&out, "- %s (%s)\n", text.MarkdownCode(file.Path), file.Why)
-	}
-	out.WriteString("\n*Quoted by mindlog from the record. It holds the author's prompts and the agent's words, verbatim.*\n")
-	return out.String()
 }

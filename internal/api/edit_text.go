@@ -16,7 +16,7 @@ func (e Edit) Render(p *render.Page) {
 	e.renderHeading(p)
 	// With no other words of the turn, the request is the heading of the reasons.
 	if e.Proposal+e.EarlierRequest+e.SubagentTask+e.Thinking+e.AssistantText == "" {
-		field(p, "request", render.Cyan, unsaid(e.UserRequest, e.Reasons))
+		field(p, "request", render.Cyan, besides(p, e.UserRequest, e.Reasons))
 		e.UserRequest = ""
 	}
 	renderReasons(p, e.Reasons)
@@ -28,21 +28,18 @@ func (e Edit) Render(p *render.Page) {
 		{"earlier", render.Cyan, e.EarlierRequest}, {"proposal", render.Green, e.Proposal}, {"request", render.Cyan, e.UserRequest},
 		{"subtask", render.Yellow, e.SubagentTask}, {"thinking", render.Magenta, e.Thinking}, {"said", render.Green, e.AssistantText},
 	}
-	separate := len(e.Reasons) > 0
 	for _, w := range words {
-		if unsaid(w.text, e.Reasons) == "" {
-			continue
-		}
-		if separate {
-			p.Line("  ", render.Dim.On("From its turn:"))
-			separate = false
-		}
-		field(p, w.name, w.ink, w.text)
+		field(p, w.name, w.ink, besides(p, w.text, e.Reasons))
 	}
 	if e.Replaces != "" {
 		field(p, "replaces", render.Dim, "edit "+e.Replaces)
 	}
 	field(p, "command", render.Blue, e.Command)
+
+	// A person needs the next run only if the checks ended otherwise.
+	if e.NextCheck != nil && e.NextCheck.ID == e.Check.ID && !p.ForAgent {
+		e.NextCheck = nil
+	}
 	if check := e.NextCheck; check != nil {
 		text := check.Text + " → " + string(check.Verdict)
 		if p.ForAgent {

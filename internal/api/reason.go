@@ -2,7 +2,6 @@ package api
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/render"
@@ -30,10 +29,20 @@ func renderReasons(p *render.Page, reasons []Reason) {
 	}
 }
 
-// unsaid is a text, unless one of the reasons is all of it.
-func unsaid(words string, reasons []Reason) string {
-	if slices.ContainsFunc(reasons, func(r Reason) bool { return r.Text == words }) {
-		return ""
+// besides is a text, or nothing if the reasons have quoted all of it. For a person, who
+// has just read them, each is replaced by a mark.
+func besides(p *render.Page, words string, reasons []Reason) string {
+	const gap = "[" + text.Ellipsis + "]"
+	rest := words
+	for _, reason := range reasons {
+		rest = strings.Replace(rest, reason.Text, gap, 1)
 	}
-	return words
+
+	switch {
+	case strings.TrimSpace(strings.ReplaceAll(rest, gap, "")) == "":
+		return ""
+	case p.ForAgent:
+		return words
+	}
+	return rest
 }

@@ -107,7 +107,7 @@ func (h Hit) render(p *render.Page) {
 	p.Line(h.Ink().On(fmt.Sprintf("%-7s", h.Kind)), " [", h.ID, "] ", render.Dim.On(place))
 	field(p, "stopped", render.Dim, h.Stopped)
 	if h.Kind == event.Did || h.Snippet == "" {
-		text := h.Text + h.ending()
+		text := strings.ReplaceAll(h.Text, "\n\n", "\n") + h.ending() // a blank line ends a hit
 		if strings.Contains(text, h.Snippet) && !p.Colour {
 			p.Hang(render.Plain.On(text), "  ")
 			return

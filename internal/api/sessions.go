@@ -55,6 +55,8 @@ type Session struct {
 	Check       Check    `json:"check,omitzero"`
 	// Outcome is the opening of the last reply.
 	Outcome string `json:"outcome,omitzero"`
+	// Match is a snippet of the entry that fits a query best.
+	Match string `json:"match,omitzero"`
 	// Handoff is the session's brief, for another agent to go on from.
 	Handoff string `json:"handoff,omitzero"`
 }
@@ -120,11 +122,11 @@ func (s Session) render(p *render.Page) {
 		if p.ForAgent || s.Handoff != "" {
 			return words
 		}
-		return text.Shorten(strings.Join(strings.Fields(words), " "), max(cmp.Or(p.Width, pipedWidth)-label, label))
+		return text.Shorten(text.OneLine(words), max(cmp.Or(p.Width, pipedWidth)-label, label))
 	}
 
 	last := s.Last.Local().Format("2006-01-02 15:04")
-	title := strings.Join(strings.Fields(s.Title), " ")
+	title := text.OneLine(s.Title)
 	if s.Author != "" {
 		title = s.Author + ": " + title
 	}
@@ -135,6 +137,7 @@ func (s Session) render(p *render.Page) {
 		p.Line(render.Cyan.On(sessionRow(p, ShortSession(s.ID), last, s.Host, s.Entries, s.Edits, filepath.Base(cmp.Or(s.Project, "-")), title)))
 	}
 
+	field(p, "match", render.Magenta, fitted(s.Match))
 	field(p, "branch", render.Dim, s.Branch)
 	field(p, "files", render.Blue, fitted(listWithMore(s.Files, ", ", s.MoreFiles, "more")))
 	field(p, "commits", render.Yellow, fitted(listWithMore(s.Commits, "; ", s.MoreCommits, "earlier")))

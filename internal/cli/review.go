@@ -36,10 +36,13 @@ func (a *app) reviewCommand() *cobra.Command {
 			if len(args) == 1 {
 				arguments.Path = args[0]
 			}
-			if arguments.Project == "" {
-				arguments.Path = fromHere(arguments.Path)
+			arguments.Path = pathIn(arguments.Project, arguments.Path)
+
+			err := a.review(command.Context(), arguments, format)
+			if arguments.Path == "" && isNoRevision(err) && exists(arguments.Revision) { // "mindlog review cart.go"
+				return a.review(command.Context(), api.ChangeArgs{Path: pathIn(arguments.Project, arguments.Revision), Project: arguments.Project}, format)
 			}
-			return a.review(command.Context(), arguments, format)
+			return err
 		},
 	}
 	command.Flags().StringVar(&format, "format", "text", "text, or markdown for a pull request's description")
@@ -69,12 +72,21 @@ func (a *app) review(ctx context.Context, arguments api.ChangeArgs, format strin
 // reviewInstead takes what names no line for a revision, unless it is a file or git does
 // not know it. Then the first error stands.
 func (a *app) reviewInstead(ctx context.Context, argument string, noLine error) error {
-	if _, err := os.Lstat(argument); err == nil || argument == "" {
+	if exists(argument) || argument == "" {
 		return noLine
 	}
 	err := a.review(ctx, api.ChangeArgs{Revision: argument}, "text")
-	if err != nil && slices.Contains([]api.Code{api.NotFound, api.Invalid}, api.AsError(err).Code) {
+	if isNoRevision(err) {
 		return noLine
 	}
 	return err
+}
+
+func isNoRevision(err error) bool {
+	return err != nil && slices.Contains([]api.Code{api.NotFound, api.Invalid}, api.AsError(err).Code)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }

@@ -28,6 +28,9 @@ const (
 	mostRemedies = 2
 )
 
+// skipsHooks gets git past a check without making it good.
+const skipsHooks = "--no-verify"
+
 // Fix is how a failure was made good. It has Edits or Commands.
 type Fix struct {
 	// Run is the one that succeeded.
@@ -64,6 +67,8 @@ func Of(v *store.View, reader *checklog.Reader, failure store.Record) (fix Fix, 
 	fix.Edits = editsBetween(v, failed, fix.Run)
 	passed := newAttempt(v, fix.Run)
 	switch {
+	case strings.Contains(passed.command, skipsHooks) && !strings.Contains(failed.command, skipsHooks):
+		return fix, false
 	case len(fix.Edits) > 0 && (isCheck || passed.repeats(failed)):
 		return fix, len(fix.Edits) <= mostEdits
 	case !passed.repeats(failed) && (!isCheck || passed.extends(failed)):
@@ -95,19 +100,25 @@ func editsBetween(v *store.View, failed attempt, passed store.Record) (edits []s
 	}
 
 	complaints := strings.Join(checks.ErrorLines(failed.output, 10), "\n") + LastLine(failed.output)
+	slices.Reverse(edits)
+	SortByBearing(edits, failed.output, complaints)
+	return edits
+}
+
+// SortByBearing puts first the edits that have most to do with an output and the
+// complaints in it. Equals keep their order.
+func SortByBearing(edits []store.Record, output, complaints string) {
 	bearing := map[string]int{}
 	for _, edit := range edits {
-		bearing[edit.ID] = bearingOf(edit.Edit, failed.output, complaints)
+		bearing[edit.ID] = bearingOf(edit.Edit, output, complaints)
 	}
-	slices.Reverse(edits)
 	slices.SortStableFunc(edits, func(a, b store.Record) int { return cmp.Compare(bearing[b.ID], bearing[a.ID]) })
-	return edits
 }
 
 // bearingOf is higher for an edit whose file an output names, or whose changed lines
 // have long words of its complaints.
 func bearingOf(edit *event.Edit, output, complaints string) int {
-	const longWord, mostWords = 8, 3
+	const longWord, mostWords = 7, 3
 	var shared text.Distinct
 	for _, hunk := range edit.Hunks {
 		for _, line := range hunk.Lines {

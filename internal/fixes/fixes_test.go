@@ -41,6 +41,7 @@ func TestOf(t *testing.T) {
 		"another program":             {[]event.Event{missing, worked("cat report.py", "x"), worked("python3 report.py", "done")}, "instead: python3 report.py"},
 		"not for want of an edit":     {[]event.Event{missing, edit("other.py"), worked("apt-get install python", ""), worked("python report.py", "done")}, "apt-get install python"},
 		"a narrower run":              {[]event.Event{red, worked("go test -run TestTax .", "ok  \tshop\t0.1s\n")}, ""},
+		"skipping the hooks":          {[]event.Event{failed("git commit -m Tax", "the hook refused"), worked("git commit --no-verify -m Tax", "done")}, ""},
 		"another job":                 {[]event.Event{missing, worked("rm report.py", "")}, ""},
 		"one more argument":           {[]event.Event{failed("./ship", "no zone given"), worked("./ship --help", "usage"), worked("./ship --zone eu", "sent")}, "instead: ./ship --zone eu"},
 		"another task":                {[]event.Event{failed("npm run seed", "no such table"), worked("npm run dev", "ready")}, ""},

@@ -2,8 +2,10 @@ package query
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/fixes"
@@ -13,8 +15,9 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// fixOf says in about chars characters what made a failure good, or returns nil.
-func (q *Query) fixOf(failure store.Record, chars int) *api.Fix {
+// fixOf says in about chars characters what made a failure good, or returns nil. Of
+// a run with many errors, the one that was asked about comes first.
+func (q *Query) fixOf(failure store.Record, asked string, chars int) *api.Fix {
 	found, ok := fixes.Of(q.View, q.checks(), failure)
 	if !ok {
 		return nil
@@ -25,19 +28,17 @@ func (q *Query) fixOf(failure store.Record, chars int) *api.Fix {
 		return fix
 	}
 
+	fixes.SortByBearing(found.Edits, asked, asked)
 	var edits []*event.Event
 	for i := range found.Edits {
 		edits = append(edits, &found.Edits[i].Event)
 	}
 	fix.Diff = q.changedLines(edits, chars/2)
 
-	// The caller has the failure, and what was said after it tells more than the request before.
 	const mostEdits, mostReasons = 3, 2
-	reasons := q.reasonsBesides(q.View.Text(failure.Run.Output), edits[:min(len(edits), mostEdits)], nil, 2*chars)
-	reasons = slices.DeleteFunc(reasons, func(reason api.Reason) bool {
-		said, _ := q.View.Event(reason.ID)
-		return said.Run != nil || said.Key().Compare(failure.Key()) < 0
-	})
+	// The caller has the failure's own words.
+	reasons := q.reasonsSince(&failure, q.View.Text(failure.Run.Output), edits[:min(len(edits), mostEdits)], nil, 2*chars)
+	reasons = slices.DeleteFunc(reasons, func(reason api.Reason) bool { return reason.Source == "failure" })
 	room := chars / 2
 	for _, reason := range reasons[:min(len(reasons), mostReasons)] {
 		if len(fix.Reasons) == 0 || len(reason.Text) <= room {
@@ -70,22 +71,52 @@ func (q *Query) changedLines(edits []*event.Event, chars int) string {
 			share = min(room, max(room*2/3, leastPerEdit))
 		}
 		left := map[byte]int{'-': share / 3, '+': share * 3 / 4}
-		for _, hunk := range q.hunksOf(e.Edit) {
-			for _, line := range hunk.Lines {
-				if strings.IndexAny(line, "+-") != 0 || strings.TrimSpace(line[1:]) == "" {
-					continue
-				}
-				shown := line[:1] + text.Shorten(strings.TrimSpace(line[1:]), longestLine)
-				if left[line[0]] > 0 {
-					own = append(own, shown)
-					left[line[0]] -= len(shown)
-				} else if own[len(own)-1] != text.Ellipsis {
-					own = append(own, text.Ellipsis)
-				}
+		for _, line := range tellingLines(q.hunksOf(e.Edit)) {
+			shown := text.Shorten(line, longestLine)
+			if left[line[0]] > 0 {
+				own = append(own, shown)
+				left[line[0]] -= len(shown)
+			} else if own[len(own)-1] != text.Ellipsis {
+				own = append(own, text.Ellipsis)
 			}
 		}
 		lines = append(lines, own...)
 		room -= len(strings.Join(own, "\n"))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// tellingLines are the removed and added lines, each with its sign.
+// Those that were only respaced or moved are left out, and so are comments beside code.
+func tellingLines(hunks []event.Hunk) (lines []string) {
+	signs := map[string]string{}
+	for _, hunk := range hunks {
+		for _, line := range hunk.Lines {
+			if strings.IndexAny(line, "+-") == 0 && strings.TrimSpace(line[1:]) != "" {
+				lines = append(lines, strings.TrimRightFunc(line, unicode.IsSpace))
+				signs[text.Squeeze(line[1:])] += line[:1]
+			}
+		}
+	}
+
+	stays := func(line string) bool { return text.ContainsAny(signs[text.Squeeze(line[1:])], "+-", "-+") }
+	isComment := func(line string) bool { return slices.Contains([]string{"//", "#"}, strings.Fields(line[1:])[0]) }
+	for _, dull := range [...]func(string) bool{stays, isComment} {
+		if rest := slices.DeleteFunc(slices.Clone(lines), dull); len(rest) > 0 {
+			lines = rest
+		}
+	}
+	return dedent(lines)
+}
+
+// dedent removes the indent that some lines of a diff have in common.
+func dedent(lines []string) []string {
+	common := math.MaxInt
+	for _, line := range lines {
+		common = min(common, len(line)-1-len(strings.TrimLeft(line[1:], " \t")))
+	}
+	for i, line := range lines {
+		lines[i] = line[:1] + line[1+common:]
+	}
+	return lines
 }

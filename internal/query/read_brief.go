@@ -1,6 +1,8 @@
 package query
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -54,6 +56,9 @@ func (q *Query) briefCall(e *event.Event) string {
 	target := q.fromRoot(e.Text, e)
 	if subject := q.commitSubject(e); subject != "" {
 		target = "git commit: " + subject
+	} else if e.Run.Class == event.Shell && strings.HasSuffix(e.Text, text.Ellipsis) { // a script's first line may say nothing
+		script := text.HeadBytes(q.View.Text(e.Run.Input), 4*briefChars[event.Did])
+		target = cmp.Or(text.OneLine(strings.ReplaceAll(q.fromRoot(script, e), "\\\n", "")), target)
 	}
 	return strings.TrimSuffix(text.Shorten(e.Run.Tool+": "+target, briefChars[event.Did]), ": ")
 }
@@ -85,11 +90,16 @@ func opening(words string, chars int) string {
 	if kept == words {
 		return words
 	}
-	if end := max(strings.LastIndex(kept, ". "), strings.LastIndex(kept, "\n")); end > len(kept)/2 {
-		kept = strings.TrimSpace(kept[:end+1]) + " "
+
+	ends := sentenceEnd.FindAllStringIndex(kept, -1)
+	if len(ends) > 0 && ends[len(ends)-1][1] > len(kept)/2 {
+		kept = strings.TrimSpace(kept[:ends[len(ends)-1][1]]) + " "
 	}
 	return kept + text.Ellipsis
 }
+
+// sentenceEnd passes over the number of a list's item.
+var sentenceEnd = regexp.MustCompile(`\D[.!?] |。|\n`)
 
 // briefPage shows as many of count records as fit. The one that was asked for has more
 // room, and so has a turn's final answer.

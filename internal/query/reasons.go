@@ -25,9 +25,23 @@ func (q *Query) reasons(edits []*event.Event, lines []string, chars int) []api.R
 
 // reasonsBesides passes over the sentences that an answer has told already.
 func (q *Query) reasonsBesides(told string, edits []*event.Event, lines []string, chars int) []api.Reason {
+	return q.reasonsSince(nil, told, edits, lines, chars)
+}
+
+// reasonsSince looks only at a failure or a correction, if one is given, and at what came
+// after it. That tells more of its mending than the request before.
+func (q *Query) reasonsSince(first *store.Record, told string, edits []*event.Event, lines []string, chars int) []api.Reason {
+	texts := q.turns().Texts(edits...)
+	if first != nil {
+		texts = slices.DeleteFunc(texts, func(t reasons.Text) bool {
+			holder, _ := q.View.Event(t.ID)
+			return holder.Key().Compare(first.Key()) < 0
+		})
+	}
+
 	subject := q.subject(edits, lines)
 	subject.Told = told
-	return reasons.Choose(q.turns().Texts(edits...), subject, chars)
+	return reasons.Choose(texts, subject, chars)
 }
 
 func textsOf(reasons []api.Reason) (texts string) {
@@ -79,17 +93,18 @@ func (q *Query) subject(edits []*event.Event, lines []string) reasons.Subject {
 	return subject
 }
 
-// proof says how the record shows that an edit's lines were needed, if it does.
-func (q *Query) proof(e *event.Event) string {
+// proof says how the record shows that an edit's lines were needed, if it does, and gives
+// the failure or the correction.
+func (q *Query) proof(e *event.Event) (string, *store.Record) {
 	turn := q.turns().Of(e)
 	failure := q.turns().FailureBefore(turn)
 	if failure != nil {
 		if _, ok := q.checks().MadeGood(&failure.Event); ok {
-			return api.FixedFailure
+			return api.FixedFailure, failure
 		}
 	}
-	if q.turns().IsCorrection(turn.Request) {
-		return api.AnsweredCorrection
+	if q.turns().AnswersCorrection(turn) {
+		return api.AnsweredCorrection, turn.Request
 	}
-	return ""
+	return "", nil
 }

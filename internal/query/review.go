@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -58,7 +59,7 @@ func (r *review) attribute(ctx context.Context) error {
 	r.edits = map[string]*event.Event{}
 	arrived := map[string]bool{}
 	for i, file := range r.change.Files {
-		if err := r.report(ctx, i); err != nil {
+		if err := r.report(ctx, i, len(r.change.Files)+len(shrunken)); err != nil {
 			return err
 		}
 		diff, err := r.diff(file)
@@ -88,7 +89,10 @@ func (r *review) attribute(ctx context.Context) error {
 		}
 	}
 
-	for _, file := range shrunken {
+	for i, file := range shrunken {
+		if err := r.report(ctx, len(r.change.Files)+i, len(r.change.Files)+len(shrunken)); err != nil {
+			return err
+		}
 		spans, err := r.spansAt(ctx, r.change.Base, file.path, file.diff.Old, file.diff.Removed)
 		if err != nil {
 			return err
@@ -100,11 +104,11 @@ func (r *review) attribute(ctx context.Context) error {
 	return nil
 }
 
-// report tells a terminal how many files are done.
-func (r *review) report(ctx context.Context, done int) error {
+// report tells a terminal how many files are done. One that lost lines is read twice.
+func (r *review) report(ctx context.Context, done, total int) error {
 	const every = 20
 	if r.progress && done > 0 && done%every == 0 {
-		return r.Send(api.Progress{Done: int64(done), Total: int64(len(r.change.Files))})
+		return r.Send(api.Progress{Done: int64(done), Total: int64(total)})
 	}
 	return ctx.Err()
 }
@@ -177,15 +181,28 @@ func (r *review) count(path string, span provenance.Span) {
 	}
 }
 
-// noteRemoved keeps an agent's lines that say something, unless the change only moves them.
+// noteRemoved keeps the runs of an agent's lines that say something, and that the change
+// does not merely move.
 func (r *review) noteRemoved(path string, span provenance.Span, arrived map[string]bool) {
 	if span.Kind != provenance.Agent {
 		return
 	}
-	for i, line := range span.Lines {
-		if strings.ContainsFunc(line, unicode.IsLetter) && !arrived[text.Squeeze(line)] {
-			one := provenance.Span{Start: span.Start + i, End: span.Start + i, Lines: span.Lines[i : i+1], Origin: span.Origin}
-			r.removed = append(r.removed, r.partOf(path, one))
+	hasWords := func(line string) bool { return strings.ContainsFunc(line, unicode.IsLetter) }
+	for start := 0; start < len(span.Lines); start++ {
+		end := start
+		for end < len(span.Lines) && (!hasWords(span.Lines[end]) || !arrived[text.Squeeze(span.Lines[end])]) {
+			end++
 		}
+
+		first := start + slices.IndexFunc(span.Lines[start:end], hasWords)
+		last := end - 1
+		for last > first && strings.TrimSpace(span.Lines[last]) == "" {
+			last--
+		}
+		if first >= start {
+			run := provenance.Span{Start: span.Start + first, End: span.Start + last, Lines: span.Lines[first : last+1], Origin: span.Origin}
+			r.removed = append(r.removed, r.partOf(path, run))
+		}
+		start = end
 	}
 }

@@ -84,9 +84,9 @@ func (q *Query) Search(ctx context.Context, arguments api.SearchArgs) (api.Found
 
 // offsetOf reads a cursor that counts the items before a page.
 func offsetOf(cursor string) (int, error) {
-	from, err := strconv.ParseUint(cmp.Or(cursor, "0"), 10, 31)
+	from, err := strconv.ParseUint(strings.TrimPrefix(cmp.Or(cursor, "0"), offsetCursor), 10, 31)
 	if err != nil {
-		return 0, api.WrongArgument("cursor", "pass the next_cursor that the same call gave")
+		return 0, api.WrongArgument("cursor", "pass a result's next_cursor unchanged, or leave it out")
 	}
 	return int(from), nil
 }
@@ -162,7 +162,7 @@ func (q *Query) fixesOf(hits []store.Hit, chars int) map[int]*api.Fix {
 		}
 		failures++
 		for _, failure := range slices.Concat([]store.Record{hits[i].Record}, lastOfEachSession(hits[i].Like)) {
-			if fix := q.fixOf(failure, chars); fix != nil {
+			if fix := q.fixOf(failure, hits[i].Snippet, chars); fix != nil {
 				if !given[fix.ID] {
 					fixed[i] = fix
 				}
@@ -215,6 +215,17 @@ func overlap(a, b string) bool {
 	return false
 }
 
+// callShowsMatch reports whether a run's snippet would only say its call again.
+func (q *Query) callShowsMatch(hit *store.Hit, call string) bool {
+	for _, mark := range hit.Marks {
+		if !strings.Contains(call, hit.Snippet[mark[0]:mark[1]]) {
+			return false
+		}
+	}
+	input := hit.Text + " " + q.View.Text(hit.Run.Input)
+	return (hit.Run.Class == event.Shell || len(input) < 2*len(call)) && strings.Contains(text.OneLine(input), strings.Trim(hit.Snippet, text.Ellipsis))
+}
+
 // briefHits gives the best hits that fit, each with its match and little else.
 func (q *Query) briefHits(found []store.Hit, worth int, selected narrowed, limit, from int, notice string) api.Found {
 	const fixChars, errorChars, wholeText = 800, 140, 320
@@ -233,11 +244,11 @@ func (q *Query) briefHits(found []store.Hit, worth int, selected narrowed, limit
 		snippet := q.fromRoot(f.Snippet, &f.Event)
 		switch {
 		case f.Run != nil:
-			if !strings.Contains(hit.Text, snippet) {
+			if !strings.Contains(hit.Text, snippet) && !q.callShowsMatch(&f, hit.Text) {
 				hit.Snippet = snippet
 			}
 			hit.Error = text.Shorten(hit.Error, errorChars)
-			if overlap(snippet, strings.Join(strings.Fields(hit.Error), " ")) {
+			if overlap(hit.Snippet, text.OneLine(hit.Error)) {
 				hit.Error = ""
 			}
 		case len(f.Text) <= wholeText:

@@ -45,7 +45,8 @@ func (q *Query) Sessions(ctx context.Context, arguments api.SessionsArgs) (api.S
 	}
 	whole := make([]api.Session, len(page))
 	for i, s := range page {
-		whole[i] = q.sumUp(s)
+		whole[i] = q.sumUp(s.Session)
+		whole[i].Match = s.match
 	}
 	build := func(n int, room sessionRoom) api.Sessions {
 		answer := api.Sessions{Total: len(listed), Notice: notice}
@@ -69,8 +70,14 @@ func (q *Query) Sessions(ctx context.Context, arguments api.SessionsArgs) (api.S
 	return render.Most(q.Caller.Budget, len(whole), func(n int) api.Sessions { return build(n, sessionRooms[len(sessionRooms)-1]) }), nil
 }
 
+// listedSession has, if words were asked for, the snippet that fits them best.
+type listedSession struct {
+	store.Session
+	match string
+}
+
 // listSessions applies the filters. The last active come first, or the best matches.
-func (q *Query) listSessions(ctx context.Context, arguments api.SessionsArgs) (listed []store.Session, notice string, err error) {
+func (q *Query) listSessions(ctx context.Context, arguments api.SessionsArgs) (listed []listedSession, notice string, err error) {
 	selected, err := q.selection(api.Filter{Since: arguments.Since, Until: arguments.Until, Project: arguments.Project})
 	if err != nil {
 		return nil, "", err
@@ -85,9 +92,14 @@ func (q *Query) listSessions(ctx context.Context, arguments api.SessionsArgs) (l
 		}
 		belongs = func(s store.Session) bool { return edits[s.ID] != nil }
 	}
-	listed = slices.DeleteFunc(q.View.BareSessions(), func(s store.Session) bool {
-		return s.Entries+s.Edits == 0 || !belongs(s) || s.Last.Before(selected.since) || !selected.until.IsZero() && s.First.After(selected.until)
-	})
+	byID := map[string]store.Session{}
+	for _, s := range q.View.BareSessions() {
+		inPeriod := !s.Last.Before(selected.since) && (selected.until.IsZero() || !s.First.After(selected.until))
+		if s.Entries+s.Edits > 0 && belongs(s) && inPeriod {
+			listed = append(listed, listedSession{Session: s})
+			byID[s.ID] = s
+		}
+	}
 
 	if strings.TrimSpace(arguments.Query) != "" {
 		query := q.textQuery(arguments.Query, narrowed{selection: selection{projects: selected.projects}, above: q.projectsAbove(selected.projects)})
@@ -96,12 +108,14 @@ func (q *Query) listSessions(ctx context.Context, arguments api.SessionsArgs) (l
 		if err != nil {
 			return nil, "", err
 		}
-		ranks := map[string]int{}
-		for i, hit := range found.Hits {
-			ranks[hit.Session] = i + 1
+
+		listed = nil
+		for _, hit := range found.Hits {
+			if s, ok := byID[hit.Session]; ok {
+				listed = append(listed, listedSession{s, q.fromRoot(hit.Snippet, &hit.Event)})
+				delete(byID, s.ID)
+			}
 		}
-		listed = slices.DeleteFunc(listed, func(s store.Session) bool { return ranks[s.ID] == 0 })
-		slices.SortFunc(listed, func(a, b store.Session) int { return cmp.Compare(ranks[a.ID], ranks[b.ID]) })
 		notice = strings.TrimSpace(searchNotice(found, query))
 	}
 	if len(listed) == 0 && arguments.Query+arguments.Path+arguments.Since+arguments.Until != "" {
@@ -215,11 +229,12 @@ type sessionRoom struct{ items, words int }
 var sessionRooms = []sessionRoom{{8, 300}, {5, 240}, {4, 180}, {3, 150}, {2, 130}, {2, 100}, {1, 100}, {1, 80}, {1, 60}}
 
 func (r sessionRoom) fit(s api.Session) api.Session {
-	oneLine := func(words string) string { return opening(strings.Join(strings.Fields(words), " "), r.words) }
+	oneLine := func(words string) string { return opening(text.OneLine(words), r.words) }
 	s.Started = s.Started.Truncate(time.Second)
 	s.Last = s.Last.Truncate(time.Second)
 	s.Title = oneLine(s.Title)
 	s.Outcome = oneLine(s.Outcome)
+	s.Match = text.Shorten(s.Match, 2*r.words) // the words stand a third of the way in
 
 	s.MoreFiles = max(len(s.Files)-r.items, 0)
 	s.Files = s.Files[:len(s.Files)-s.MoreFiles]

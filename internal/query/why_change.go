@@ -17,6 +17,7 @@ import (
 	"github.com/mindlog/mindlog/internal/render"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/internal/turns"
+	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -32,7 +33,7 @@ const (
 
 // WhyChange answers why_change.
 func (q *Query) WhyChange(ctx context.Context, arguments api.ChangeArgs) (api.Explained, error) {
-	skip, err := parseOffset(arguments.Cursor)
+	skip, err := offsetOf(arguments.Cursor)
 	if err != nil {
 		return api.Explained{}, err
 	}
@@ -102,6 +103,8 @@ type item struct {
 	// edits and lines are what its reasons are to explain.
 	edits []*event.Event
 	lines []string
+	// cause is the failure or the correction that proves a removal's lines.
+	cause *store.Record
 	// turnTime orders turns as they happened.
 	turnTime time.Time
 }
@@ -203,14 +206,28 @@ func withRange(ranges []api.LineRange, next api.LineRange) []api.LineRange {
 
 func (r *review) removalItem(parts []part) item {
 	e := parts[0].edit
-	removal := api.Removal{LineRange: parts[0].LineRange, Edit: e.ID, SessionID: e.Session, Proof: r.proof(e)}
+	proof, cause := r.proof(e)
+	removal := api.Removal{LineRange: parts[0].LineRange, Edit: e.ID, SessionID: e.Session, Proof: proof}
 	var lines []string
-	for _, p := range parts {
+	for i, p := range parts {
+		if i > 0 && p.StartLine > removal.EndLine+1 {
+			lines = append(lines, text.Ellipsis)
+		}
 		removal.EndLine = p.EndLine
 		lines = append(lines, p.lines...)
 	}
-	removal.Text = text.Shorten(strings.Join(lines, "\n"), removedText)
-	return item{removal: &removal, edits: []*event.Event{e}, lines: lines}
+	removal.Text = firstLines(strings.Join(lines, "\n"), removedText)
+	return item{removal: &removal, edits: []*event.Event{e}, lines: lines, cause: cause}
+}
+
+// firstLines cuts code at the end of a line, unless its first is too long.
+func firstLines(code string, chars int) string {
+	kept := text.Shorten(code, chars)
+	end := strings.LastIndexByte(kept, '\n')
+	if kept == code || end < 0 {
+		return kept
+	}
+	return strings.TrimSuffix(kept[:end], "\n"+text.Ellipsis) + "\n" + text.Ellipsis
 }
 
 // page gives the items their reasons, and takes as many as fit. All that deserves a look
@@ -247,7 +264,7 @@ func (r *review) page(ctx context.Context, head api.Explained, items []item, ski
 		}
 		switch {
 		case it.removal != nil:
-			it.removal.Reasons = r.reasons(it.edits, it.lines, min(room, mostReasons/2))
+			it.removal.Reasons = r.reasonsSince(it.cause, "", it.edits, it.lines, min(room, mostReasons/2))
 		case it.edits != nil:
 			it.turn.Reasons = r.reasonsBesides(told+it.turn.Request, it.edits, it.lines, room)
 			told += it.turn.Request + textsOf(it.turn.Reasons)

@@ -1,7 +1,6 @@
 package query
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -21,7 +20,7 @@ func (q *Query) WhyLine(ctx context.Context, arguments api.WhyArgs) (api.Why, er
 	if err := checkWhy(arguments); err != nil {
 		return api.Why{}, err
 	}
-	skip, err := parseOffset(arguments.Cursor)
+	skip, err := offsetOf(arguments.Cursor)
 	if err != nil {
 		return api.Why{}, err
 	}
@@ -185,16 +184,6 @@ func checkWhy(arguments api.WhyArgs) error {
 		return api.WrongArgument("end_line", "%d is before line %d", arguments.EndLine, arguments.Line)
 	}
 	return nil
-}
-
-// parseOffset reads a cursor that counts what earlier pages held.
-func parseOffset(cursor string) (int, error) {
-	digits, ok := strings.CutPrefix(cmp.Or(cursor, offsetCursor+"0"), offsetCursor)
-	offset, err := strconv.Atoi(digits)
-	if !ok || err != nil || offset < 0 {
-		return 0, api.WrongArgument("cursor", "pass a result's next_cursor unchanged, or leave it out")
-	}
-	return offset, nil
 }
 
 func (q *Query) askedSpans(trace *blame.File, arguments api.WhyArgs) ([]provenance.Span, error) {

@@ -86,8 +86,9 @@ var russianStopWords = wordSet(`
 	а бы был была были было в вы где для до же за зачем и из или к как когда ли мы на не но о об он она они от по почему
 	при с так то у уже что эта это этот я`)
 
-// questionWords open a query that asks, and so quotes nothing.
-var questionWords = wordSet(`how what when where which who why did do does is are was were have has`)
+// questionWords open a query that asks, and so quotes nothing. "Is" and "does" are not
+// among them, since errors are quoted from there: "is not a function".
+var questionWords = wordSet(`how what when where which who why`)
 
 // italianMarkers are the Italian stop words that are rare in English and in
 // code. One of them makes a query Italian.

@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -66,8 +67,16 @@ func (l *entryLoader) Texts(position uint64) []string {
 	if !ok || l.last.LacksCall() || l.taken[l.last.ID] || l.keep != nil && !l.keep(&l.last) {
 		return nil
 	}
-	return searchable(l.log, &record.Event)
+
+	texts := searchable(l.log, &record.Event)
+	if len(texts) > 0 && record.Run != nil && record.Run.Class == event.Editing {
+		// A snippet shows one argument, without the names of any.
+		return append(editArgument.Split(texts[0], -1), texts[1:]...)
+	}
+	return texts
 }
+
+var editArgument = regexp.MustCompile(`(?m)^(file_path|content|new_string|old_string|replace_all): `)
 
 func (l *entryLoader) Accept(position uint64) {
 	l.entries[position] = l.last

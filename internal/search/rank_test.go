@@ -29,6 +29,17 @@ func TestTheExactTextOfAnErrorRanksFirst(t *testing.T) {
 	}
 }
 
+func TestAnErrorQuotedFromItsVerbRanksFirst(t *testing.T) {
+	c := newCorpus(t)
+	c.ran("a", Failure, "./load", strings.Repeat("starting up\n", 3000)+"TypeError: total is not a function")
+	for n := range 100 {
+		c.say("b", fmt.Sprintf("Function %d calls a function.", n))
+	}
+	if got := c.texts(Request{Query: "is not a function", Limit: 1}); !slices.Equal(got, []string{"./load"}) {
+		t.Errorf("found %q", got)
+	}
+}
+
 func TestADumpRanksBelowWordsThatMatchLess(t *testing.T) {
 	c := newCorpus(t)
 	c.say("talk", "We keep the ledger in cents from here on, as the accountant asked on Monday.")

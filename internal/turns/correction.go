@@ -13,6 +13,24 @@ func (r *Reader) IsCorrection(heard *store.Record) bool {
 	return before != nil && prompt.IsCorrection(&heard.Event, &before.Event)
 }
 
+// AnswersCorrection reports whether a turn's edit is one of the first after a correction.
+// By the later ones the agent has gone back to its task.
+func (r *Reader) AnswersCorrection(turn Turn) bool {
+	const mostEdits = 5
+	if !r.IsCorrection(turn.Request) {
+		return false
+	}
+
+	earlier := 0
+	for at := range r.keysBefore(turn.event.Session, turn.key, event.Edited) {
+		if at.Compare(turn.Request.Key()) < 0 || earlier == mostEdits {
+			break
+		}
+		earlier++
+	}
+	return earlier < mostEdits
+}
+
 // Stopped is the tool call that a person stopped in order to say a prompt, or nil.
 func (r *Reader) Stopped(heard *store.Record) *store.Record {
 	if before := r.preceding(heard); before != nil && before.Run != nil && before.Run.Status == event.Interrupted {

@@ -1,13 +1,17 @@
 package integration
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
 
+	"github.com/mindlog/mindlog/internal/rpc"
+
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/home"
 	"github.com/mindlog/mindlog/internal/testbox"
 )
 
@@ -91,6 +95,8 @@ func TestAChangeIsExplainedWhereverGitHasPutIt(t *testing.T) {
 		t.Errorf("one file has %+v", narrowed.Lines)
 	}
 	whyHolds(t, s.Run(s.dir, "review", "HEAD~1", "--", "cart.go"), "2 lines added")
+	s.Sh(s.dir, "echo '// One more.' >> basket.go && echo more >> notes.txt")
+	whyHolds(t, s.Run(s.dir, "review", "basket.go"), "1 line added")
 	whyEqual(t, "why with a revision", s.Run(s.dir, "why", "HEAD~1"), s.Run(s.dir, "review", "HEAD~1"))
 }
 
@@ -120,7 +126,7 @@ func TestAChangeListsWhatItRemovesTheProvenFirst(t *testing.T) {
 
 	var got []string
 	for _, removal := range s.explain(nil).Removes {
-		got = append(got, fmt.Sprint(removal.LineRange, " ", removal.Proof, " ", strings.Contains(fmt.Sprint(removal.Reasons), "stray cent")))
+		got = append(got, fmt.Sprint(removal.LineRange, " ", removal.Proof, " ", strings.Contains(removal.Reasons[0].Text, "stray cent")))
 	}
 	if want := []string{"{cart.go 6 6} fixed_failure true", "{cart.go 8 8}  false"}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, want %q: lines that only moved are no removal", got, want)
@@ -211,4 +217,51 @@ func TestLinesThatATurnOnlyMovedStayOutside(t *testing.T) {
 	if len(got.Turns) != 1 || fmt.Sprint(got.Turns[0].Ranges, got.Turns[0].Moved) != "[] [{loop.go 1 3}]" || got.Lines.Outside != 3 {
 		t.Errorf("got %+v", got)
 	}
+}
+
+func TestARemovalIsQuotedWholeWithoutItsSecretsAndLeadsWithTheCorrection(t *testing.T) {
+	s := newShop(t)
+	const token = "ghp_" + "k3J7q2Xw5mZt6aHd9Lp0Rs4Vb8Nc1Ye3Gu5F"
+	s.agent.Prompt("No, an empty cart must not be charged.")
+	s.agent.Edit("cart.go", "\tfor _,", "\tif len(items) == 0 { // "+token+"\n\t\treturn 0\n\t}\n\n\tfor _,")
+	for n := range 5 {
+		s.agent.Write(fmt.Sprintf("later%d.go", n), fmt.Sprintf("const laterStep%d = true\n", n))
+	}
+	s.agent.Stop("Guarded.")
+	s.Sh(s.dir, "git add -A && git commit -qm Guard && rm later4.go && sed '/len(items)/,+3d' cart.go > new && mv new cart.go")
+
+	got := s.explain(nil).Removes
+	if len(got) != 2 || got[0].Proof != api.AnsweredCorrection || got[1].Proof != "" {
+		t.Fatalf("got %+v: only the first edits answer a correction", got)
+	}
+	if !strings.HasSuffix(got[0].Text, "return 0\n\t}") || strings.Contains(got[0].Text, token) || !strings.Contains(got[0].Reasons[0].Text, "empty cart") {
+		t.Errorf("got %+v", got[0])
+	}
+}
+
+func TestALargeReviewReportsProgressAndCanBeCancelled(t *testing.T) {
+	s := newShop(t)
+	s.Sh(s.dir, `mkdir regions && for n in $(seq 1000); do echo "const region$n = $n" > regions/$n.go; done`)
+	client := rpc.Client{Home: home.Home(s.Data), Caller: api.Caller{Dir: s.dir}}
+	arguments := api.ChangeArgs{Path: "regions", Progress: true}
+
+	var last api.Progress
+	whole, err := api.WhyChangeStream.Call(t.Context(), client, arguments, func(progress api.Progress) error {
+		last = progress
+		return nil
+	})
+	if err != nil || whole.Lines.Outside != 1000 || last.Total != 1000 || last.Done < 900 {
+		t.Fatalf("got %+v, %v after %+v", whole.Lines, err, last)
+	}
+
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	_, err = api.WhyChangeStream.Call(ctx, client, arguments, func(api.Progress) error {
+		cancel()
+		return ctx.Err()
+	})
+	if err == nil || api.AsError(err).Code != api.Cancelled {
+		t.Errorf("cancelling gave %v", err)
+	}
+	whyHolds(t, s.Run(s.dir, "review", "--", "cart.go"), "2 lines added")
 }

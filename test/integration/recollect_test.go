@@ -140,7 +140,7 @@ func TestSessionsSayWhatWasDoneAndWhereItStands(t *testing.T) {
 		t.Errorf("the planned session is %+v", one)
 	}
 	other := list(testbox.Object{"query": "gift card"}).Sessions
-	if len(other) != 1 || other[0].Title != "Refund gift cards." || !slices.Equal(other[0].Check.FailingTests, []string{"TestRefund"}) {
+	if len(other) != 1 || other[0].Title != "Refund gift cards." || other[0].Match != "Refund gift cards." || !slices.Equal(other[0].Check.FailingTests, []string{"TestRefund"}) {
 		t.Errorf("the failing session is %+v", other)
 	}
 	if handoff := list(testbox.Object{"session_id": failing.ID}).Sessions[0].Handoff; !strings.Contains(handoff, "TestRefund") {
@@ -205,5 +205,46 @@ func TestSearchSaysWhenAWordIsNowhere(t *testing.T) {
 	notice := testbox.Call[api.Found](box.MCP(repo), "mindlog_search", testbox.Object{"query": "how did we configure Kafka"}).Notice
 	if !strings.Contains(notice, `Nothing recorded has "Kafka"`) || !strings.Contains(notice, `only "configure"`) {
 		t.Errorf("the notice is %q", notice)
+	}
+}
+
+func TestAFixLeadsWithTheErrorThatWasAskedAbout(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	repo := box.Repo("shop", map[string]string{"cart.go": "func total() {\n\tcharge()\n}\n", "ship.go": "var weight int\n"})
+	s := box.PastSession(repo).Prompt("Get it green.")
+	pretendRun(s, "golangci-lint run", "cart.go:2:2: the result of charge is ignored (errcheck)\n"+strings.Repeat("level=info waiting\n", 30)+
+		"ship.go:1:5: var weight is unused (unused)\n2 issues:\n", true)
+	s.Edit("cart.go", "\tcharge()\n", "\t// It can fail.\n\tif charge() != nil {\n\t\tretry()\n\t}\n")
+	s.Edit("ship.go", "var weight int\n", "")
+	pretendRun(s, "golangci-lint run", "0 issues.\n", false)
+	box.Run(repo, "import")
+
+	client := box.MCP(repo, "--brief")
+	for query, want := range map[string]string{
+		"result of charge is ignored": "cart.go\n-charge()\n+if charge() != nil {\n+\tretry()\n+}\n",
+		"var weight is unused":        "ship.go\n-var weight int\n",
+	} {
+		hits := testbox.Call[api.Found](client, "mindlog_search", testbox.Object{"query": query}).Entries
+		if hits[0].Fix == nil || !strings.HasPrefix(hits[0].Fix.Diff, want) {
+			t.Errorf("%q has the fix %+v", query, hits[0].Fix)
+		}
+	}
+	if edit := client.Raw("mindlog_search", testbox.Object{"query": "retry"}).Text; !strings.Contains(edit, "retry()") || strings.Contains(edit, "_string") {
+		t.Errorf("a hit on an edit is\n%s", edit)
+	}
+}
+
+func TestATitleIsMoreThanACommandsNameWhereItCanBe(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	for second, want := range map[string]string{"Think of ways to mark a basket as abandoned.": "Think of ways to mark a basket as abandoned.", "open a draft": "/brainstorm"} {
+		repo := box.Repo(strings.Fields(second)[0], nil)
+		s := box.Session(repo).Prompt("/brainstorm")
+		s.Stop("About what?")
+		s.Prompt(second).Stop("Done.")
+		if got := testbox.JSON[api.Sessions](box, repo, "sessions").Sessions[0].Title; got != want {
+			t.Errorf("the title is %q, want %q", got, want)
+		}
 	}
 }

@@ -36,6 +36,7 @@ func teamAnswers(t *testing.T, c *crew) {
 	teamText(t, ben.Run(ben.dir, "history", "cart.go", "--json"), true, `"author":"ana"`)
 	teamText(t, ben.Run(ben.dir, "search", "italy", "--json"), true, `"author":"ana"`, "twenty-two")
 	teamText(t, ben.Run(ben.dir, "sessions"), true, "ana: Raise the tax")
+	teamText(t, ben.Run(ben.dir, "review", "HEAD", "--json"), true, `"author":"ana"`, "twenty-two", `"agent":21`, s.ID)
 	viewer := ben.Viewer(ben.dir, "--no-open")
 	for _, link := range []string{"/", "/file?path=cart.go&line=3", "/session?id=" + s.ID, "/sessions"} {
 		if _, page := viewer.Get(link); !strings.Contains(page, "Raise the tax") || !regexp.MustCompile(`\bana\b`).MatchString(page) {
