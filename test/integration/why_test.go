@@ -56,7 +56,7 @@ func TestWhyQuotesTheEditsOwnTurn(t *testing.T) {
 	if edit.NextCheck == nil || edit.NextCheck.Verdict != "fail" || edit.Model == "" || edit.SessionID != s.agent.ID {
 		t.Errorf("got %+v", edit)
 	}
-	whyHolds(t, s.Run(s.dir, "why", "cart.go:6"), "cart.go:6  written by edit "+edit.ID, "request   Put the tax rate", "→ fail", "+const taxRate")
+	whyHolds(t, s.Run(s.dir, "why", "cart.go:6"), "cart.go:6  written by edit "+edit.ID, "request   Put the tax rate", "checks    failed: ", "+const taxRate")
 	whyHolds(t, s.Run(s.dir, "blame", "cart.go"), edit.ID[:8], "6 │ const taxRate = 19", "6 lines: 1 by agents, 5 outside")
 	whyHolds(t, s.Run(s.dir, "history", "cart.go"), "changed cart.go (+1 -0)")
 }
