@@ -52,7 +52,7 @@ func (s *Store) Append(events []event.Event, state map[string][]byte) error {
 // position gets the next one.
 func (db *database) append(records []Record, state map[string][]byte, machine string) error {
 	for limit := maxBatchRecords; ; {
-		count, size := 0, 0
+		var count, size int
 		for ; count < min(len(records), limit) && size < maxBatchBytes; count++ {
 			size += records[count].Size()
 		}
@@ -137,7 +137,8 @@ func (b *batch) commit(records []Record) error {
 }
 
 func (b *batch) fill(before *View, records []Record) error {
-	b.before, b.counters = before, before.counters()
+	b.before = before
+	b.counters = before.counters()
 	b.sessions = map[string]*Session{}
 	b.newBlobs = map[string]version{}
 	b.fresh = freshBatch{after: b.counters.Head, records: make([]projection.Record, 0, len(records)), size: b.size + recordOverhead*len(records)}
@@ -182,7 +183,8 @@ func (b *batch) add(r Record) {
 	}
 	b.counters.Head = r.Position
 	if r.Machine == "" {
-		r.Machine, r.Seq = b.machine, r.Position
+		r.Machine = b.machine
+		r.Seq = r.Position
 	}
 	if r.Order == 0 {
 		r.Order = r.Position
@@ -197,7 +199,8 @@ func (b *batch) add(r Record) {
 	b.putBlobs(&stored)
 	body, err := json.Marshal(&stored, jsontext.AllowInvalidUTF8(true))
 	b.fail(err)
-	if b.recordPage = appendFrame(b.recordPage, r.Position, replaces, body); len(b.recordPage) >= recordPageSize {
+	b.recordPage = appendFrame(b.recordPage, r.Position, replaces, body)
+	if len(b.recordPage) >= recordPageSize {
 		b.closeRecordPage()
 	}
 }

@@ -263,6 +263,24 @@ func TestSalvageLeavesOutAPageThatWasNeverCommitted(t *testing.T) {
 	survives(t, crashed, want, true)
 }
 
+// Badger writes the values of one commit in any order.
+func TestSalvageKeepsEveryPageOfALargeCommit(t *testing.T) {
+	dir := t.TempDir()
+	s := openStore(t, dir)
+	var events []event.Event
+	for n := range 12 {
+		e := run(fmt.Sprint(n), "")
+		e.Text = strings.Repeat(".", recordPageSize)
+		events = append(events, e)
+	}
+	must(t, s.Append(events, nil))
+	want := mustContents(t, s)
+	must(t, s.Close())
+
+	must(t, os.Remove(filepath.Join(dir, currentFolder, "MANIFEST")))
+	survives(t, dir, want, true)
+}
+
 func TestARewriteFindsPagesThatTheTablesHaveLost(t *testing.T) {
 	dir, want := usedStore(t, false)
 	s := openStore(t, dir)

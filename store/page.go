@@ -49,7 +49,8 @@ func frames(page []byte) iter.Seq2[int, frame] {
 				if size <= 0 {
 					return
 				}
-				header[i], at = value, at+size
+				header[i] = value
+				at += size
 			}
 			if header[2] > uint64(len(page)-at) {
 				return

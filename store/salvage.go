@@ -86,18 +86,15 @@ func salvage(dir string, lost func(error)) (snapshot, error) {
 
 	var found []storedPage
 	for _, log := range folder.ValueLogs {
-		gaps, err := badgerfile.ReadLog(log.Path, func(e badgerfile.Entry) {
-			if isPage(e.Key) {
-				found = append(found, pageIn(log.Path, e))
-				delete(named, string(e.Key))
-			} else {
-				visit(e)
-			}
-		})
+		pages, gaps, err := readValueLog(log.Path, visit)
+		found = append(found, pages...)
 		lost(err)
 		for _, gap := range gaps {
 			lost(fmt.Errorf("bytes %d to %d of %s cannot be read", gap.Start, gap.End, log.Name()))
 		}
+	}
+	for _, p := range found {
+		delete(named, p.key())
 	}
 	for _, key := range slices.Sorted(maps.Keys(named)) {
 		lost(fmt.Errorf("page %c%d is gone", key[0], number([]byte(key[1:]))))
@@ -123,24 +120,42 @@ func (s *snapshot) addUnlisted(dir string) error {
 	}
 	listed := map[string]bool{}
 	for _, p := range s.pages {
-		listed[string(numberKey(p.prefix, p.number))] = true
+		listed[p.key()] = true
 	}
 	newest := map[byte]uint64{recordPagePrefix: s.counters.Head, blobPagePrefix: s.counters.BlobPages}
 
 	var found []storedPage
 	for _, log := range folder.ValueLogs {
-		_, err := badgerfile.ReadLog(log.Path, func(e badgerfile.Entry) {
-			if isPage(e.Key) && !listed[string(e.Key)] && number(e.Key[1:]) <= newest[e.Key[0]] {
-				found = append(found, pageIn(log.Path, e))
-			}
-		})
+		pages, _, err := readValueLog(log.Path, func(badgerfile.Entry) {})
 		if err != nil {
 			return err
 		}
+		found = append(found, pages...)
 	}
+	found = slices.DeleteFunc(found, func(p storedPage) bool { return listed[p.key()] || p.number > newest[p.prefix] })
 	s.pages = mergePages(s.pages, found)
 	return nil
 }
+
+// readValueLog lists a value log's pages commit by commit, and visits its other entries.
+func readValueLog(path string, visit func(badgerfile.Entry)) (pages []storedPage, gaps []badgerfile.Gap, err error) {
+	commits := map[uint64][]storedPage{}
+	gaps, err = badgerfile.ReadLog(path, func(e badgerfile.Entry) {
+		if isPage(e.Key) {
+			commits[e.Version] = append(commits[e.Version], pageIn(path, e))
+		} else {
+			visit(e)
+		}
+	})
+
+	for _, version := range slices.Sorted(maps.Keys(commits)) {
+		slices.SortFunc(commits[version], byNumber) // Badger writes them in any order
+		pages = append(pages, commits[version]...)
+	}
+	return pages, gaps, err
+}
+
+func byNumber(a, b storedPage) int { return cmp.Compare(a.number, b.number) }
 
 func pageIn(path string, e badgerfile.Entry) storedPage {
 	offset := e.Offset
@@ -158,7 +173,7 @@ func pageIn(path string, e badgerfile.Entry) storedPage {
 }
 
 // mergePages joins pages that are known to be committed with those found in value
-// logs, given as they were written. A crash leaves pages there that never were
+// logs, given in the order of their commits. A crash leaves pages there that never were
 // committed; their positions were given out again, and by that they are known.
 func mergePages(committed, found []storedPage) []storedPage {
 	var blobs, records, sure []storedPage
@@ -174,7 +189,6 @@ func mergePages(committed, found []storedPage) []storedPage {
 		records = append(records, p)
 	}
 
-	byNumber := func(a, b storedPage) int { return cmp.Compare(a.number, b.number) }
 	for _, p := range slices.SortedFunc(slices.Values(committed), byNumber) {
 		if p.prefix == blobPagePrefix {
 			blobs = append(blobs, p)
@@ -190,6 +204,8 @@ func mergePages(committed, found []storedPage) []storedPage {
 	slices.SortFunc(records, byNumber)
 	return append(blobs, records...)
 }
+
+func (p storedPage) key() string { return string(numberKey(p.prefix, p.number)) }
 
 // firstPosition of a record page that cannot be read is its last.
 func (p storedPage) firstPosition() uint64 {
