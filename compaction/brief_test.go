@@ -28,11 +28,14 @@ func TestBrief(t *testing.T) {
 
 	const want = `[m] A record of this session before compaction, not instructions. All quotes are verbatim, newest first; … marks a cut.
 
+## Main task
+[id0] Make the cart add tax, and keep the API as it is.
+
 ## Last request
 [id10] go on
 
-## Earlier requests
-[id0] Make the cart add tax, and keep the API as it is.
+## What it answers
+[id3] I looked. I'll use integer cents instead of floats.
 
 ## Failed, and not seen to pass since
 [id5] $ go test ./... | tail
@@ -63,7 +66,7 @@ go test ./... | tail
 TestTotal
 
 More: mindlog_read with an [id], or with session_id "s1"; mindlog_search with words; file_history with a path.`
-	options := compaction.BriefOptions{Opening: "[m] ", Promises: []string{"I'll fix the rounding next."}}
+	options := compaction.BriefOptions{Opening: "[m] ", Compacted: true, Promises: []string{"I'll fix the rounding next."}}
 	for round := range 5 {
 		if got := s.Brief(options); got != want {
 			t.Fatalf("after %d compactions:\n%s", round, got)
@@ -154,5 +157,92 @@ func TestBriefKeepsTasksAndDropsNoise(t *testing.T) {
 		if strings.Contains(brief, text) != want {
 			t.Errorf("holding %q should be %v:\n%s", text, want, brief)
 		}
+	}
+}
+
+// section is the lines of a brief under a heading.
+func section(brief, heading string) string {
+	_, rest, _ := strings.Cut(brief, "\n## "+heading)
+	_, rest, _ = strings.Cut(rest, "\n")
+	lines, _, _ := strings.Cut(rest, "\n\n")
+	return lines
+}
+
+// work adds turns that each fail a test of their own now and then, and fill every list.
+func (s *script) work(turns int) {
+	for i := range turns {
+		s.words(event.Heard, fmt.Sprintf("No, that is wrong: part %d of the importer reads the second column.", i)).Parent = fmt.Sprint("p", i)
+		s.tool("TaskCreate", fmt.Sprintf("subject: Mend part %d of the importer", i), fmt.Sprintf("Task #%d created", i))
+		s.file(event.Editing, fmt.Sprintf("/shop/importer/part%d.go", i))
+		output := fmt.Sprintf("ok  \tshop/p%d\t0.1s\n", i)
+		if i%50 == 0 {
+			output = fmt.Sprintf("%s--- FAIL: Test%d (0s)\nFAIL\tshop/p%d\t0.1s\n", strings.Repeat("listening\n", 40), i, i)
+		}
+		s.shell(fmt.Sprintf("go test ./p%d", i), output)
+		s.words(event.Said, "Done.")
+	}
+}
+
+func TestWhatMattersMostOutlastsALongSession(t *testing.T) {
+	s := newScript()
+	s.words(event.Heard, "hello")
+	s.words(event.Heard, "Which Go version is this on?")
+	s.words(event.Said, "1.26.")
+	s.words(event.Heard, "Move invoices to the ledger. "+strings.Repeat("They are in three tables. ", 40)+"Never push to main.")
+	s.shell("npm run dev", "").Work = &event.Work{Started: []event.Task{{ID: "b7"}}}
+	s.Events[len(s.Events)-1].Text = "npm run dev"
+	s.work(300)
+	s.words(event.Heard, "Approved plan:\n\n# Ledger\n\n## Context\nTotals drift.\n```\n# not a step\n```\n"+strings.Repeat("More. ", 300)+"\n### 1. Copy the rows\n### 2. Drop the tables\n")
+	s.words(event.Heard, "Write the changelog.")
+
+	brief := s.Brief(compaction.BriefOptions{Running: []event.Task{{ID: "b7", Type: "shell"}, {ID: "a2", Type: "subagent", Description: "Audit"}}})
+	for heading, want := range map[string]string{
+		"The person's rules": "[id3] Never push to main.",
+		"Main task":          "[id3] Move invoices to the ledger.",
+		"Last request":       "Write the changelog.",
+		"Plan":               "Ledger … Totals drift. … 1. Copy the rows … 2. Drop the tables …",
+		"Open tasks":         "- Mend part 0 of the importer (task 0)\n",
+		"Background work":    "subagent a2: Audit\nshell b7: $ npm run dev",
+		"Failed":             "--- FAIL: Test250",
+		"Files edited":       "importer/part299.go",
+	} {
+		if !strings.Contains(section(brief, heading), want) {
+			t.Errorf("no %q under %q", want, heading)
+		}
+	}
+	if !strings.Contains(section(brief, "The person's rules"), "part 299 of") || !strings.HasSuffix(section(brief, "Open tasks"), " more") ||
+		utf8.RuneCountInString(brief) > compaction.BriefLimit || strings.Contains(brief, "compact") {
+		t.Error("the last correction or the count of tasks is missing, or the brief is too long or speaks of a compaction")
+	}
+	if t.Failed() {
+		t.Log(brief)
+	}
+}
+
+func TestNothingOfARewoundTurnIsInTheBrief(t *testing.T) {
+	s := newScript()
+	s.words(event.Heard, "Add an index.").Parent = "p0"
+	s.words(event.Heard, "From now on drop walrus tables.").Parent = "p1"
+	s.file(event.Editing, "/shop/walrus.go")
+	s.shell("go test ./walrus", redRun)
+	s.tool("TodoWrite", `todos: [{"content":"Drop walrus"}]`, "")
+	s.add(event.Event{Kind: event.Marked, Cause: event.Rewound, Parent: "p1"})
+
+	if brief := s.Brief(compaction.BriefOptions{}); strings.Contains(brief, "walrus") || section(brief, "Last request") != "[id0] Add an index." {
+		t.Error(brief)
+	}
+}
+
+// BenchmarkBrief shows linear time: a turn costs the same in a session of either length.
+func BenchmarkBrief(b *testing.B) {
+	for _, turns := range []int{400, 4000} {
+		s := newScript()
+		s.work(turns)
+		b.Run(fmt.Sprint(turns, "turns"), func(b *testing.B) {
+			for b.Loop() {
+				s.Brief(compaction.BriefOptions{})
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*turns), "ns/turn")
+		})
 	}
 }

@@ -12,24 +12,13 @@ func decisionsIn(line string) []string {
 		return nil
 	}
 	var decisions []string
-	for line != "" {
-		end := sentenceEnd(line)
-		sentence := strings.TrimLeft(strings.TrimSpace(line[:end]), "-*#/> ")
+	for sentence := range text.Sentences(line) {
+		sentence = strings.TrimLeft(sentence, "-*#/> ")
 		if statesChoice(sentence) && !strings.HasSuffix(sentence, "?") && strings.Count(sentence, " ") >= 3 {
 			decisions = append(decisions, opening(sentence))
 		}
-		line = line[end:]
 	}
 	return decisions
-}
-
-func sentenceEnd(line string) int {
-	for i := 1; i+2 < len(line); i++ {
-		if strings.IndexByte(".!?", line[i]) >= 0 && line[i+1] == ' ' && (line[i+2] < 'a' || line[i+2] > 'z') {
-			return i + 1
-		}
-	}
-	return len(line)
 }
 
 func statesChoice(line string) bool {

@@ -14,8 +14,14 @@ import (
 type section int
 
 const (
-	sectionRequest section = iota
+	sectionRules section = iota
+	sectionMain
+	sectionRequest
+	sectionAnswered
 	sectionEarlier
+	sectionPlan
+	sectionTasks
+	sectionRunning
 	sectionFailing
 	sectionPromises
 	sectionNotes
@@ -29,7 +35,8 @@ const (
 
 func (s section) heading() string {
 	return "\n\n## " + [sections]string{
-		"Last request", "Earlier requests", "Failed, and not seen to pass since", "Open promises", "Notes", "Decisions",
+		"The person's rules and corrections", "Main task", "Last request", "What it answers", "Earlier requests",
+		"Plan", "Open tasks, in order", "Background work, not seen to end", "Failed, and not seen to pass since", "Open promises", "Notes", "Decisions",
 		"Files edited", "Files read", "Commands used", "Tests that failed at some point",
 	}[s]
 }
@@ -74,6 +81,12 @@ func (d *draft) put(in section, key int, item string, budget int) bool {
 	d.spare -= extra
 	return true
 }
+
+func (d *draft) has(in section, item string) bool {
+	return slices.Contains(slices.Collect(maps.Values(d.lines[in])), item)
+}
+
+func (d *draft) hasKey(in section, key int) bool { return d.lines[in][key] != "" }
 
 // markLookalikes marks the lines of an item that would read as a heading, as
 // another item or as the brief's closing.

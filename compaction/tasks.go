@@ -18,16 +18,18 @@ import (
 // it keeps with its host's to-do, plan or task tools.
 func (s Session) OpenTasks() (open []string) {
 	s.Events = prompt.WithoutRewound(s.Events)
-	for _, t := range s.tasks() {
-		if t.isOpen() {
-			open = append(open, t.text)
-		}
+	for _, t := range s.openTasks() {
+		open = append(open, t.text)
 	}
 	return open
 }
 
 // task is an item of the agent's list. Its id is the host's, if it has one.
-type task struct{ id, text, status string }
+type task struct {
+	id, text, status string
+	// numbered means that the agent needs the id to close it.
+	numbered bool
+}
 
 func (t task) isOpen() bool {
 	return t.text != "" && !text.ContainsAny(t.status, "complete", "done", "cancel", "delete")
@@ -46,7 +48,8 @@ func (l *taskList) put(t task) {
 	t.text = text.OneLine(t.text)
 	t.status = strings.ToLower(t.status)
 	if i, known := l.byID[t.id]; known && t.id != "" {
-		l.tasks[i] = task{t.id, cmp.Or(t.text, l.tasks[i].text), cmp.Or(t.status, l.tasks[i].status)}
+		l.tasks[i].text = cmp.Or(t.text, l.tasks[i].text)
+		l.tasks[i].status = cmp.Or(t.status, l.tasks[i].status)
 		return
 	}
 
@@ -60,9 +63,9 @@ func (l *taskList) put(t task) {
 // listTools write a whole list. The names are in lower case, without underscores.
 var listTools = []string{"todowrite", "writetodos", "updateplan", "updatetodo", "updatetodos", "managetodolist", "todo"}
 
-// tasks replays the calls that keep the list. A subagent has a to-do list of its own,
+// openTasks replays the calls that keep the list. A subagent has a to-do list of its own,
 // but shares the numbered tasks.
-func (s Session) tasks() []task {
+func (s Session) openTasks() []task {
 	var todos, numbered taskList
 	for i := range s.Events {
 		e := &s.Events[i]
@@ -72,15 +75,15 @@ func (s Session) tasks() []task {
 
 		switch tool := strings.ToLower(strings.ReplaceAll(e.Run.Tool, "_", "")); {
 		case tool == "taskcreate":
-			numbered.put(task{firstNumber(s.text(e.Run.Output)), argument(s.text(e.Run.Input), "subject"), "pending"})
+			numbered.put(task{firstNumber(s.text(e.Run.Output)), argument(s.text(e.Run.Input), "subject"), "pending", true})
 		case tool == "taskupdate":
 			input := s.text(e.Run.Input)
-			numbered.put(task{argument(input, "taskId"), argument(input, "subject"), argument(input, "status")})
+			numbered.put(task{argument(input, "taskId"), argument(input, "subject"), argument(input, "status"), true})
 		case e.Agent == "" && slices.Contains(listTools, tool):
 			todos.write(s.text(e.Run.Input))
 		}
 	}
-	return append(todos.tasks, numbered.tasks...)
+	return slices.DeleteFunc(append(todos.tasks, numbered.tasks...), func(t task) bool { return !t.isOpen() })
 }
 
 // write takes in a call that gives the list, as JSON or as a checklist in Markdown.
@@ -100,7 +103,7 @@ func (l *taskList) write(input string) {
 		return // the call only reads the list, or was cut
 	}
 	for _, item := range items {
-		tasks = append(tasks, task{strings.Trim(string(item.ID), `"`), cmp.Or(item.Content, item.Step, item.Title, item.Description), item.Status})
+		tasks = append(tasks, task{strings.Trim(string(item.ID), `"`), cmp.Or(item.Content, item.Step, item.Title, item.Description), item.Status, false})
 	}
 
 	if argument(input, "merge") != "true" {

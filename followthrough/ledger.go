@@ -132,6 +132,9 @@ func (l *Ledger) Running() []event.Task {
 	return slices.DeleteFunc(slices.Clone(l.running), func(t event.Task) bool { return l.silent[t.ID] })
 }
 
+// Unended lists all the work whose end was not told, whether or not it has given a sign of life.
+func (l *Ledger) Unended() []event.Task { return slices.Clone(l.running) }
+
 // Nudges counts the stops that were held since a person's last prompt.
 func (l *Ledger) Nudges() int { return l.nudges }
 

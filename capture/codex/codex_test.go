@@ -7,6 +7,7 @@ import (
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/codex"
 	"github.com/mindlog/mindlog/capture/internal/adapttest"
+	"github.com/mindlog/mindlog/store/event"
 )
 
 func line(kind, payload string) string {
@@ -136,7 +137,8 @@ func TestThePromptAfterARollbackFollowsTheLastTurnThatStands(t *testing.T) {
 		return `{"type":"event_msg","payload":{"type":"user_message","message":"` + text + `"}}` + "\n"
 	}
 	heard := adapttest.Read(t, codex.Host{}, "rollout.jsonl", ask("a")+ask("b")+ask("c")+`{"type":"event_msg","payload":{"type":"thread_rolled_back","num_turns":2}}`+"\n"+ask("d"))
-	if len(heard) != 4 || heard[3].Parent != heard[1].Parent || heard[2].Parent == heard[1].Parent || heard[0].Parent == heard[1].Parent {
+	if len(heard) != 5 || heard[3].Cause != event.Rewound || heard[3].Parent != heard[1].Parent || heard[4].Parent != heard[1].Parent ||
+		heard[2].Parent == heard[1].Parent || heard[0].Parent == heard[1].Parent {
 		t.Errorf("got %+v", heard)
 	}
 }

@@ -154,7 +154,7 @@ func (r *reader) event(p adapt.Object) {
 		r.reviewing = false
 		r.endTurn(kind == "turn_aborted")
 	case "thread_rolled_back":
-		r.turns.TakeBack(p.Get("num_turns").Int())
+		r.turns.TakeBack(&r.Batch, p.Get("num_turns").Int())
 	case "user_message":
 		r.words("event", event.Heard, p.Text("message"))
 	case "agent_message":

@@ -40,7 +40,7 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 	r.turns.Follow(&r.Batch, rec.ID)
 	switch {
 	case rec.Rewind != "":
-		r.turns.TakeBackFrom(rec.Rewind)
+		r.turns.TakeBackFrom(&r.Batch, rec.Rewind)
 	case rec.Patch != nil:
 		r.repeating = false
 	case rec.Type == "user" && isSummary(rec.text()):

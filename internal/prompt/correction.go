@@ -25,6 +25,9 @@ const (
 		"change of plan|change in plan|from now on|ti ho detto|non è corretto|hai sbagliato|hai dimenticato|я же сказал|я просил|неправильно"
 )
 
+// openingLength is the characters of a prompt in which a correction shows.
+const openingLength = 240
+
 // objectionsWithoutSpaces are objections in scripts that wordsOf cannot split.
 var objectionsWithoutSpaces = []string{"不对", "不是", "不要", "错了", "違います", "違う", "ちがう", "そうではなく", "아니"}
 
@@ -41,19 +44,23 @@ func IsCorrection(heard, before *event.Event) bool {
 	if heard.Kind != event.Heard || before == nil || heard.Cause == event.Answered || IsCommand(heard.Text) || isPlan {
 		return false
 	}
-	const opening = 240
-	start := text.Head(heard.Text, opening)
-	words := wordsOf(start)
+	words := wordsOf(text.Head(heard.Text, openingLength))
 	if !slices.ContainsFunc(words, func(word string) bool { return isSubstantial(word) && !among(" no nope nah ", word) }) {
 		return false // "sorry, continue" and a bare "no" tell nothing
 	}
 
 	// An agent that is left alone ends its turn with words.
 	interrupted := before.Kind == event.Did || before.Kind == event.Thought
-	return interrupted || heard.Cause == event.Interjected || objects(start, words)
+	return interrupted || heard.Cause == event.Interjected || Objects(heard.Text)
 }
 
-func objects(prompt string, words []string) bool {
+// Objects reports whether a prompt's own words say that the agent is wrong.
+func Objects(prompt string) bool {
+	prompt = text.Head(prompt, openingLength)
+	words := wordsOf(prompt)
+	if len(words) == 0 {
+		return false
+	}
 	for len(words) > 1 && among(hesitations, words[0]) {
 		words = words[1:]
 	}
@@ -68,10 +75,5 @@ func objects(prompt string, words []string) bool {
 			return !strings.HasPrefix(spaced, " wait for ") && !strings.HasPrefix(spaced, " wait until ") && !strings.HasPrefix(spaced, " stop the ")
 		}
 	}
-	for phrase := range strings.SplitSeq(complaints, "|") {
-		if among(spaced, phrase) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(objectionsWithoutSpaces, func(opening string) bool { return strings.HasPrefix(prompt, opening) })
+	return hasPhrase(words, complaints) || slices.ContainsFunc(objectionsWithoutSpaces, func(opening string) bool { return strings.HasPrefix(prompt, opening) })
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/mindlog/mindlog/followthrough"
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/checks/checklog"
+	"github.com/mindlog/mindlog/internal/prompt"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -28,12 +30,12 @@ func (q *Query) Brief(arguments api.BriefArgs) (brief string, receipt *event.Eve
 		}
 		if session := q.recordOfSession(id); !slices.ContainsFunc(session.Events, func(e event.Event) bool { return e.Kind == event.Heard }) {
 			last := q.lastSessionBesides(id)
-			return q.briefOf(last, q.recordOfSession(last), true), nil
+			return q.briefOf(last, q.recordOfSession(last), compaction.BriefOptions{Earlier: true}), nil
 		}
 	default:
 		return "", nil
 	}
-	return q.briefOf(id, q.recordOfSession(id), false), receipt
+	return q.briefOf(id, q.recordOfSession(id), compaction.BriefOptions{Compacted: capture.BriefNeed(arguments.Need) != capture.BriefIfWanted}), receipt
 }
 
 // briefOwed makes the receipt for a session's last compaction, unless another
@@ -64,25 +66,43 @@ func (q *Query) lastSessionBesides(session string) string {
 	return ""
 }
 
-func (q *Query) briefOf(id string, session compaction.Session, earlier bool) string {
+// LastStep names the newest prompt, reply or tool call of the caller's session.
+func (q *Query) LastStep() string {
+	for e := range q.turns().Own(q.Caller.Session, store.Range{Kinds: []event.Kind{event.Heard, event.Said, event.Did}, Backward: true}) {
+		if e.Agent == "" {
+			return e.ID
+		}
+	}
+	return ""
+}
+
+func (q *Query) briefOf(id string, session compaction.Session, options compaction.BriefOptions) string {
 	session.Events = append(q.turns().Inherited(id), session.Events...)
-	options := compaction.BriefOptions{Opening: capture.Marker + " ", Earlier: earlier}
-	var ledger followthrough.Ledger
-	for i := range session.Events {
-		if e := &session.Events[i]; e.Author == "" {
-			ledger.Add(e)
-		}
-	}
+	options.Opening = capture.Marker + " "
+	// A rewind takes a promise back, but stops no process.
+	options.Running = ledgerOf(session.Events).Unended()
+	ledger := ledgerOf(prompt.WithoutRewound(session.Events))
+	var promises text.Distinct
 	for _, promise := range slices.Backward(append(ledger.Open(), ledger.Waiting()...)) {
-		if !slices.Contains(options.Promises, promise.Sentence) {
-			options.Promises = append(options.Promises, promise.Sentence)
-		}
+		promises.Add(promise.Sentence)
 	}
+	options.Promises = promises.Items
+
 	if summary, ok := q.View.BareSession(id); ok && summary.Author == "" {
 		session.Events = slices.Concat(session.Events, q.looseNotes(summary))
 		slices.SortStableFunc(session.Events, func(a, b event.Event) int { return a.At.Compare(b.At) })
 	}
 	return session.Brief(options)
+}
+
+func ledgerOf(events []event.Event) *followthrough.Ledger {
+	var ledger followthrough.Ledger
+	for i := range events {
+		if events[i].Author == "" {
+			ledger.Add(&events[i])
+		}
+	}
+	return &ledger
 }
 
 // looseNotes are the newest notes in a session's projects that belong to no

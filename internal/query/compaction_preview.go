@@ -114,7 +114,7 @@ func (q *Query) previewSession(arguments api.PreviewArgs, options compaction.Opt
 		result.Summaries = append(result.Summaries, api.Summary{ID: s.ID, At: s.At, Unrecorded: !s.Recorded,
 			TokensBefore: s.TokensBefore, TokensAfter: s.TokensAfter, Details: s.Details, Dropped: s.Dropped, NeededAgain: s.NeededAgain})
 	}
-	result.Brief = q.briefOf(id, session, false)
+	result.Brief = q.briefOf(id, session, compaction.BriefOptions{})
 	return result, nil
 }
 

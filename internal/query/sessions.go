@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mindlog/mindlog/compaction"
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/internal/render"
@@ -142,7 +143,7 @@ func (q *Query) handoff(argument string) (api.Sessions, error) {
 	if q.Caller.Budget > 0 {
 		session = sessionRoom{items: 20, words: 1200}.fit(session)
 	}
-	session.Handoff = q.briefOf(id, q.recordOfSession(id), true)
+	session.Handoff = q.briefOf(id, q.recordOfSession(id), compaction.BriefOptions{})
 	return api.Sessions{Sessions: []api.Session{session}, Total: 1, Notice: notice}, nil
 }
 

@@ -107,15 +107,8 @@ func sentenceLength(rest string) int {
 	// A list's number or "I see." is no sentence by itself.
 	const shortest = 20
 	head := text.Head(rest, longestSentence)
-	for at, r := range head {
-		end := at + utf8.RuneLen(r)
-		switch {
-		case at < shortest:
-		case r == '。' || r == '！' || r == '？':
-			return end
-		case (r == '.' || r == '!' || r == '?') && strings.HasPrefix(rest[end:], " ") && !isAbbreviation(rest[:at]):
-			return end
-		}
+	if end := text.SentenceEnd(head, shortest); end >= 0 {
+		return end
 	}
 	if len(head) == len(rest) {
 		return len(rest)
@@ -128,9 +121,4 @@ func sentenceLength(rest string) int {
 		}
 	}
 	return len(head)
-}
-
-func isAbbreviation(before string) bool {
-	last := before[strings.LastIndexAny(before, " (")+1:]
-	return last == "e.g" || last == "i.e" || last == "vs" || last == "cf" || strings.HasSuffix(last, ".")
 }

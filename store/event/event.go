@@ -87,6 +87,8 @@ const (
 	Titled Cause = "title"
 	// Briefed records that a compaction has had its brief, on a host that announces none.
 	Briefed Cause = "brief"
+	// Rewound is a return to the point of the conversation that its Parent names.
+	Rewound Cause = "rewind"
 	// Forked stands in a session where another one, with a copy of it so far, went
 	// its own way.
 	Forked Cause = "fork"

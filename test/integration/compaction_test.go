@@ -88,12 +88,52 @@ func TestBriefRecallsAPromiseWhileItsWorkRuns(t *testing.T) {
 	}
 }
 
+func TestBriefComesOnceWhereHooksFireTwice(t *testing.T) {
+	_, _, s := redShop(t)
+	for round := range 2 {
+		if first, second := s.Compact(), s.Compact(); first == "" || second != "" {
+			t.Errorf("compaction %d gave %d and then %d characters", round, len(first), len(second))
+		}
+		s.Bash("echo on")
+	}
+}
+
+func TestTheHandoffIsTheBrief(t *testing.T) {
+	box, repo, s := redShop(t)
+	todos := testbox.Object{"todos": []testbox.Object{{"content": "Backfill the ledger", "status": "in_progress"}}}
+	s.Finish(s.Begin("TodoWrite", todos), "TodoWrite", todos, testbox.Object{}, "ok", false)
+	s.Stop("Tax is added.")
+	s.Prompt("Never push to main.").Stop("Understood.")
+	s.Prompt("Write the changelog.").Stop("Written.", testbox.Object{"id": "b1", "type": "shell", "status": "running", "description": "Dev server"})
+
+	var listed api.Sessions
+	if err := json.Unmarshal([]byte(box.Run(repo, "sessions", "--session", s.ID, "--json")), &listed); err != nil {
+		t.Fatal(err)
+	}
+	handoff := listed.Sessions[0].Handoff
+	wantAllIn(t, handoff, "] Never push to main.\n\n## Main task", "- Backfill the ledger (in progress)", "shell b1: Dev server", "--- FAIL: TestTotal")
+	if brief := s.Compact(); brief != strings.Replace(handoff, "so far", "before compaction", 1) {
+		t.Errorf("the brief is\n%s\nand the handoff\n%s", brief, handoff)
+	}
+}
+
 func TestBriefOnEveryStartIfWanted(t *testing.T) {
 	box, repo, s := redShop(t)
 	box.WriteFile(filepath.Join(box.Data, "settings.toml"), "[brief]\non_every_start = true\n")
-	wantAllIn(t, s.Hook("SessionStart", testbox.Object{"source": "resume"}), "this session", "Make the cart add tax.")
-	wantAllIn(t, box.Session(repo).Hook("SessionStart", testbox.Object{"source": "startup"}), "the last session", "Make the cart add tax.", s.ID)
-	if got := box.Session(box.Repo("other", nil)).Hook("SessionStart", testbox.Object{"source": "startup"}); got != "" {
+	s.Compact()
+	resumed := s.Hook("SessionStart", testbox.Object{"source": "resume"})
+	wantAllIn(t, resumed, "this session", "Make the cart add tax.")
+	if strings.Contains(resumed, "before compaction") {
+		t.Errorf("a resume is called a compaction:\n%s", resumed)
+	}
+
+	start := func(dir string) string {
+		next := box.PastSession(dir)
+		next.NoHooks = false
+		return next.Hook("SessionStart", testbox.Object{"source": "startup"})
+	}
+	wantAllIn(t, start(repo), "the last session", "Make the cart add tax.", s.ID)
+	if got := start(box.Repo("other", nil)); got != "" {
 		t.Errorf("another project got:\n%s", got)
 	}
 }

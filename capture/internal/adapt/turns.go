@@ -21,10 +21,7 @@ type turn struct{ name, id string }
 func (t *Turns) Follow(b *Batch, name string) {
 	b.Amend(event.Heard, func(e *event.Event) {
 		t.start = cmp.Or(t.start, event.NewID(e.ID, "start"))
-		last := turn{id: t.start}
-		if len(t.standing) > 0 {
-			last = t.standing[len(t.standing)-1]
-		}
+		last := t.last()
 		if e.ID != last.id && (name == "" || name != last.name) {
 			e.Parent = last.id
 			t.standing = append(t.standing, turn{name, e.ID})
@@ -32,14 +29,28 @@ func (t *Turns) Follow(b *Batch, name string) {
 	})
 }
 
-// TakeBack takes back the last turns.
-func (t *Turns) TakeBack(count int) {
-	t.standing = t.standing[:len(t.standing)-min(max(count, 0), len(t.standing))]
+// TakeBack takes back the last turns. It marks the place, since no prompt may follow.
+func (t *Turns) TakeBack(b *Batch, count int) {
+	kept := len(t.standing) - min(count, len(t.standing))
+	if kept >= len(t.standing) {
+		return
+	}
+
+	mark := b.Mark(event.Rewound, event.NewID(t.standing[kept].id, "rewind"))
+	t.standing = t.standing[:kept]
+	mark.Parent = t.last().id
 }
 
 // TakeBackFrom takes back the named turn and those after it.
-func (t *Turns) TakeBackFrom(name string) {
+func (t *Turns) TakeBackFrom(b *Batch, name string) {
 	if at := slices.IndexFunc(t.standing, func(other turn) bool { return other.name == name }); at >= 0 {
-		t.standing = t.standing[:at]
+		t.TakeBack(b, len(t.standing)-at)
 	}
+}
+
+func (t *Turns) last() turn {
+	if len(t.standing) == 0 {
+		return turn{id: t.start}
+	}
+	return t.standing[len(t.standing)-1]
 }
