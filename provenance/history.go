@@ -117,7 +117,7 @@ type tracer struct {
 	turnStarts map[string]time.Time
 	// linking counts the runs whose linking is under way.
 	linking int
-	err        error
+	err     error
 }
 
 // memo returns the value that a cache holds for a key, computing it the first time.

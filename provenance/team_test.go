@@ -40,7 +40,8 @@ func (w *team) newFunction() (f function) {
 	for range 1 + w.random.IntN(3) {
 		text += stockPassages[w.random.IntN(len(stockPassages))] + w.ownLine()
 	}
-	for line := range strings.Lines(text + "\treturn nil\n}\n\n") {
+	text += []string{"\treturn nil\n", fmt.Sprintf("\treturn finish%d()\n", w.serial)}[w.random.IntN(2)]
+	for line := range strings.Lines(text + "}\n\n") {
 		f = append(f, modelLine{text: line})
 	}
 	return f

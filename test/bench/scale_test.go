@@ -35,8 +35,11 @@ type figure struct {
 }
 
 func BenchmarkScale(b *testing.B) {
-	small, large := measure(b, *smaller), measure(b, 10**smaller)
-	fmt.Printf("\n| | %d entries | over the floor | %d entries | over the floor | growth |\n|---|--:|--:|--:|--:|--:|\n", *smaller, 10**smaller)
+	printTable("entries", *smaller, measure(b, *smaller), measure(b, 10**smaller))
+}
+
+func printTable(unit string, size int, small, large []figure) {
+	fmt.Printf("\n| | %d %s | over the floor | %d %[2]s | over the floor | growth |\n|---|--:|--:|--:|--:|--:|\n", size, unit, 10*size)
 	for i := range small {
 		fmt.Printf("| %s | %s | %s | %.2f |\n", small[i].name, small[i].cells(), large[i].cells(), large[i].value/small[i].value)
 	}
