@@ -1,7 +1,7 @@
 package provenance
 
 import (
-	"slices"
+	"cmp"
 
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -56,12 +56,21 @@ func (l *line) earlierForm() *line {
 	if l.added.run.opposite == nil || l.weight == 0 {
 		return nil
 	}
-	olds := slices.DeleteFunc(slices.Clone(l.added.run.opposite.lines), func(old *line) bool { return old.weight == 0 })
-	slices.SortStableFunc(olds, func(a, b *line) int {
-		return distance(a.removed.index, l.added.index) - distance(b.removed.index, l.added.index)
-	})
-	if len(olds) == 0 {
-		return nil
+
+	const farthest = 40
+	olds := l.added.run.opposite.lines
+	at := min(l.added.index, len(olds)-1)
+	var nearest *line
+	for away := range farthest {
+		for _, i := range [...]int{at - away, at + away} {
+			if i < 0 || i >= len(olds) || olds[i].weight == 0 {
+				continue
+			}
+			if isRevision(olds[i].text, l.text) {
+				return olds[i]
+			}
+			nearest = cmp.Or(nearest, olds[i])
+		}
 	}
-	return olds[max(0, slices.IndexFunc(olds, func(old *line) bool { return isRevision(old.text, l.text) }))]
+	return nearest
 }

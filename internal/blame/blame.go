@@ -2,7 +2,8 @@
 // and git, and keeps the traces that later questions may want.
 //
 // Start with [Cache.With], or with [TraceVersion] for a file as it once was. Both read
-// the [Projection].
+// the [Projection]. A trace costs as much as the file's past is long, so [Cache.Save]
+// works it out beforehand, and a question then costs the file's difference from that.
 package blame
 
 import (
@@ -29,6 +30,10 @@ type File struct {
 	Place
 	// Omitted says why the file's content is never recorded, if that is so.
 	Omitted event.Omission
+
+	record *record
+	// cache is nil if no saved blame may answer.
+	cache *Cache
 }
 
 // AllSpans covers the whole file, unless its content is never recorded.
@@ -39,8 +44,13 @@ func (f *File) AllSpans() ([]provenance.Span, error) {
 	return f.Spans(1, len(f.Lines()))
 }
 
-// Cache keeps the latest traces. It is safe for concurrent use.
+// Cache keeps the latest traces in memory, and saved blames in a folder. It is safe for
+// concurrent use.
 type Cache struct {
+	// Outdated gets each file for which no saved blame could answer.
+	Outdated Queue
+
+	dir   string
 	files *lru.Cache[cacheKey, *cached]
 }
 
@@ -56,11 +66,11 @@ type cached struct {
 	edits  editsVersion
 }
 
-// NewCache returns an empty cache.
-func NewCache() *Cache {
+// NewCache returns a cache that saves blames in dir.
+func NewCache(dir string) *Cache {
 	const keptFiles = 8
 	files, _ := lru.New[cacheKey, *cached](keptFiles) // it fails only for a size below 1
-	return &Cache{files}
+	return &Cache{dir: dir, files: files}
 }
 
 // Purge drops every trace.
@@ -100,7 +110,9 @@ func (c *Cache) With(ctx context.Context, place Place, redactor *redact.Redactor
 			return err
 		}
 	}
-	if err := use(&File{file.File, place, file.Omitted}); err != nil {
+	file.Place = place
+	file.cache = c
+	if err := use(file); err != nil {
 		return err
 	}
 	if ctx.Err() == nil {
@@ -111,7 +123,7 @@ func (c *Cache) With(ctx context.Context, place Place, redactor *redact.Redactor
 
 // TraceEach calls use with the trace of each of a checkout's paths in turn. A file that
 // is the source of another's lines is traced once for both, as far as memory allows.
-func TraceEach(ctx context.Context, checkout Checkout, paths []string, redactor *redact.Redactor, use func(*File) error) error {
+func (c *Cache) TraceEach(ctx context.Context, checkout Checkout, paths []string, redactor *redact.Redactor, use func(*File) error) error {
 	for len(paths) > 0 {
 		r := newRecord(redactor)
 		r.enter(ctx, checkout)
@@ -119,6 +131,7 @@ func TraceEach(ctx context.Context, checkout Checkout, paths []string, redactor 
 		for err == nil && len(paths) > 0 && r.loaded < maxLoaded {
 			var file *File
 			if file, err = r.trace(Place{checkout, paths[0]}); err == nil {
+				file.cache = c
 				err = use(file)
 			}
 			paths = paths[1:]

@@ -34,7 +34,7 @@ func newAsker(t *testing.T) asker {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return asker{NewCache(), log, redactor, t.TempDir()}
+	return asker{NewCache(t.TempDir()), log, redactor, t.TempDir()}
 }
 
 func (a asker) checkout(view *store.View) Checkout {

@@ -97,8 +97,8 @@ func (r *record) asRecorded(path string, content []byte) (string, event.Omission
 }
 
 func (r *record) diskUnchanged() bool {
-	for path, existed := range r.exists {
-		if isFile(r.Absolute(path)) != existed {
+	for path, size := range r.sizes {
+		if sizeOf(r.Absolute(path)) != size {
 			return false
 		}
 	}
@@ -116,15 +116,24 @@ func (r *record) Exists(path string) bool {
 	if r.files[path] != nil || r.version != nil {
 		return r.read(path).exists
 	}
-	if _, asked := r.exists[path]; !asked {
-		r.exists[path] = isFile(r.Absolute(path))
-	}
-	return r.exists[path]
+	return r.size(path) != noFile
 }
 
-func isFile(path string) bool {
+const noFile = -1
+
+func (r *record) size(path string) int64 {
+	if _, asked := r.sizes[path]; !asked {
+		r.sizes[path] = sizeOf(r.Absolute(path))
+	}
+	return r.sizes[path]
+}
+
+func sizeOf(path string) int64 {
 	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
+	if err != nil || !info.Mode().IsRegular() {
+		return noFile
+	}
+	return info.Size()
 }
 
 func (r *record) Current(path string) (text string, exists bool) {

@@ -34,17 +34,29 @@ type record struct {
 	loaded int
 	// version is set if the question is about the past.
 	version *Version
-	// files holds each file that has been read, exists each that was only looked for,
-	// and committed the text of each of git's blobs.
-	exists    map[string]bool
-	files     map[string]*diskFile
+	// committed holds the text of each of git's blobs.
 	committed map[string]string
+
+	// These hold, by path, what has been read or worked out.
+	sizes         map[string]int64
+	files         map[string]*diskFile
+	edits         map[string][]event.Event
+	editsHashes   map[string]uint64
+	recollections map[string]*recollection
 }
 
 var _ provenance.Index = (*record)(nil)
 
 func newRecord(redactor *redact.Redactor) *record {
-	return &record{redactor: redactor, exists: map[string]bool{}, files: map[string]*diskFile{}, committed: map[string]string{}}
+	return &record{
+		redactor:      redactor,
+		committed:     map[string]string{},
+		sizes:         map[string]int64{},
+		files:         map[string]*diskFile{},
+		edits:         map[string][]event.Event{},
+		editsHashes:   map[string]uint64{},
+		recollections: map[string]*recollection{},
+	}
 }
 
 func (r *record) enter(ctx context.Context, checkout Checkout) {
@@ -94,10 +106,14 @@ func (r *record) trace(place Place) (*File, error) {
 		return nil, fmt.Errorf("trace %s: %w", path, err)
 	}
 	r.traced = file
-	return &File{file, place, current.omitted}, nil
+	return &File{File: file, Place: place, Omitted: current.omitted, record: r}, nil
 }
 
-func (r *record) Edits(path string) (edits []event.Event, _ error) {
+func (r *record) Edits(path string) ([]event.Event, error) {
+	edits, known := r.edits[path]
+	if known {
+		return edits, nil
+	}
 	records, err := editsIn(r.View, r.EditsOf(path).Lines)
 	if err = cmp.Or(err, r.ctx.Err()); err != nil {
 		return nil, err
@@ -113,7 +129,8 @@ func (r *record) Edits(path string) (edits []event.Event, _ error) {
 		edits = append(edits, e.Event)
 		r.loaded += e.Size()
 	}
-	return orderAcrossClocks(edits), nil
+	r.edits[path] = orderAcrossClocks(edits)
+	return r.edits[path], nil
 }
 
 func (r *record) Text(blob event.Blob) (string, error) {

@@ -44,6 +44,7 @@ type daemon struct {
 	shell   *shellWatch
 	team    teamSync
 	upkeep  upkeep
+	blames  blameSaver
 
 	handlers map[string]handler
 	listener net.Listener
@@ -121,7 +122,11 @@ func (d *daemon) open(ctx context.Context) (err error) {
 	d.shell = newShellWatch(d)
 	d.ingest = ingest.New(d.store, d.home, d.log, d.shell.delivered)
 	d.ingest.Erasing = d.shell.tracker.Forget
-	d.queries = query.NewService(d.ingest.Catalog(), d.store.Machine())
+	d.queries = query.NewService(d.ingest.Catalog(), d.store.Machine(), d.home.Blames())
+	_ = d.store.Read(func(v *store.View) error { // a store that cannot be read says so when it is asked
+		d.blames.through.Store(v.Head())
+		return nil
+	})
 	d.routes()
 	d.eraseAtStart(ctx)
 	if d.listener, err = listen(d.home); err != nil {
@@ -137,7 +142,7 @@ func (d *daemon) work(ctx context.Context) {
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	var settled <-chan time.Time
-	var restedAt, tidiedAt int64
+	var restedAt, savedAt, tidiedAt int64
 	for !d.outlived() {
 		select {
 		case <-ctx.Done():
@@ -160,6 +165,8 @@ func (d *daemon) work(ctx context.Context) {
 				return
 			case idle > idleExit/2 && tidiedAt != active && d.inBackground(ctx, d.tidy):
 				tidiedAt = active
+			case idle > restAfter-tick && savedAt != active && d.inBackground(ctx, d.saveNewBlames):
+				savedAt = active
 			case idle > restAfter && (restedAt != active || idle%time.Minute < tick):
 				restedAt = active
 				d.rest()

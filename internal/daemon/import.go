@@ -31,6 +31,7 @@ func (d *daemon) importPaths(ctx context.Context, caller api.Caller, arguments a
 
 	result.Maps = arguments.Maps
 	result.Joined, result.Apart, err = d.ingest.JoinProved(ctx, caller.Dir)
+	d.saveAllBlames(ctx)
 	return result, err
 }
 

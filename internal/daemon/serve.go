@@ -156,17 +156,21 @@ func (d *daemon) serve(ctx context.Context, conn net.Conn) {
 }
 
 func (d *daemon) answer(ctx context.Context, request rpc.Request, send func(any) error) (answer any, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			d.log.Error().Str("method", request.Method).Bytes("stack", debug.Stack()).Msg(d.ingest.Policy().Redactor.Text(fmt.Sprint(cause)))
-			err = fmt.Errorf("internal error in %s; the details are in %s", request.Method, d.home.Log())
-		}
-	}()
+	defer d.recoverInto(&err, request.Method)
 	handle, known := d.handlers[request.Method]
 	if !known {
 		return nil, fmt.Errorf("the running daemon (version %s) does not know %q; run \"mindlog stop\" and try again", version.Version, request.Method)
 	}
 	return handle(ctx, request, send)
+}
+
+// recoverInto, when deferred, logs a panic and turns it into an error.
+func (d *daemon) recoverInto(err *error, method string) {
+	cause := recover()
+	if cause != nil {
+		d.log.Error().Str("method", method).Bytes("stack", debug.Stack()).Msg(d.ingest.Policy().Redactor.Text(fmt.Sprint(cause)))
+		*err = fmt.Errorf("internal error in %s; the details are in %s", method, d.home.Log())
+	}
 }
 
 // stopListening closes the socket at once, so that a client who is told that

@@ -66,7 +66,7 @@ func (h Home) EraseTraces() error {
 	const hookLifetime = 10 * time.Second
 	aside := h.Spool().Aside()
 	names, err := aside.List()
-	errs := []error{err, h.Spool().Sweep(time.Now().Add(-hookLifetime)), os.Truncate(h.Log(), 0), h.eraseFailureDetails()}
+	errs := []error{err, h.Spool().Sweep(time.Now().Add(-hookLifetime)), os.Truncate(h.Log(), 0), h.eraseFailureDetails(), os.RemoveAll(h.Blames())}
 	for _, name := range names {
 		errs = append(errs, aside.Remove(name))
 	}

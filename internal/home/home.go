@@ -62,6 +62,9 @@ func (h Home) Spool() spool.Spool { return spool.Spool(h.File("spool")) }
 // Commands is the folder in which what is known of running shell commands outlives a daemon.
 func (h Home) Commands() string { return h.File("commands") }
 
+// Blames is the folder of files' saved blames, which may be deleted at any time.
+func (h Home) Blames() string { return h.File("blames") }
+
 // lockFile is the file whose kernel lock elects the daemon.
 const lockFile = "daemon.lock"
 

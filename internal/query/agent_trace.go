@@ -36,11 +36,10 @@ func (q *Query) AgentTrace(ctx context.Context, _ api.None) (api.AgentTrace, err
 	}
 
 	paths := slices.DeleteFunc(pathsToTrace(ctx, checkout), func(path string) bool {
-		info, err := os.Lstat(checkout.Absolute(path))
-		return err != nil || !info.Mode().IsRegular() || q.excludes(blame.Place{Checkout: checkout, Path: path})
+		return !q.isTraceable(blame.Place{Checkout: checkout, Path: path})
 	})
 	describer := q.newDescriber(1)
-	err := blame.TraceEach(ctx, checkout, paths, q.Redactor, func(trace *blame.File) error {
+	err := q.traces.TraceEach(ctx, checkout, paths, q.Redactor, func(trace *blame.File) error {
 		conversations, err := describer.conversations(trace)
 		if err != nil || len(conversations) == 0 {
 			return err
@@ -53,6 +52,11 @@ func (q *Query) AgentTrace(ctx context.Context, _ api.None) (api.AgentTrace, err
 		return nil
 	})
 	return result, err
+}
+
+func (q *Query) isTraceable(place blame.Place) bool {
+	info, err := os.Lstat(place.Absolute(place.Path))
+	return err == nil && info.Mode().IsRegular() && !q.excludes(place)
 }
 
 func sameLines(path string, committed []byte) bool {

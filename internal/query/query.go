@@ -31,10 +31,10 @@ type Service struct {
 	paged *lru.Cache[changeKey, attribution]
 }
 
-// NewService returns a service with empty caches.
-func NewService(catalog *project.Catalog, machine string) *Service {
+// NewService returns a service with empty caches, which saves files' blames in a folder.
+func NewService(catalog *project.Catalog, machine, blames string) *Service {
 	paged, _ := lru.New[changeKey, attribution](2) // it fails only for a size below 1
-	return &Service{Catalog: catalog, Machine: machine, traces: blame.NewCache(), paged: paged}
+	return &Service{Catalog: catalog, Machine: machine, traces: blame.NewCache(blames), paged: paged}
 }
 
 // Rest drops the caches.
