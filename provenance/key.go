@@ -3,6 +3,7 @@ package provenance
 import (
 	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -81,10 +82,32 @@ func withoutSeparator(line []byte) []byte {
 // quotesMatterIn lists the kinds of file in which the two quotes mean different things.
 var quotesMatterIn = strings.Fields(".sh .bash .zsh .fish .ps1 .mk Makefile Dockerfile .sql .go .c .h .cc .cpp .hpp .cs .java .kt .rs")
 
+// scripts are the kinds of file whose formatters also choose whether a property's name
+// has quotes, and an arrow function's only parameter has parentheses.
+var (
+	scripts        = strings.Fields(".js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro")
+	quotedProperty = regexp.MustCompile(`(^|[{,;])"([\w$]+)"(\??:)`)
+	onlyParameter  = regexp.MustCompile(`\(([\w$]+)\)=>`)
+)
+
+// withoutScriptStyle goes on from appendBare.
+func withoutScriptStyle(bare []byte) []byte {
+	if bytes.IndexByte(bare, '`') >= 0 && !bytes.Contains(bare, []byte("${")) {
+		bare = bytes.ReplaceAll(bare, []byte("`"), []byte(`"`))
+	}
+	if bytes.Contains(bare, []byte(`":`)) || bytes.Contains(bare, []byte(`"?:`)) {
+		bare = quotedProperty.ReplaceAll(bare, []byte("$1$2$3"))
+	}
+	if bytes.Contains(bare, []byte(")=>")) {
+		bare = onlyParameter.ReplaceAll(bare, []byte("$1=>"))
+	}
+	return bare
+}
+
 // keyer gives the keys of one file's lines. They are equal for lines that differ only
 // in white space and style.
 type keyer struct {
-	keepQuotes, notebook bool
+	keepQuotes, script, notebook bool
 	// Hosts report bytes that are not UTF-8 as U+FFFD, so a line that holds one gets
 	// the key of the line in the file that it can stand for.
 	file    []string
@@ -94,6 +117,7 @@ type keyer struct {
 func keyerFor(name string) keyer {
 	return keyer{
 		keepQuotes: slices.Contains(quotesMatterIn, path.Ext(name)) || slices.Contains(quotesMatterIn, path.Base(name)),
+		script:     slices.Contains(scripts, path.Ext(name)),
 		notebook:   path.Ext(name) == ".ipynb",
 	}
 }
@@ -118,6 +142,9 @@ func (k *keyer) key(text string) uint64 {
 }
 
 func (k *keyer) hash(text string) uint64 {
+	if k.script {
+		return xxhash.Sum64(withoutScriptStyle(appendBare(nil, text, false)))
+	}
 	var buffer [256]byte
 	return xxhash.Sum64(appendBare(buffer[:0], text, k.keepQuotes))
 }

@@ -45,6 +45,9 @@ func (c *comparison) refine(recorded, maybeFormatter bool, isStock func(text str
 		c.unpairCoincidences()
 		c.unpairUnrelatedClosers()
 	}
+	if maybeFormatter {
+		c.realignReformatted()
+	}
 	for _, change := range c.Changes() {
 		c.derivations = append(c.derivations, c.rewraps(change, maybeFormatter)...)
 	}

@@ -9,6 +9,54 @@ import (
 // rewrapReach is how many lines ahead the older form of a passage is sought.
 const rewrapReach = 50
 
+// realignReformatted pairs afresh between anchors where only the layout has changed. A
+// diff takes the brackets that a formatter has put on lines of their own for old ones.
+func (c *comparison) realignReformatted() {
+	changes := c.Changes()
+	first := 0
+	for i, change := range changes {
+		if i+1 < len(changes) {
+			between := linediff.Range{OldLo: change.OldHi, OldHi: changes[i+1].OldLo, NewLo: change.NewHi, NewHi: changes[i+1].NewLo}
+			if !c.hasAnchor(between) {
+				continue
+			}
+		}
+		c.pairInStep(linediff.Range{OldLo: changes[first].OldLo, OldHi: change.OldHi, NewLo: changes[first].NewLo, NewHi: change.NewHi})
+		first = i + 1
+	}
+}
+
+// pairInStep pairs the equal lines that begin at the same character of a range, if its
+// two sides have the same characters.
+func (c *comparison) pairInStep(r linediff.Range) {
+	if !r.TwoSided() || weigh(c.Old.Lines[r.OldLo:r.OldHi]...) != c.newWeight(r) {
+		return
+	}
+	olds := withoutGrouping(bareLines(c.Old.Lines[r.OldLo:r.OldHi], true))
+	news := withoutGrouping(bareLines(c.New.Lines[r.NewLo:r.NewHi], true))
+	if strings.Join(olds, "") != strings.Join(news, "") {
+		return
+	}
+
+	c.Unpair(r.NewLo, r.NewHi)
+	ahead := 0 // how many more characters of the old side have been read
+	for o, n := 0, 0; o < len(olds) && n < len(news); {
+		switch {
+		case ahead == 0 && c.Equal(r.OldLo+o, r.NewLo+n):
+			c.Pair(r.OldLo+o, r.NewLo+n)
+			ahead = len(olds[o]) - len(news[n])
+			o++
+			n++
+		case ahead > 0 || ahead == 0 && news[n] == "":
+			ahead -= len(news[n])
+			n++
+		default:
+			ahead += len(olds[o])
+			o++
+		}
+	}
+}
+
 // rewraps finds the passages of a change that were only broken into lines
 // differently. A formatter may also change their style as it does so.
 func (c *comparison) rewraps(change linediff.Range, maybeFormatter bool) []derivation {
@@ -17,12 +65,20 @@ func (c *comparison) rewraps(change linediff.Range, maybeFormatter bool) []deriv
 	}
 	olds := bareLines(c.Old.Lines[change.OldLo:change.OldHi], maybeFormatter)
 	news := bareLines(c.New.Lines[change.NewLo:change.NewHi], maybeFormatter)
+	var looseOlds, looseNews []string
+	if maybeFormatter {
+		looseOlds = withoutGrouping(olds)
+		looseNews = withoutGrouping(news)
+	}
 
 	var found []derivation
 	from := 0
 	for n := 0; n < len(news); n++ {
 		for o := from; o < min(len(olds), from+rewrapReach); o++ {
 			sources := samePassage(olds[o:], news[n:])
+			if sources == nil && maybeFormatter {
+				sources = withClosers(samePassage(looseOlds[o:], looseNews[n:]), news[n:])
+			}
 			if sources == nil {
 				continue
 			}
@@ -45,6 +101,34 @@ func (c *comparison) rewraps(change linediff.Range, maybeFormatter bool) []deriv
 
 // separators are what a formatter may add or drop where it breaks or joins lines.
 var separators = strings.NewReplacer(",", "", ";", "")
+
+// grouping is what a formatter may put around a passage, or before its parts, as it
+// breaks it into lines.
+var grouping = strings.NewReplacer("(", "", ")", "", "|", "", `"`, "", "`", "", `\`, "")
+
+func withoutGrouping(bare []string) []string {
+	loose := make([]string, len(bare))
+	for i, text := range bare {
+		loose[i] = grouping.Replace(text)
+	}
+	return loose
+}
+
+// withClosers gives the lines of nothing but parentheses, in a passage and after it,
+// the source of the line above.
+func withClosers(sources [][]int, news []string) [][]int {
+	for n := 1; n <= len(sources) && n < len(news); n++ {
+		above := sources[n-1]
+		if news[n] == "" || strings.Trim(news[n], "()") != "" || len(above) == 0 {
+			continue
+		}
+		if n == len(sources) {
+			sources = append(sources, nil)
+		}
+		sources[n] = []int{above[len(above)-1]}
+	}
+	return sources
+}
 
 func bareLines(lines []string, ignoreStyle bool) []string {
 	bare := make([]string, len(lines))

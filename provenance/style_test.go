@@ -34,11 +34,51 @@ func TestAFormatterNeitherTakesALineNorGivesOneAway(t *testing.T) {
 	}
 }
 
+func TestWhatElseFormattersChoose(t *testing.T) {
+	for name, c := range map[string]struct{ path, written, formatted string }{
+		"quoted properties": {"a.ts", "const config = { 'retries': 3, 'mode': `fast` }\n", "const config = { retries: 3, mode: \"fast\" };\n"},
+		"an only parameter": {"a.js", "const ids = users.map(user => user.id)\n", "const ids = users.map((user) => user.id);\n"},
+		"parentheses around markup": {"a.jsx", "return <div className='app'><Cart items={items} /></div>\n",
+			"return (\n  <div className=\"app\">\n    <Cart items={items} />\n  </div>\n);\n"},
+		"parentheses around a sum": {"a.py", "value = first_amount + second_amount\n", "value = (\n    first_amount\n    + second_amount\n)\n"},
+		"a union":                  {"a.ts", "type Mode = 'fast' | 'thorough'\n", "type Mode =\n  | \"fast\"\n  | \"thorough\";\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			const top, bottom = "openEverything()\n", "closeEverything()\n"
+			tell(t, map[string]string{c.path: top + bottom}, func(s *story) {
+				s.agentWrites("new", c.path, top+c.written+bottom)
+				for _, text := range []string{c.formatted, c.written} {
+					s.save(c.path, top+text+bottom)
+					s.expect(c.path, rows("-", top)+rows("new", text)+rows("-", bottom))
+				}
+			})
+		})
+	}
+}
+
+func TestAFormattersBracketsAreNotTakenForOldOnes(t *testing.T) {
+	const written = "on('open', event => {\n  log('open', { name: event.name, size: event.size })\n})\n" +
+		"on('close', (event, context) => {\n  log('close', context)\n})\n"
+	const formatted = "on(\"open\", (event) => {\n  log(\"open\", {\n    name: event.name,\n    size: event.size,\n  });\n});\n" +
+		"on(\n  \"close\",\n  (event, context) => {\n    log(\n      \"close\",\n      context,\n    );\n  },\n);\n"
+	s := newStory(t, wholeFiles, nil)
+	s.agentWrites("new", "a.js", written)
+	s.save("a.js", formatted)
+	s.expect("a.js", rows("new", formatted))
+}
+
 func TestAChangeOfStyleThatIsMeant(t *testing.T) {
 	t.Run("by an edit of that line", func(t *testing.T) {
 		tell(t, map[string]string{"a.py": "import os\nsizes = (1)\nshow(sizes)\n"}, func(s *story) {
 			s.agentEdits("tuple", "a.py", "(1)", "(1,)")
 			s.expect("a.py", "- | import os\ntuple | sizes = (1,)\n- | show(sizes)")
+		})
+	})
+	t.Run("where parentheses and quotes differ in meaning", func(t *testing.T) {
+		tell(t, nil, func(s *story) {
+			s.agentWrites("new", "a.py", "import os\nsum = base + fee * rate\nrow = {key: sum}\n")
+			s.save("a.py", "import os\nsum = (base + fee) * rate\nrow = {'key': sum}\n")
+			s.expect("a.py", "new | import os\n- | sum = (base + fee) * rate\n- | row = {'key': sum}")
 		})
 	})
 	t.Run("where quotes differ in meaning", func(t *testing.T) {

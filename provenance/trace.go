@@ -134,13 +134,18 @@ func (f *File) Edits() ([]*event.Event, error) {
 
 // LastEdit is the newest of the file's edits, or nil if it has none.
 func (f *File) LastEdit() *event.Event {
-	if len(f.history.edits) == 0 && f.history.walker != nil {
-		f.history.advance()
+	h := f.history
+	if len(h.edits) == 0 && h.walker != nil {
+		pending := h.walker.pending
+		if len(pending) > 0 {
+			return &pending[len(pending)-1]
+		}
+		h.advance() // it may have had another name
 	}
-	if len(f.history.edits) == 0 {
+	if len(h.edits) == 0 {
 		return nil
 	}
-	return f.history.edits[0]
+	return h.edits[0]
 }
 
 // Spans gives the origins of the lines from start to end, as far as there are any.
