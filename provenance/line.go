@@ -56,6 +56,8 @@ type run struct {
 	linked   bool
 	// original holds what isOriginal found.
 	original *bool
+	// carried holds what carriedFrom found.
+	carried map[uint64]*event.Event
 }
 
 func newLine(text string, key uint64) *line {

@@ -77,6 +77,9 @@ func (l *line) author() Origin {
 		if edit.Edit.Uncertain || r.step.editIndex() >= r.history.ambiguousFrom || r.mayBePasted(l) {
 			return Origin{Kind: Uncertain, Candidate: edit}
 		}
+		if original := r.carriedFrom()[l.key]; original != nil {
+			return Origin{Kind: Uncertain, Candidate: original}
+		}
 		return Origin{Kind: Agent, Edit: edit}
 	}
 

@@ -37,7 +37,7 @@ func (s *session) workOf(c call, r result) *event.Work {
 	case "CronDelete", "TaskStop", "KillShell", "KillBash":
 		return s.end(c.args.Text("id", "task_id", "shell_id"), event.Interrupted)
 	case "TaskOutput", "BashOutput", "AgentOutputTool":
-		if status, ended := taskEnds[adapt.Element(r.output, "status")]; ended {
+		if status, ended := taskEnds[cmp.Or(adapt.Element(r.output, "status"), r.detail.Get("task").Object().Text("status"))]; ended {
 			return s.end(c.args.Text("task_id", "bash_id", "agentId"), status)
 		}
 	}

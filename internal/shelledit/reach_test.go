@@ -12,6 +12,7 @@ func TestNestedRepositories(t *testing.T) {
 	play(t, inMake, []scene{
 		{"below the root", lib, "echo b >> lib/a", "modify lib/a +b"},
 		{"ignored", lib + " && echo lib > .gitignore", "echo b >> lib/a", "modify lib/a +b"},
+		{"in an ignored folder", lib + " && mkdir all && mv lib all && echo all > .gitignore", "echo b >> all/lib/a", "modify all/lib/a +b"},
 		{"within another", lib + " && git init -q lib/inner && echo a > lib/inner/a", "echo b >> lib/inner/a", "modify lib/inner/a +b"},
 		{"what its own git brings", lib + " && echo b >> lib/a && git -C lib commit -qam B", "git -C lib checkout -q HEAD^", ""},
 		{"a worktree is another agent's", "git worktree add -q .agent/worktrees/x", "echo b >> .agent/worktrees/x/f", ""},

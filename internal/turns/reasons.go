@@ -102,7 +102,7 @@ func (g *gathering) addRequests(turn Turn) {
 			return
 		}
 		g.add(reasons.Said, g.answerBefore(request), nearness*0.7)
-		request = g.requestBefore(request.Session, request.Key())
+		request = g.requestBefore(request.Session, g.origin(request))
 		g.addRequest(request, nearness)
 		nearness /= 2
 	}

@@ -1,9 +1,11 @@
 package integration
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/mindlog/mindlog/internal/api"
@@ -79,6 +81,22 @@ func TestCarriedWorkKeepsItsAuthor(t *testing.T) {
 	}
 }
 
+func TestWorkThatIsCarriedUnseenIsNotTheCommands(t *testing.T) {
+	for _, command := range []string{"from=../tax; cp $from/cart.go .", "cp ../tax/cart.go . && git worktree remove --force ../tax"} {
+		t.Run(command, func(t *testing.T) {
+			s := newStory(t)
+			s.person("git worktree add -q ../tax")
+			s.workIn("tax").addsTax()
+			s.workIn("shop").runs("carry", command)
+
+			why := testbox.JSON[api.Why](s.Box, s.dir, "why", "cart.go:6")
+			if why.Spans[0].Origin != "uncertain" || s.labels[why.Edits[0].ToolCallID] != "tax" {
+				t.Errorf("got %+v", why)
+			}
+		})
+	}
+}
+
 func TestAQuestionFollowsTheAgentIntoAWorktree(t *testing.T) {
 	s := newStory(t)
 	client := s.MCP(s.dir)
@@ -103,6 +121,9 @@ func TestAGoAheadAfterARewindAnswersTheEarlierReply(t *testing.T) {
 	edit := testbox.Call[api.Why](s.MCP(s.dir), "why_line", testbox.Object{"path": "cart.go", "line": 6}).Edits[0]
 	whyHolds(t, edit.Proposal, "whole percents")
 	whyEqual(t, "the earlier request", edit.EarlierRequest, "Add sales tax.")
+	if reasons := fmt.Sprint(edit.Reasons); strings.Contains(reasons, "hosted") {
+		t.Errorf("what was taken back is among the reasons: %s", reasons)
+	}
 }
 
 func TestAProjectsFolderMayHaveAColon(t *testing.T) {

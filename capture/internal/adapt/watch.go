@@ -13,12 +13,15 @@ import (
 
 // Hooks are not told whether an MCP tool writes, so the words of its name have to say.
 var (
-	readingVerbs = []string{"check", "find", "get", "list", "read", "search", "show", "view"}
+	readingVerbs = []string{"analyze", "check", "describe", "fetch", "find", "get", "list", "preview", "query", "read", "search", "show", "view"}
 	// changingVerbs write files if the tool is given a path, or its name has one of fileNouns.
-	changingVerbs = []string{"append", "apply", "copy", "create", "delete", "edit", "insert", "modify", "move", "remove", "rename", "replace", "save", "update", "write"}
-	fileNouns     = []string{"cell", "code", "diff", "edit", "edits", "file", "files", "lines", "notebook", "patch", "symbol"}
+	changingVerbs = []string{
+		"add", "append", "apply", "copy", "create", "delete", "edit", "editor", "insert", "modify", "move", "overwrite", "patch", "prepend",
+		"put", "remove", "rename", "replace", "save", "set", "update", "write",
+	}
+	fileNouns = []string{"cell", "code", "diff", "edit", "edits", "file", "files", "lines", "notebook", "patch", "symbol", "text"}
 	// sweepingVerbs may write more files than the tool is given.
-	sweepingVerbs = []string{"fix", "format", "generate", "refactor", "refactoring", "reformat", "rename", "scaffold"}
+	sweepingVerbs = []string{"fix", "format", "generate", "organize", "refactor", "refactoring", "reformat", "rename", "scaffold"}
 	runningWords  = []string{"bash", "command", "exec", "execute", "process", "run", "shell", "terminal"}
 )
 
@@ -41,7 +44,7 @@ func likeCommand(tool string, args Object) (command string, writes bool) {
 	has := func(list []string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(list, word) })
 	}
-	if len(words) == 0 || slices.Contains(readingVerbs, words[0]) || strings.Contains(tool, "mindlog") || args.Get("dryRun", "dry_run").True() {
+	if len(words) == 0 || strings.Contains(tool, "mindlog") || leavesFiles(words, args) {
 		return "", false
 	}
 
@@ -50,6 +53,8 @@ func likeCommand(tool string, args Object) (command string, writes bool) {
 	switch {
 	case has(runningWords) && args.Get("command", "cmd").IsString():
 		return args.Text("command", "cmd"), true
+	case slices.Contains(runningWords, words[0]) && has([]string{"cell", "code", "script"}):
+		return unknownProgram, true
 	case args.Get("source").IsString() && args.Get("destination").IsString() && has(changingVerbs):
 		program := "mv "
 		if slices.Contains(words, "copy") {
@@ -63,6 +68,13 @@ func likeCommand(tool string, args Object) (command string, writes bool) {
 	default:
 		return unknownProgram, has(changingVerbs) && has(fileNouns)
 	}
+}
+
+// leavesFiles reports whether a call only reads, or writes on another machine.
+func leavesFiles(words []string, args Object) bool {
+	reads := slices.Contains(readingVerbs, words[0]) && !slices.Contains(words, "replace")
+	isRemote := args.Get("owner") != nil && args.Get("repo") != nil || args.Get("bucket") != nil
+	return reads || isRemote || args.Text("command") == "view" || args.Get("dryRun", "dry_run").True()
 }
 
 // wordsOfTool splits an MCP tool's own name, without its server's. Other tools have no words.

@@ -8,7 +8,7 @@ import (
 
 func TestOnlyAnMCPToolThatMayWriteIsWatched(t *testing.T) {
 	for _, c := range []struct{ tool, args, want string }{
-		{"mcp__filesystem__write_file", `{"path":"/shop/it's.go","content":"x"}`, `tee -- /shop/it\''s.go'`},
+		{"mcp__filesystem__write_file", `{"path":"/shop/it's.go","content":"x"}`, `tee -- '/shop/it'\''s.go'`},
 		{"mcp__filesystem__move_file", `{"source":"a","destination":"b"}`, "mv a b"},
 		{"mcp__serena__replace_symbol_body", `{"relative_path":"src\\a.py"}`, "tee -- src/a.py"},
 		{"mcp__serena__rename_symbol", `{"relative_path":"a.py"}`, "tee -- a.py; mcp-tool"},
@@ -16,6 +16,13 @@ func TestOnlyAnMCPToolThatMayWriteIsWatched(t *testing.T) {
 		{"mcp__jetbrains__replace_text_in_file", `{"pathInProject":"a.kt","projectPath":"/shop"}`, "tee -- a.kt"},
 		{"mcp_ide_applyEdits", `{"files":["a","b"]}`, "tee -- a b"},
 		{"MCP:apply_patch", `{"patch":"x"}`, "mcp-tool"},
+		{"mcp__tools__search_and_replace", `{"path":"a"}`, "tee -- a"},
+		{"mcp__text__patch_text_file_contents", `{"file_path":"a"}`, "tee -- a"},
+		{"mcp__files__text_editor", `{"command":"str_replace","path":"a"}`, "tee -- a"},
+		{"mcp__jetbrains__replace_selected_text", `{"text":"a"}`, "mcp-tool"},
+		{"mcp__ide__executeCode", `{"code":"a"}`, "mcp-tool"},
+		{"mcp__files__text_editor", `{"command":"view","path":"a"}`, ""},
+		{"mcp__forge__create_or_update_file", `{"owner":"o","repo":"r","path":"a"}`, ""},
 		{"mcp__filesystem__edit_file", `{"path":"a","dryRun":true}`, ""},
 		{"mcp__filesystem__read_file", `{"path":"a"}`, ""},
 		{"mcp__code-edit__get_symbols_overview", `{"relative_path":"a"}`, ""},

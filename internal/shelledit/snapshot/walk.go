@@ -24,7 +24,7 @@ type dir struct {
 	// skipped are the names that were there but left out. If one is taken in
 	// later, nobody has created it.
 	skipped []string
-	// repos are the paths of the ignored folders in it that are repositories.
+	// repos are the paths of the ignored repositories in it.
 	repos []string
 
 	outer, rules *ignore.Rules
@@ -173,8 +173,8 @@ func (w *walk) take(d, fresh *dir, h handle, entry fs.DirEntry) {
 	ignored := d.ignored || d.rules.Ignores(rel, entry.IsDir())
 	if name == ".git" || !w.admit(w.Abs(rel)) || ignored && !w.isTracked(w.ctx, rel, !d.skips(name)) {
 		fresh.skipped = append(fresh.skipped, name)
-		if ignored && entry.IsDir() && w.admit(w.Abs(rel)) && git.Dir(w.Abs(rel)) != "" {
-			fresh.repos = append(fresh.repos, rel)
+		if ignored && entry.IsDir() && w.admit(w.Abs(rel)) {
+			fresh.repos = append(fresh.repos, w.reposAt(rel)...)
 		}
 		return
 	}
@@ -205,6 +205,32 @@ func (w *walk) take(d, fresh *dir, h handle, entry fs.DirEntry) {
 	}
 	version.racy = now.unsettled(w.began)
 	fresh.files = append(fresh.files, file{name, version})
+}
+
+// reposAt lists an ignored folder if it is a repository, or else those directly in it.
+// A crowded or hidden one holds dependencies, or agents' worktrees.
+func (w *walk) reposAt(rel string) (repos []string) {
+	const crowd = 100
+	if git.Dir(w.Abs(rel)) != "" {
+		return []string{rel}
+	}
+	if strings.HasPrefix(path.Base(rel), ".") {
+		return nil
+	}
+
+	folder, err := os.Open(w.Abs(rel))
+	if err != nil {
+		return nil
+	}
+	defer folder.Close()
+	entries, _ := folder.ReadDir(crowd) // what cannot be read is passed over
+	for _, entry := range entries {
+		inner := path.Join(rel, entry.Name())
+		if len(entries) < crowd && entry.IsDir() && w.admit(w.Abs(inner)) && git.Dir(w.Abs(inner)) != "" {
+			repos = append(repos, inner)
+		}
+	}
+	return repos
 }
 
 // rewritten reads a file whose stat cannot be trusted.
