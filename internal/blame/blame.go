@@ -9,11 +9,13 @@ package blame
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/mindlog/mindlog/capture/redact"
+	"github.com/mindlog/mindlog/internal/project"
 	"github.com/mindlog/mindlog/provenance"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -42,6 +44,25 @@ func (f *File) AllSpans() ([]provenance.Span, error) {
 		return nil, nil
 	}
 	return f.Spans(1, len(f.Lines()))
+}
+
+// IsShownIn reports whether another project's edits of the same path show a third of
+// the file's lines, or a good many.
+func (f *File) IsShownIn(other project.Project) bool {
+	const many = 8
+	there := Checkout{Scope: project.Scope{Project: other, Members: []project.Project{other}}, View: f.View}
+	if !there.Edited(f.Path) {
+		return false
+	}
+
+	search := there.searchLines()
+	shown := 0
+	for _, line := range f.Lines() {
+		if slices.Contains(search.pathsShowing(line), f.Path) {
+			shown++
+		}
+	}
+	return shown >= min(many, max(len(f.Lines())/3, 1))
 }
 
 // Cache keeps the latest traces in memory, and saved blames in a folder. It is safe for

@@ -45,6 +45,8 @@ type daemon struct {
 	team    teamSync
 	upkeep  upkeep
 	blames  blameSaver
+	// askedIn holds the folders from which a question has come since the last import.
+	askedIn sync.Map
 
 	handlers map[string]handler
 	listener net.Listener
@@ -203,7 +205,7 @@ func (d *daemon) rest() {
 		d.log.Warn().Err(err).Msg("tidy up")
 	}
 	d.shell.rest()
-	d.joinHistory()
+	d.joinHistory(context.Background(), d.ingest.Catalog().Repositories())
 	d.queries.Rest()
 	d.store.Rest()
 	runtime.GC() // a pool lets go of its contents only at the second collection

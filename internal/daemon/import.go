@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/mindlog/mindlog/capture/worktree"
 	"github.com/mindlog/mindlog/internal/api"
 )
 
@@ -31,15 +32,28 @@ func (d *daemon) importPaths(ctx context.Context, caller api.Caller, arguments a
 
 	result.Maps = arguments.Maps
 	result.Joined, result.Apart, err = d.ingest.JoinProved(ctx, caller.Dir)
+	d.askedIn.Clear()
 	d.saveAllBlames(ctx)
 	return result, err
 }
 
-// joinHistory looks for imported sessions of the repositories that hooks have come to know.
-func (d *daemon) joinHistory() {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+// joinWhereAsked serves a repository that was cloned after the import, or that the import did not find.
+func (d *daemon) joinWhereAsked(ctx context.Context, dir string) {
+	_, tried := d.askedIn.LoadOrStore(dir, true)
+	if tried {
+		return
+	}
+	root := worktree.Locate(dir).Root
+	if root != "" {
+		d.joinHistory(ctx, []string{root})
+	}
+}
+
+// joinHistory looks for imported sessions of some repositories.
+func (d *daemon) joinHistory(ctx context.Context, roots []string) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	if err := d.ingest.JoinToNewRepositories(ctx); err != nil {
+	if err := d.ingest.JoinToNewRepositories(ctx, roots); err != nil {
 		d.log.Warn().Err(err).Msg("join history from elsewhere")
 	}
 }

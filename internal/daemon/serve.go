@@ -51,6 +51,7 @@ func handle[A, R any](d *daemon, method api.Method[A, R], answer func(context.Co
 // route registers a row of the table of questions.
 func (d *daemon) route(question api.Question) {
 	d.handlers[question.Method] = func(ctx context.Context, request rpc.Request, send func(any) error) (answer any, err error) {
+		d.joinWhereAsked(ctx, request.Caller.Dir)
 		err = d.ask(ctx, request.Caller, func(q *query.Query) (err error) {
 			q.Send = send
 			answer, err = question.Answer(ctx, q.Enter, request.Arguments)

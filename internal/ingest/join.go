@@ -61,37 +61,41 @@ func (in *Ingester) JoinProved(ctx context.Context, dir string) (joined, apart [
 	return in.joinProved(ctx, strays, slices.Concat([]string{dir}, in.Catalog().Repositories(), likelyPlaces(strays, dir)))
 }
 
-// JoinToNewRepositories is JoinProved for those that were first seen after the last import.
-func (in *Ingester) JoinToNewRepositories(ctx context.Context) error {
+// JoinToNewRepositories is JoinProved for those among some checkouts that have not been tried.
+func (in *Ingester) JoinToNewRepositories(ctx context.Context, roots []string) error {
 	strays := in.Catalog().Strays()
 	if len(strays) == 0 {
 		return nil
 	}
 
-	var fresh []string
-	state := map[string][]byte{}
+	var compared []string
 	err := in.store.Read(func(v *store.View) error {
-		compared := v.StateNames(comparedState)
-		for _, root := range in.Catalog().Repositories() {
-			id := in.Catalog().Scope(root).ID
-			if !slices.Contains(compared, id) {
-				fresh = append(fresh, root)
-				state[comparedState+id] = []byte{1}
-			}
-		}
+		compared = v.StateNames(comparedState)
 		return nil
 	})
+	fresh := slices.DeleteFunc(in.checkoutsAt(roots), func(root string) bool { return slices.Contains(compared, in.Catalog().Scope(root).ID) })
 	if err != nil || len(fresh) == 0 {
 		return err
 	}
-	if _, _, err := in.joinProved(ctx, strays, fresh); err != nil {
-		return err
+	_, _, err = in.joinProved(ctx, strays, fresh)
+	return err
+}
+
+// markCompared notes repositories that have been tried, unless that was cut short.
+func (in *Ingester) markCompared(ctx context.Context, roots []string) error {
+	if ctx.Err() != nil || len(roots) == 0 {
+		return nil
+	}
+	state := map[string][]byte{}
+	for _, root := range roots {
+		state[comparedState+in.Catalog().Scope(root).ID] = []byte{1}
 	}
 	return in.commit(nil, state)
 }
 
 func (in *Ingester) joinProved(ctx context.Context, strays []project.Project, places []string) (joined, apart []api.Folder, err error) {
-	prover := project.NewProver(ctx, in.checkoutsAt(places))
+	roots := in.checkoutsAt(places)
+	prover := project.NewProver(ctx, roots)
 	defer prover.Close()
 
 	var folders []api.Folder
@@ -116,6 +120,9 @@ func (in *Ingester) joinProved(ctx context.Context, strays []project.Project, pl
 	})
 	for _, match := range matches {
 		err = cmp.Or(err, in.Join(match.From, match.To))
+	}
+	if err == nil {
+		err = in.markCompared(ctx, roots)
 	}
 
 	// A parent's entry stands for the folders below it.

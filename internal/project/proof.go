@@ -187,14 +187,15 @@ func (c *candidate) compare(e evidence, rel string, edits []*event.Edit) evidenc
 	last := edits[len(edits)-1]
 
 	committed := c.blobOf(first.Before)
-	hasFound := len(found) >= fewestFound && (committed != "" || mostlyIn(found, today))
+	enough := len(found) >= fewestFound || len(found) > 0 && len(found)+len(written) >= fewestFound+fewestChanged // a hunk shows few
+	hasFound := enough && (committed != "" || mostlyIn(found, today))
 	hasWritten := len(written) >= fewestChanged && (c.blobOf(last.After) != "" || mostlyIn(written, today))
 	switch {
 	case hasFound && hasWritten:
 		e.continued++
 	case hasWritten && first.Op == event.Create && len(written) >= fewestCreated:
 		e.created++
-	case hasFound && committed != "":
+	case len(found) >= fewestFound && committed != "":
 		e.started++
 		if c.objects.Blob(c.first()+":"+rel).ID != committed {
 			e.startedLater++

@@ -11,6 +11,7 @@ import (
 	"github.com/mindlog/mindlog/capture/worktree"
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/blame"
+	"github.com/mindlog/mindlog/internal/shell"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
@@ -119,6 +120,8 @@ func (q *Query) linesNotice(trace *blame.File) string {
 		return fmt.Sprintf("The content of %s is not recorded (%s), so its lines cannot be traced; its history lists the edits.", trace.Path, trace.Omitted)
 	case q.excludes(trace.Place) || last == nil && !trace.Exists():
 		return q.historyNotice(trace)
+	case trace.Exists() && last == nil:
+		return q.elsewhereNotice(trace)
 	case trace.Exists():
 		return ""
 	case last.Edit.From == trace.Path:
@@ -134,6 +137,17 @@ func (q *Query) linesNotice(trace *blame.File) string {
 	return fmt.Sprintf("%s is not on disk, and is known only from patches, so it has no line numbers. %s", trace.Path, instead)
 }
 
+// elsewhereNotice names a folder whose sessions may be of this project, though none proves it.
+func (q *Query) elsewhereNotice(trace *blame.File) string {
+	for _, stray := range q.Catalog.Strays() {
+		if trace.IsShownIn(stray) {
+			return fmt.Sprintf("Sessions in %s, which this machine does not have, edited a file like this one. If that is this project, run: mindlog import --map %s",
+				stray.Root, shell.Quote(stray.Root+"="+trace.Root))
+		}
+	}
+	return ""
+}
+
 func (q *Query) historyNotice(trace *blame.File) string {
 	switch {
 	case q.excludes(trace.Place):
@@ -141,7 +155,7 @@ func (q *Query) historyNotice(trace *blame.File) string {
 	case trace.LastEdit() != nil:
 		return ""
 	case trace.Exists():
-		return fmt.Sprintf("No agent edit of %s is recorded.", trace.Path)
+		return strings.TrimSpace(fmt.Sprintf("No agent edit of %s is recorded. %s", trace.Path, q.elsewhereNotice(trace)))
 	}
 
 	notice := fmt.Sprintf("Nothing recorded: there is no file %s in %s, and no edit of one.", trace.Path, trace.Root)

@@ -76,6 +76,29 @@ func TestHistoryFromElsewhereJoinsTheRepositoryThatItProves(t *testing.T) {
 	}
 }
 
+func TestARepositoryThatIsClonedAfterTheImportIsJoinedWhenAsked(t *testing.T) {
+	s := emptyStory(t)
+	repo := s.Repo("later/shop", map[string]string{"ledger.go": ledger})
+	if result := s.askIn(s.Home).imports(s.workedAway(repo, "/workspaces/app", "ledger.go")); len(result.Apart) != 1 {
+		t.Fatalf("import gave %+v", result)
+	}
+	s.askIn(repo).expectLevy("ledger.go", "levy")
+}
+
+func TestAnAnswerNamesTheFolderThatProvedTooLittle(t *testing.T) {
+	s := emptyStory(t)
+	s.askIn(s.Repo("shop", map[string]string{"README": "A shop.\n"}))
+	past := s.PastSession(s.dir).Prompt("Add the levy.")
+	past.Write("levy.txt", "north = 800\n")
+	s.imports(s.moveTranscript(past, s.dir, "/srv/old"))
+	whyHolds(t, s.Run(s.dir, "why", "levy.txt:1"), "--map", "/srv/old="+s.dir)
+
+	s.WriteFile(filepath.Join(s.dir, "levy.txt"), "Nothing alike.\n")
+	if answer := s.Run(s.dir, "why", "levy.txt:1"); strings.Contains(answer, "--map") {
+		t.Errorf("a mere namesake gave %s", answer)
+	}
+}
+
 func TestNamesAndCommonFilesProveNothing(t *testing.T) {
 	s := emptyStory(t)
 	other := s.Folder("other", map[string]string{"ledger.go": ledger, "LICENSE": ledger})
