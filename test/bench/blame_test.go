@@ -2,11 +2,13 @@ package bench
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/home"
 	"github.com/mindlog/mindlog/internal/testbox"
 )
 
@@ -19,7 +21,13 @@ func measureBlame(b *testing.B, size int) []figure {
 	box := testbox.New(b)
 	t := playTeam(box, size)
 	box.Run(t.repo, "import")
-	figures := slices.Concat(t.measureFirstQuestions(), t.measureRepository(), t.measureAccuracy())
+	figures := slices.Concat(t.measureFirstQuestions("First `why_line` of a file"), t.measureRepository(), t.measureAccuracy())
+
+	box.Run(t.repo, "stop")
+	if err := os.RemoveAll(home.Home(testbox.JSON[api.Status](box, t.repo, "status").Home).Blames()); err != nil {
+		b.Fatal(err)
+	}
+	figures = append(figures, t.measureFirstQuestions("The same where no blame is saved")...)
 	box.Run(t.repo, "stop")
 	return figures
 }
@@ -34,7 +42,7 @@ func (t *team) sample() []*sourceFile {
 }
 
 // measureFirstQuestions asks a new daemon about one agent's line in each of some files.
-func (t *team) measureFirstQuestions() []figure {
+func (t *team) measureFirstQuestions(name string) []figure {
 	t.box.Run(t.repo, "stop")
 	client := t.box.MCP(t.repo)
 	client.Raw("mindlog_read", nil)
@@ -62,7 +70,7 @@ func (t *team) measureFirstQuestions() []figure {
 
 	slowestTenth := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)*9/10] }
 	return []figure{
-		{"First `why_line` of a file, over `git blame`", "ms", median(took), median(floor)},
+		{name + ", over `git blame`", "ms", median(took), median(floor)},
 		{"Its slowest tenth, over that of `git blame`", "ms", slowestTenth(took), slowestTenth(floor)},
 	}
 }

@@ -164,14 +164,14 @@ func measureQuestions(box *testbox.Box, repo, transcripts string) []figure {
 	}
 	read, line := medianOf(30, call("mindlog_read", nil)), 1
 	why := func() { line += 10; call("why_line", testbox.Object{"path": "big.go", "line": line})() }
-	first, later := milliseconds(why), medianOf(30, why)
+	why() // BenchmarkBlame measures the first
+	later := medianOf(30, why)
 	blame := medianOf(10, program(box, repo, "git", "blame", "-L11,11", "big.go"))
 	grep := medianOf(3, program(box, repo, "grep", "-rFc", "quarantine", transcripts))
 	question := strings.Join([]string{word(3), word(40), word(300), word(2000), word(9000)}, " ")
 	figures := []figure{
 		{"`mindlog_read`", "ms", read, 0},
-		{"First `why_line`, over `git blame`", "ms", first, blame},
-		{"Later `why_line`, over the same", "ms", later, blame},
+		{"Later `why_line`, over `git blame`", "ms", later, blame},
 		{"`why_change` of a commit, over `git blame` of its file", "ms", medianOf(30, call("why_change", testbox.Object{"revision": "HEAD"})), medianOf(10, program(box, repo, "git", "blame", "big.go"))},
 		{"Search for a word, over `grep`", "ms", medianOf(30, call("mindlog_search", testbox.Object{"query": word(2000)})), grep},
 		{"Search for five words, over the same", "ms", medianOf(30, call("mindlog_search", testbox.Object{"query": question})), grep},

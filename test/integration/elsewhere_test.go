@@ -1,11 +1,13 @@
 package integration
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/home"
 	"github.com/mindlog/mindlog/internal/testbox"
 )
 
@@ -74,6 +76,23 @@ func TestHistoryFromElsewhereJoinsTheRepositoryThatItProves(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnImportSavesBlamesAndForgettingErasesThem(t *testing.T) {
+	s := emptyStory(t)
+	s.askIn(s.Repo("shop", map[string]string{"ledger.go": ledger}))
+	s.imports(s.workedAway(s.dir, "/workspaces/app", "ledger.go"))
+	blames := home.Home(testbox.JSON[api.Status](s.Box, s.dir, "status").Home).Blames()
+	if saved, err := os.ReadDir(blames); len(saved) != 1 {
+		t.Fatalf("the saved blames are %v: %v", saved, err)
+	}
+	s.expectLevy("ledger.go", "levy")
+
+	s.Run(s.dir, "forget", "--session", testbox.JSON[api.Sessions](s.Box, s.dir, "sessions").Sessions[0].ID, "--yes")
+	if saved, _ := os.ReadDir(blames); len(saved) > 0 {
+		t.Errorf("%v is left", saved)
+	}
+	s.expectLevy("ledger.go", "-")
 }
 
 func TestARepositoryThatIsClonedAfterTheImportIsJoinedWhenAsked(t *testing.T) {
