@@ -40,7 +40,8 @@ func checkSpace(dir string, needed int) error {
 		needed += newLogs
 	}
 	free, err := disk.Free(dir)
-	if want := uint64(needed) + reserve; err == nil && free < want {
+	want := uint64(needed) + reserve
+	if err == nil && free < want {
 		return fmt.Errorf("%w: %s has %d MB free and mindlog needs %d MB; free some space, and waiting events will be recorded",
 			ErrDiskFull, dir, free>>20, want>>20)
 	}

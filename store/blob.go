@@ -98,7 +98,8 @@ func (v *View) Load(e *event.Event) {
 // putBlobs turns an event's loaded blobs into their stored form.
 func (b *batch) putBlobs(e *event.Event) {
 	for _, blob := range e.Blobs() {
-		switch large := len(blob.Text) >= minDeltaText; {
+		large := len(blob.Text) >= minDeltaText
+		switch {
 		case large && e.Edit != nil:
 			b.putContent(e, blob)
 		case large && e.Run != nil && e.Run.Class == event.Editing && blob == &e.Run.Input:

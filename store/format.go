@@ -62,7 +62,8 @@ func (s *Store) writeFormat(format int) error {
 // allowDeltas is the whole migration from format 1, whose pages stay valid. It
 // keeps an earlier release, which would take deltas for damage, from the store.
 func (s *Store) allowDeltas() error {
-	if content, _ := os.ReadFile(s.path(formatFile)); strings.TrimSpace(string(content)) == strconv.Itoa(NewestFormat) {
+	content, _ := os.ReadFile(s.path(formatFile))
+	if strings.TrimSpace(string(content)) == strconv.Itoa(NewestFormat) {
 		return nil
 	}
 	defer crashpoint.Here("format-raised")

@@ -94,7 +94,8 @@ func witnessesOf(dir string) ([]witness, error) {
 	path := filepath.Join(dir, badger.KeyRegistryFileName)
 	info, err := os.Stat(path)
 	witnesses := []witness{{path: path, info: info}}
-	if n := len(folder.ValueLogs); n > 0 {
+	n := len(folder.ValueLogs)
+	if n > 0 {
 		witnesses = append(witnesses, witness{folder.ValueLogs[n-1].Path, folder.ValueLogs[n-1].FileInfo, true})
 	}
 	return witnesses, err

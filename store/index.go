@@ -139,7 +139,10 @@ func (b *batch) session(id string) *Session {
 
 func (s *Session) include(e *event.Event) {
 	if s.First.IsZero() {
-		s.First, s.Host, s.Author, s.Project = e.At, e.Host, e.Author, e.Project
+		s.First = e.At
+		s.Host = e.Host
+		s.Author = e.Author
+		s.Project = e.Project
 	}
 	if e.At.Before(s.First) {
 		s.First = e.At

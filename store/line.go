@@ -25,7 +25,8 @@ const (
 func putNumber(field []byte, n uint64) {
 	n = min(n, 1<<(8*len(field))-1)
 	for i := len(field) - 1; i >= 0; i-- {
-		field[i], n = byte(n), n>>8
+		field[i] = byte(n)
+		n >>= 8
 	}
 }
 
@@ -117,7 +118,8 @@ func (v *View) Keys(r Range) iter.Seq2[Key, event.Kind] {
 
 		for last := r.Past; len(heads) > 0 && !v.cancelled(); {
 			it := heads[0]
-			key, kind := keyAt(it), kindAt(it)
+			key := keyAt(it)
+			kind := kindAt(it)
 			if direction*key.Compare(end) > 0 {
 				return
 			}
@@ -136,7 +138,8 @@ func (v *View) Keys(r Range) iter.Seq2[Key, event.Kind] {
 
 // bounds gives the first and the last key that the walk may reach.
 func (r Range) bounds() (start, end Key) {
-	low, high := newKey(r.Since, 0, 0), Key(bytes.Repeat([]byte{0xFF}, len(Key{})))
+	low := newKey(r.Since, 0, 0)
+	high := Key(bytes.Repeat([]byte{0xFF}, len(Key{})))
 	if !r.Until.IsZero() {
 		high = newKey(r.Until, ^uint64(0), ^uint64(0))
 	}
@@ -155,7 +158,8 @@ func (r Range) bounds() (start, end Key) {
 func keyAt(it *badger.Iterator) Key { return Key(it.Item().Key()[1+len(Line{}):]) }
 
 func kindAt(it *badger.Iterator) event.Kind {
-	if code := int(it.Item().UserMeta()); code < len(kindCodes) {
+	code := int(it.Item().UserMeta())
+	if code < len(kindCodes) {
 		return kindCodes[code]
 	}
 	return ""

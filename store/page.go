@@ -84,7 +84,8 @@ func compress(page []byte) []byte {
 
 	// A short page is padded with a frame that zstd skips. So every page is in the
 	// value log, and the log outlives any table.
-	if padding := valueLogThreshold - len(stored); padding > 0 {
+	padding := valueLogThreshold - len(stored)
+	if padding > 0 {
 		const skippableFrame = 0x184D2A50
 		stored = binary.LittleEndian.AppendUint32(stored, skippableFrame)
 		stored = binary.LittleEndian.AppendUint32(stored, uint32(padding))
@@ -116,7 +117,8 @@ func newPageCache() *pageCache {
 }
 
 func (c *pageCache) put(key, page []byte) {
-	if known, _ := c.ContainsOrAdd(string(key), page); !known {
+	known, _ := c.ContainsOrAdd(string(key), page)
+	if !known {
 		c.size.Add(int64(cap(page)))
 	}
 	for c.size.Load() > pageCacheSize && c.Len() > 1 {

@@ -36,7 +36,8 @@ type snapshot struct {
 func (v *View) snapshot(after counters) snapshot {
 	s := snapshot{pages: v.pagesAfter(after), state: map[string][]byte{}, counters: v.counters()}
 	for _, name := range v.StateNames("") {
-		if value := v.State(name); value != nil {
+		value := v.State(name)
+		if value != nil {
 			s.state[name] = value
 		}
 	}

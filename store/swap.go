@@ -58,7 +58,8 @@ func (s *Store) swap(damage string) (err error) {
 		return nil
 	}
 
-	if failure := s.open(); failure != nil {
+	failure := s.open()
+	if failure != nil {
 		s.fail(failure)
 		return errors.Join(err, fmt.Errorf("open the old database again: %w", failure))
 	}

@@ -51,8 +51,8 @@ func (v *View) verify() (report Report) {
 		}
 		survey.checkBlobs(&record)
 	}
-	if indexed := v.Totals(); indexed != totals {
-		fault("the counts say %+v and the log has %+v", indexed, totals)
+	if v.Totals() != totals {
+		fault("the counts say %+v and the log has %+v", v.Totals(), totals)
 	}
 
 	unreadable := 0
@@ -83,7 +83,8 @@ func (v *View) indexed(r *Record, s *survey) bool {
 	}
 	for _, blob := range r.Blobs() {
 		if actual, stored := s.blobs[blob.Hash]; stored {
-			if place, _ := v.blobPlace(blob.Hash); place != actual {
+			place, _ := v.blobPlace(blob.Hash)
+			if place != actual {
 				return false
 			}
 		}

@@ -66,7 +66,8 @@ type version struct {
 // putContent stores an edit's Before, which comes first, or its After.
 func (b *batch) putContent(e *event.Event, blob *event.Blob) {
 	b.putBlob(blob, func() string {
-		if before := e.Edit.Before; before != nil && before != blob && before.Hash != "" {
+		before := e.Edit.Before
+		if before != nil && before != blob && before.Hash != "" {
 			return before.Hash
 		}
 		return b.lastVersion(FileLine(e.Project, cmp.Or(e.Edit.From, e.Edit.Path)))
@@ -136,7 +137,8 @@ func (b *batch) version(hash string) version {
 	if added, ok := b.newBlobs[hash]; ok {
 		return added
 	}
-	if place, _ := b.before.blobPlace(hash); place.generation == 0 {
+	place, _ := b.before.blobPlace(hash)
+	if place.generation == 0 {
 		return version{}
 	}
 	body, generation, _ := storedBlob(b.before, hash)

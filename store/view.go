@@ -61,7 +61,8 @@ func (db *database) read(ctx context.Context, read func(*View) error) error {
 	defer v.close()
 
 	err := read(v)
-	switch failure := v.Err(); {
+	failure := v.Err()
+	switch {
 	case failure == nil:
 		return err
 	case errors.Is(failure, ctx.Err()):
@@ -215,7 +216,8 @@ func (v *View) Record(position uint64) (Record, bool) {
 	if v.pageFinder == nil {
 		v.pageFinder = v.txn.NewIterator(badger.IteratorOptions{Prefix: []byte{recordPagePrefix}})
 	}
-	if v.pageFinder.Seek(numberKey(recordPagePrefix, position)); v.pageFinder.Valid() {
+	v.pageFinder.Seek(numberKey(recordPagePrefix, position))
+	if v.pageFinder.Valid() {
 		for _, f := range frames(v.cachedPage(v.pageFinder.Item())) {
 			if f.position == position {
 				record, err := decodeRecord(f)
@@ -236,7 +238,8 @@ func (v *View) position(id string) uint64 {
 
 // Event returns the latest record of the event with this ID or alias.
 func (v *View) Event(id string) (Record, bool) {
-	if position := v.position(id); position != 0 {
+	position := v.position(id)
+	if position != 0 {
 		return v.Record(position)
 	}
 	return Record{}, false
@@ -246,7 +249,8 @@ func (v *View) Event(id string) (Record, bool) {
 func (v *View) IDsBeginning(prefix string, limit int) (ids []string) {
 	start := nameKey(idPrefix, prefix)
 	for item := range v.scan(start, start) {
-		if ids = append(ids, string(item.Key()[1:])); len(ids) >= limit {
+		ids = append(ids, string(item.Key()[1:]))
+		if len(ids) >= limit {
 			break
 		}
 	}
@@ -265,7 +269,8 @@ func (v *View) Log(after uint64) iter.Seq[Record] {
 					continue
 				}
 				record, err := decodeRecord(f)
-				if v.fail(err); err == nil && v.position(record.ID) == f.position && !yield(record) {
+				v.fail(err)
+				if err == nil && v.position(record.ID) == f.position && !yield(record) {
 					return
 				}
 			}

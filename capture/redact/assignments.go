@@ -34,7 +34,8 @@ func (s *scan) assignment(operator int) {
 	switch s.text[name.start:name.end] {
 	case "str", "string", "String", "SecretStr":
 		// A type stands between the name and its value.
-		if at := name.start - 1; at > 0 && s.text[operator] == '=' {
+		at := name.start - 1
+		if at > 0 && s.text[operator] == '=' {
 			name = s.nameBefore(len(strings.TrimRight(s.text[:at+1], " :&")))
 		}
 	}

@@ -36,9 +36,12 @@ func isSecretName(name string) bool {
 	case "process.env", "import.meta.env", "deno.env", "bun.env", "os.env", "self.env", "this.env", "c.env", "ctx.env":
 		return false // code, not files
 	}
-	stem, extension := name, ""
-	if dot := strings.LastIndexByte(name, '.'); dot > 0 {
-		stem, extension = name[:dot], name[dot+1:]
+	stem := name
+	extension := ""
+	dot := strings.LastIndexByte(name, '.')
+	if dot > 0 {
+		stem = name[:dot]
+		extension = name[dot+1:]
 	}
 	switch extension {
 	case "env", "p8", "p12", "pfx", "ppk", "jks", "keystore":

@@ -21,7 +21,8 @@ func (s *scan) keyBody(from int) (end int) {
 	end = from
 	for at := from; at < len(s.text) && at < end+keyGap && !strings.HasPrefix(s.text[at:], "-END ") && !strings.HasPrefix(s.text[at:], "- END "); {
 		run := s.base64At(at)
-		if text := s.text[run.start:run.end]; len(text) >= shortestToken && !wordy(text) {
+		text := s.text[run.start:run.end]
+		if len(text) >= shortestToken && !wordy(text) {
 			s.add(run.start, run.end)
 			end = run.end
 		}
@@ -66,7 +67,8 @@ func (s *scan) hasKeyLine(from, to int) bool {
 // keyLine finds a key whose header is out of sight, as in a hunk or in a part of
 // a file, by the widths to which PEM and OpenSSH wrap their base64.
 func (s *scan) keyLine(run span) {
-	if width := run.end - run.start; (width == 65 || width == 71) && (s.text[run.start] == '+' || s.text[run.start] == '-') {
+	width := run.end - run.start
+	if (width == 65 || width == 71) && (s.text[run.start] == '+' || s.text[run.start] == '-') {
 		run.start++
 	}
 	line := s.text[run.start:run.end]
@@ -74,7 +76,8 @@ func (s *scan) keyLine(run span) {
 		return
 	}
 	const margin = 40
-	before, after := s.text[s.before(run.start, margin):run.start], s.rest(run.end, margin)
+	before := s.text[s.before(run.start, margin):run.start]
+	after := s.rest(run.end, margin)
 	if count(before, letter) > 0 || strings.Trim(after, "\\nr\"'`+,; \t") != "" || s.inPublicBlock(run) {
 		return
 	}
@@ -86,14 +89,17 @@ func (s *scan) keyLine(run span) {
 // public key or a signature.
 func (s *scan) inPublicBlock(line span) bool {
 	const reach = 8 << 10
-	if after := s.text[line.end:min(len(s.text), line.end+reach)]; strings.Contains(after, "-----") {
+	after := s.text[line.end:min(len(s.text), line.end+reach)]
+	if strings.Contains(after, "-----") {
 		at := line.end + strings.Index(after, "-----")
-		if armor := s.rest(at, 50); strings.HasPrefix(armor, "-----END ") {
+		armor := s.rest(at, 50)
+		if strings.HasPrefix(armor, "-----END ") {
 			return !strings.Contains(armor, "PRIVATE")
 		}
 	}
 	start := max(0, line.start-reach)
-	if before := s.text[start:line.start]; strings.Contains(before, "-----BEGIN ") {
+	before := s.text[start:line.start]
+	if strings.Contains(before, "-----BEGIN ") {
 		block := before[strings.LastIndex(before, "-----BEGIN "):]
 		return !containsAny(block, "PRIVATE", "-----END ")
 	}

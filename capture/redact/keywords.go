@@ -40,7 +40,8 @@ func (x *keywordIndex[Rule]) in(text string) iter.Seq2[int, keyword[Rule]] {
 	return func(yield func(int, keyword[Rule]) bool) {
 		for at := x.next(text, 0); at >= 0; at = x.next(text, at+1) {
 			for _, k := range x.byStart[trigram(text[at], text[at+1], text[at+2])] {
-				if end := at + len(k.text); end <= len(text) && strings.EqualFold(text[at:end], k.text) && !yield(at, k) {
+				end := at + len(k.text)
+				if end <= len(text) && strings.EqualFold(text[at:end], k.text) && !yield(at, k) {
 					return
 				}
 			}
@@ -52,7 +53,8 @@ func (x *keywordIndex[Rule]) next(text string, from int) int {
 	for rest := text[from:]; len(rest) >= 4; rest = rest[1:] {
 		// Four bytes, because the compiler then makes one load of them.
 		word := uint32(rest[0]) | uint32(rest[1])<<8 | uint32(rest[2])<<16 | uint32(rest[3])<<24
-		if s := slot(word&0xFFFFFF | 0x202020); x.possible[s/64]&(1<<(s%64)) != 0 {
+		s := slot(word&0xFFFFFF | 0x202020)
+		if x.possible[s/64]&(1<<(s%64)) != 0 {
 			return len(text) - len(rest)
 		}
 	}

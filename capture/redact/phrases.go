@@ -111,7 +111,8 @@ func (s *scan) phrases() {
 	// Go's MySQL driver has no scheme before user:password@tcp(host).
 	for end := range occurrences(s.text, "@tcp(") {
 		start := s.before(end, longestName)
-		if match := dataSource().FindStringSubmatchIndex(s.text[start:end]); match != nil && password.isSecret(s.text[start+match[2]:end]) {
+		match := dataSource().FindStringSubmatchIndex(s.text[start:end])
+		if match != nil && password.isSecret(s.text[start+match[2]:end]) {
 			s.add(start+match[2], end)
 		}
 	}

@@ -97,7 +97,8 @@ func providerRules() []tokenRule {
 		}
 		rule := tokenRule{name: r.ID, keywords: r.Keywords, pattern: r.Regex, group: r.SecretGroup}
 		rule.random = strings.Contains(r.Filter, "tokenRatio")
-		if match := leastEntropy.FindStringSubmatch(r.Filter); match != nil {
+		match := leastEntropy.FindStringSubmatch(r.Filter)
+		if match != nil {
 			rule.minEntropy, _ = strconv.ParseFloat(match[1], 64)
 		}
 		rules = append(rules, rule)
@@ -110,7 +111,8 @@ func providerRules() []tokenRule {
 var tokenRules = sync.OnceValue(func() *keywordIndex[*tokenRule] {
 	rules := ownTokenRules()
 	for i := range rules {
-		rules[i].minEntropy, rules[i].random = 3, rules[i].name != "AWS key id"
+		rules[i].minEntropy = 3
+		rules[i].random = rules[i].name != "AWS key id"
 	}
 	rules = append(rules, providerRules()...)
 	index := new(keywordIndex[*tokenRule])

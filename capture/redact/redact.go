@@ -65,7 +65,8 @@ func (r *Redactor) Event(e *event.Event) {
 	}
 	e.Text = r.Text(withhold.Diffs(e.Text, isSecretFile, withheld))
 	for _, blob := range e.Blobs() {
-		if text := r.Text(blob.Text); text != blob.Text {
+		text := r.Text(blob.Text)
+		if text != blob.Text {
 			*blob = event.Blob{Text: text}
 		}
 	}

@@ -14,7 +14,8 @@ const markerStart = "[redacted:"
 // whose password was changed does not keep its author. A short secret may be
 // guessable, and gets too few digits to confirm a guess.
 func marker(secret string) string {
-	sum, size := sha256.Sum256([]byte(secret)), 1
+	sum := sha256.Sum256([]byte(secret))
+	size := 1
 	if len(secret) >= 32 {
 		size = 3
 	}
@@ -72,7 +73,8 @@ func (s *scan) secrets() []span {
 	slices.SortFunc(s.found, func(a, b span) int { return a.start - b.start })
 	merged := s.found[:1]
 	for _, next := range s.found[1:] {
-		if last := &merged[len(merged)-1]; next.start < last.end {
+		last := &merged[len(merged)-1]
+		if next.start < last.end {
 			last.end = max(last.end, next.end)
 		} else {
 			merged = append(merged, next)
@@ -121,7 +123,8 @@ func replace(text string, secrets []span) string {
 
 // eachLine applies one of the user's patterns.
 func (s *scan) eachLine(pattern *regexp.Regexp) {
-	if prefix, _ := pattern.LiteralPrefix(); !strings.Contains(s.text, prefix) {
+	prefix, _ := pattern.LiteralPrefix()
+	if !strings.Contains(s.text, prefix) {
 		return
 	}
 	at := 0

@@ -86,7 +86,8 @@ func occurrences(text, part string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for at := 0; ; at += len(part) {
 			distance := strings.Index(text[at:], part)
-			if at += distance; distance < 0 || !yield(at) {
+			at += distance
+			if distance < 0 || !yield(at) {
 				return
 			}
 		}
@@ -160,10 +161,13 @@ func pronounceable(word string) bool {
 	if len(word) < 3 || len(word) > 18 {
 		return false
 	}
-	vowels, consonants := 0, 0
+	vowels := 0
+	consonants := 0
 	for i := range len(word) {
-		if consonants++; strings.IndexByte("aeiouy", word[i]|0x20) >= 0 {
-			vowels, consonants = vowels+1, 0
+		consonants++
+		if strings.IndexByte("aeiouy", word[i]|0x20) >= 0 {
+			vowels++
+			consonants = 0
 		} else if consonants > 4 {
 			return false
 		}

@@ -57,16 +57,20 @@ func longRuns(text string) iter.Seq[span] {
 func mayBeToken(run string) bool {
 	var length, digits, capitals int
 	for i := range len(run) {
-		switch c := classes[run[i]]; {
+		c := classes[run[i]]
+		switch {
 		case c&alnum == 0:
-			length, digits, capitals = 0, 0, 0
+			length = 0
+			digits = 0
+			capitals = 0
 			continue
 		case c&digit != 0:
 			digits++
 		case c&upper != 0:
 			capitals++
 		}
-		if length++; length >= 8 && (digits > 0 || capitals*4 > length && capitals < length || length >= 16 && capitals == length || length >= 24) {
+		length++
+		if length >= 8 && (digits > 0 || capitals*4 > length && capitals < length || length >= 16 && capitals == length || length >= 24) {
 			return true
 		}
 	}

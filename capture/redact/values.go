@@ -7,7 +7,8 @@ func isPlaceholder(value string) bool {
 	if value == "" || strings.Trim(value, "*.…•xX_-?# ") == "" || strings.Contains(value, markerStart) {
 		return true
 	}
-	first, last := value[0], value[len(value)-1]
+	first := value[0]
+	last := value[len(value)-1]
 	switch {
 	case first == '$' && (all(value[1:], nameChar) && (wordy(value) || count(value, lower) == 0) || strings.HasPrefix(value, "$env:")),
 		first == '%' && (len(value) <= 3 || value[1] == 's' && !is(value[2], alnum) || last == '%' || value[1] == '('),
@@ -59,7 +60,8 @@ func (r role) fits(value string) bool {
 func isScrambled(value string) bool {
 	for at := 0; at < len(value); at++ {
 		end := skip(value, at, alnum)
-		if part := value[at:end]; len(part) >= 12 && count(part, upper) > 0 && count(part, lower) > 0 && !wordy(part) {
+		part := value[at:end]
+		if len(part) >= 12 && count(part, upper) > 0 && count(part, lower) > 0 && !wordy(part) {
 			return true
 		}
 		at = end
@@ -70,7 +72,8 @@ func isScrambled(value string) bool {
 // isCode reports whether a value without quotes can be read as an expression or
 // a type.
 func isCode(value string) bool {
-	if open := strings.IndexAny(value, "([{<"); open >= 0 {
+	open := strings.IndexAny(value, "([{<")
+	if open >= 0 {
 		return open == 0 || strings.HasSuffix(value, "()") || isCode(value[:open]) || all(value[:open], nameChar) && !isScrambled(value)
 	}
 	name := strings.TrimRight(strings.TrimLeft(value, "&*!@:$-"), "!?")

@@ -44,7 +44,8 @@ func (s *scan) authorization(at int, value string, isQuoted bool) {
 		}
 	case "aws4-hmac-sha256", "digest": // their parts have names of their own
 	default:
-		if secret := bareWord(value, false); len(secret) >= shortestToken && credential.isSecret(secret) && (isQuoted || !isCode(secret)) {
+		secret := bareWord(value, false)
+		if len(secret) >= shortestToken && credential.isSecret(secret) && (isQuoted || !isCode(secret)) {
 			s.add(at, at+len(secret))
 		}
 	}
@@ -57,7 +58,8 @@ func (s *scan) cookies(at int, header string) {
 		if !all(strings.TrimSpace(name), nameChar) {
 			return
 		}
-		if value = bareWord(value, false); len(value) >= shortestToken && credential.isSecret(value) {
+		value = bareWord(value, false)
+		if len(value) >= shortestToken && credential.isSecret(value) {
 			s.add(at+len(name)+1, at+len(name)+1+len(value))
 		}
 		at += len(pair) + 1

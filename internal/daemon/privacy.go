@@ -102,7 +102,10 @@ func (d *daemon) exportAfter(position uint64) (lines []jsontext.Value, last uint
 			if err != nil {
 				return err
 			}
-			if lines, last, size = append(lines, line), record.Position, size+len(line); size >= stretch {
+			lines = append(lines, line)
+			last = record.Position
+			size += len(line)
+			if size >= stretch {
 				break
 			}
 		}

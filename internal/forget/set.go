@@ -51,7 +51,8 @@ func (s *Set) Add(record event.Event) {
 	defer s.mu.Unlock()
 	c := s.own
 	if record.Author != "" {
-		if c = s.byMachine[record.Machine]; c == nil {
+		c = s.byMachine[record.Machine]
+		if c == nil {
 			c = newCover()
 			s.byMachine[record.Machine] = c
 		}

@@ -30,7 +30,9 @@ func (p *Policy) clean(c *candidate) bool {
 	if p.hasExpired(e) {
 		return false
 	}
-	if run := e.Run; run != nil {
+
+	run := e.Run
+	if run != nil {
 		if run.Class == event.Recall {
 			run.Output = event.Blob{}
 		}
@@ -53,10 +55,13 @@ func (p *Policy) clean(c *candidate) bool {
 	shortenLists(e)
 	e.Text = compaction.Cap(e.Text, compaction.HeadTail, maxText)
 	e.Summary.Text = compaction.Cap(e.Summary.Text, compaction.HeadTail, maxText)
-	if run := e.Run; run != nil {
-		input, output := compaction.Cap(run.Input.Text, compaction.HeadTail, maxRunIO), compaction.Cap(run.Output.Text, compaction.Salient, maxRunIO)
+	if run != nil {
+		input := compaction.Cap(run.Input.Text, compaction.HeadTail, maxRunIO)
+		output := compaction.Cap(run.Output.Text, compaction.Salient, maxRunIO)
 		run.Cut = run.Cut || input != run.Input.Text || output != run.Output.Text
-		e.Text, run.Input.Text, run.Output.Text = target(e.Text), input, output
+		e.Text = target(e.Text)
+		run.Input.Text = input
+		run.Output.Text = output
 	}
 	if e.Edit != nil {
 		diff(e.Edit)
@@ -93,7 +98,9 @@ func omitUnfit(edit *event.Edit) {
 		}
 	}
 	if edit.Omitted != "" {
-		edit.Before, edit.After, edit.Hunks = nil, nil, nil
+		edit.Before = nil
+		edit.After = nil
+		edit.Hunks = nil
 	}
 }
 

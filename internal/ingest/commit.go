@@ -87,8 +87,10 @@ func (in *Ingester) mergeWithLog(candidates []candidate, add func(*merger, *cand
 func (m *merger) add(c *candidate) {
 	d := m.find(c.ID)
 	if d == nil && c.Echo != "" {
-		if d = m.twin(c); d != nil {
-			d.Alias, m.byID[c.ID] = c.ID, d
+		d = m.twin(c)
+		if d != nil {
+			d.Alias = c.ID
+			m.byID[c.ID] = d
 		}
 	}
 	if d == nil && m.isCopy(c) {
@@ -109,9 +111,11 @@ func (m *merger) add(c *candidate) {
 		return
 	}
 	m.noteCopy(d, c)
-	d.root, d.unclean = c.root, d.unclean || d.LacksCall() || c.LacksCall()
+	d.root = c.root
+	d.unclean = d.unclean || d.LacksCall() || c.LacksCall()
 	firstTranscribed := d.View&event.FromTranscript < c.View&event.FromTranscript
-	if merge(&d.Event, &c.Event); firstTranscribed {
+	merge(&d.Event, &c.Event)
+	if firstTranscribed {
 		m.putLast(d)
 	}
 }
@@ -122,23 +126,29 @@ func (m *merger) addBesidePulled(pulled *draft, c *candidate) {
 	switch {
 	case c.Author != "": // from a backup; a colleague's record is theirs alone to change
 	case pulled.Session == c.Session && pulled.Kind == c.Kind:
-		id, alias := pulled.ID, pulled.Alias
-		pulled.candidate, pulled.unclean = *c, c.LacksCall()
-		pulled.ID, pulled.Alias = id, alias
+		id := pulled.ID
+		alias := pulled.Alias
+		pulled.candidate = *c
+		pulled.unclean = c.LacksCall()
+		pulled.ID = id
+		pulled.Alias = alias
 	default:
 		moved := *c
-		moved.ID, moved.Alias = event.NewID(c.ID, "own"), ""
+		moved.ID = event.NewID(c.ID, "own")
+		moved.Alias = ""
 		m.add(&moved)
 	}
 }
 
 // putLast gives a draft the next place in the recorded order.
 func (m *merger) putLast(d *draft) {
-	d.turn, m.drafts = len(m.drafts), append(m.drafts, d)
+	d.turn = len(m.drafts)
+	m.drafts = append(m.drafts, d)
 }
 
 func (m *merger) find(id string) *draft {
-	if d := m.byID[id]; d != nil {
+	d := m.byID[id]
+	if d != nil {
 		return d
 	}
 	if record, ok := m.view.Event(id); ok {
@@ -149,11 +159,13 @@ func (m *merger) find(id string) *draft {
 
 // open returns the draft of a stored event.
 func (m *merger) open(record store.Record) *draft {
-	if d := m.byID[record.ID]; d != nil {
+	d := m.byID[record.ID]
+	if d != nil {
 		return d
 	}
+
 	m.view.Load(&record.Event)
-	d := &draft{candidate: candidate{Event: record.Clone()}, stored: &record.Event}
+	d = &draft{candidate: candidate{Event: record.Clone()}, stored: &record.Event}
 	m.byID[record.ID] = d
 	m.putLast(d)
 	return d
@@ -169,8 +181,8 @@ func (m *merger) twin(c *candidate) *draft {
 	var nearest *event.Event
 	distance := func(e *event.Event) time.Duration { return e.At.Sub(c.At).Abs() }
 	consider := func(e *event.Event) {
-		if d := m.byID[e.ID]; d != nil {
-			e = &d.Event
+		if m.byID[e.ID] != nil {
+			e = &m.byID[e.ID].Event
 		}
 		isCall := c.Kind == event.Did || c.Kind == event.Edited
 		if e.Alias == "" && e.Kind == c.Kind && e.View&c.View == 0 && (!isCall || distance(e) <= twinWindow) &&
@@ -181,10 +193,12 @@ func (m *merger) twin(c *candidate) *draft {
 	// A session without hooks may repeat one reply thousands of times, and only
 	// its latest can be waiting for anything.
 	const maxConsidered = 256
-	line, considered := store.EchoLine(c.Session, c.Echo), 0
+	line := store.EchoLine(c.Session, c.Echo)
+	considered := 0
 	for record := range m.view.Events(store.Range{Lines: []store.Line{line}, Backward: true}) {
 		consider(&record.Event)
-		if considered++; considered == maxConsidered || record.At.Before(c.At) && (nearest != nil || record.View&c.View != 0) {
+		considered++
+		if considered == maxConsidered || record.At.Before(c.At) && (nearest != nil || record.View&c.View != 0) {
 			break
 		}
 	}
@@ -204,7 +218,8 @@ func (m *merger) changed() (events []event.Event, added store.Totals) {
 		if d.turn != turn || d.unclean && !m.cleanLate(d) || d.stored != nil && sameEvent(d.stored, &d.Event) {
 			continue
 		}
-		switch isNew := d.stored == nil || d.stored.LacksCall(); {
+		isNew := d.stored == nil || d.stored.LacksCall()
+		switch {
 		case isNew && d.Kind == event.Edited:
 			added.Edits++
 		case isNew && d.Kind.IsEntry() && !d.LacksCall():
@@ -226,8 +241,10 @@ func (m *merger) cleanLate(d *draft) (kept bool) {
 
 // sameEvent compares events as they would be stored.
 func sameEvent(a, b *event.Event) bool {
-	x, y := a.Clone(), b.Clone()
-	xBlobs, yBlobs := x.Blobs(), y.Blobs()
+	x := a.Clone()
+	y := b.Clone()
+	xBlobs := x.Blobs()
+	yBlobs := y.Blobs()
 	if len(xBlobs) != len(yBlobs) {
 		return false
 	}
@@ -235,7 +252,8 @@ func sameEvent(a, b *event.Event) bool {
 		if *xBlobs[i] != *yBlobs[i] {
 			return false
 		}
-		*xBlobs[i], *yBlobs[i] = event.Blob{}, event.Blob{}
+		*xBlobs[i] = event.Blob{}
+		*yBlobs[i] = event.Blob{}
 	}
 	xJSON, xErr := json.Marshal(&x, jsontext.AllowInvalidUTF8(true))
 	yJSON, yErr := json.Marshal(&y, jsontext.AllowInvalidUTF8(true))

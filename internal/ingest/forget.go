@@ -206,7 +206,8 @@ func (in *Ingester) release(c *casualties, doomed func(*event.Event) bool) error
 func (in *Ingester) tellsOf(name string, c *casualties) bool {
 	// A transcript whose sessions are unknown may be any one's. The next hook that
 	// names it has it followed again.
-	if t := in.tails[strings.TrimPrefix(name, tailState)]; t != nil && (len(t.Sessions) == 0 || slices.ContainsFunc(t.Sessions, c.gone)) {
+	t := in.tails[strings.TrimPrefix(name, tailState)]
+	if t != nil && (len(t.Sessions) == 0 || slices.ContainsFunc(t.Sessions, c.gone)) {
 		return true
 	}
 	const shortestID = 8

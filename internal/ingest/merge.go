@@ -16,7 +16,8 @@ func merge(known, other *event.Event) {
 	if known.Kind != other.Kind {
 		return
 	}
-	wasTranscribed, isTranscribed := known.View&event.FromTranscript != 0, other.View&event.FromTranscript != 0
+	wasTranscribed := known.View&event.FromTranscript != 0
+	isTranscribed := other.View&event.FromTranscript != 0
 	switch {
 	case isTranscribed && !wasTranscribed:
 		switch {
@@ -24,9 +25,11 @@ func merge(known, other *event.Event) {
 		case known.Kind == event.Said && known.At.Before(other.At): // it was said by the time its hook fired
 			known.Order = 0
 		default:
-			known.At, known.Order = other.At, 0
+			known.At = other.At
+			known.Order = 0
 		}
-		known.Call, known.Model = cmp.Or(other.Call, known.Call), cmp.Or(other.Model, known.Model)
+		known.Call = cmp.Or(other.Call, known.Call)
+		known.Model = cmp.Or(other.Model, known.Model)
 	case isTranscribed == wasTranscribed && other.At.Before(known.At):
 		known.At = other.At
 	}
@@ -38,9 +41,12 @@ func merge(known, other *event.Event) {
 	if known.Session == other.Session {
 		known.Agent = cmp.Or(known.Agent, other.Agent)
 	}
-	known.Project, known.Echo = cmp.Or(known.Project, other.Project), cmp.Or(known.Echo, other.Echo)
-	known.Turn, known.Call = cmp.Or(known.Turn, other.Turn), cmp.Or(known.Call, other.Call)
-	known.Model, known.Text = cmp.Or(known.Model, other.Model), cmp.Or(known.Text, other.Text)
+	known.Project = cmp.Or(known.Project, other.Project)
+	known.Echo = cmp.Or(known.Echo, other.Echo)
+	known.Turn = cmp.Or(known.Turn, other.Turn)
+	known.Call = cmp.Or(known.Call, other.Call)
+	known.Model = cmp.Or(known.Model, other.Model)
+	known.Text = cmp.Or(known.Text, other.Text)
 	if len(other.Summary.Text) > len(known.Summary.Text) {
 		known.Summary = other.Summary
 	}
@@ -50,20 +56,24 @@ func merge(known, other *event.Event) {
 		mergeRun(known.Run, other.Run, isTranscribed)
 	}
 	if known.Edit != nil && other.Edit != nil && known.Edit.Omitted == "" && fullness(other.Edit) > fullness(known.Edit) {
-		known.Edit, known.Project = other.Edit, other.Project
+		known.Edit = other.Edit
+		known.Project = other.Project
 	}
 }
 
 func mergeRun(known, other *event.Run, otherIsTranscribed bool) {
-	known.Tool, known.Class = cmp.Or(known.Tool, other.Tool), cmp.Or(known.Class, other.Class)
+	known.Tool = cmp.Or(known.Tool, other.Tool)
+	known.Class = cmp.Or(known.Class, other.Class)
 	if len(known.Paths) == 0 {
 		known.Paths = other.Paths
 	}
 	known.Input = cmp.Or(known.Input, other.Input)
 	if len(other.Output.Text) > len(known.Output.Text) {
-		known.Output, known.Verdict = other.Output, cmp.Or(other.Verdict, known.Verdict)
+		known.Output = other.Output
+		known.Verdict = cmp.Or(other.Verdict, known.Verdict)
 	}
-	known.Verdict, known.Cut = cmp.Or(known.Verdict, other.Verdict), known.Cut || other.Cut
+	known.Verdict = cmp.Or(known.Verdict, other.Verdict)
+	known.Cut = known.Cut || other.Cut
 	ended := func(status event.Status) bool { return status != "" && status != event.Running }
 	if known.Status == "" || ended(other.Status) && (otherIsTranscribed || !ended(known.Status)) {
 		known.Status = other.Status

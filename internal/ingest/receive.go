@@ -64,10 +64,15 @@ func (in *Ingester) Receive(p Parcel) (result Received, err error) {
 		if e.Edit != nil && e.Edit.Since.After(now) && !isPlausible(e.Edit.Since) {
 			e.Edit.Since = e.At
 		}
-		e.Machine, e.Author, e.Project = p.Machine, p.Author, p.Scope.ID
+		e.Machine = p.Machine
+		e.Author = p.Author
+		e.Project = p.Scope.ID
 		if err := makeValid(&e); err != nil {
 			result.Refused = append(result.Refused, Refusal{e.ID, err})
-		} else if c := (candidate{Event: e, root: p.Scope.Root}); policy.clean(&c) {
+			continue
+		}
+		c := candidate{Event: e, root: p.Scope.Root}
+		if policy.clean(&c) {
 			events = append(events, c.Event)
 		}
 	}
@@ -92,12 +97,15 @@ func (in *Ingester) Receive(p Parcel) (result Received, err error) {
 	if err != nil {
 		return Received{}, err
 	}
-	sightings, state := in.places.sightingsOf(events), maps.Clone(p.State)
+	sightings := in.places.sightingsOf(events)
+	state := maps.Clone(p.State)
 	var deletion event.Event
-	if result.Doomed = len(doomed); result.Doomed > 0 {
+	result.Doomed = len(doomed)
+	if result.Doomed > 0 {
 		deletion = event.Event{ID: event.NewID(append([]string{"forget", p.Machine}, doomed...)...), Kind: event.Forgot,
 			At: time.Now(), Machine: p.Machine, Author: p.Author, Forget: &event.Forget{IDs: doomed}}
-		events, state[erasingState+deletion.ID] = append(events, deletion), []byte{1}
+		events = append(events, deletion)
+		state[erasingState+deletion.ID] = []byte{1}
 	}
 	if err := in.store.Append(slices.Concat(sightings, events), state); err != nil {
 		return Received{}, err

@@ -76,7 +76,8 @@ func (r *restoration) read(record jsonl.Record) error {
 	case err != nil:
 		return err
 	case line.Header != nil:
-		r.open, r.lines = true, 0
+		r.open = true
+		r.lines = 0
 	case line.Trailer != nil:
 		if r.open && r.lines < line.Trailer.Events {
 			r.skip(r.path, 0, fmt.Errorf("the export was written with %d events, and has %d", line.Trailer.Events, r.lines))
@@ -132,7 +133,8 @@ func (r *restoration) commit() error {
 		return err
 	}
 	for i := range events {
-		if e := &events[i]; e.Author != "" { // stays its own machine's, for that colleague to erase
+		e := &events[i]
+		if e.Author != "" { // stays its own machine's, for that colleague to erase
 			e.Machine = machines[e.ID]
 		}
 	}
@@ -140,7 +142,8 @@ func (r *restoration) commit() error {
 		return err
 	}
 	for _, e := range events {
-		if in.forgotten.Add(e); e.Kind == event.Located {
+		in.forgotten.Add(e)
+		if e.Kind == event.Located {
 			in.Catalog().Add(e)
 		}
 	}
@@ -153,14 +156,18 @@ func (r *restoration) commit() error {
 // log may know either.
 func (m *merger) addRestored(c *candidate) {
 	if c.Alias != "" && m.find(c.ID) == nil {
-		if d := m.find(c.Alias); d != nil {
-			if m.byID[c.ID] = d; d.Alias == "" && d.Author == "" {
+		d := m.find(c.Alias)
+		if d != nil {
+			m.byID[c.ID] = d
+			if d.Alias == "" && d.Author == "" {
 				d.Alias = c.ID
 			}
 		}
 	}
 	m.add(c)
-	if d := m.byID[c.ID]; d != nil && d.ID == c.ID && d.Alias == "" && d.Author == "" && c.Alias != "" && m.find(c.Alias) == nil {
+
+	d := m.byID[c.ID]
+	if d != nil && d.ID == c.ID && d.Alias == "" && d.Author == "" && c.Alias != "" && m.find(c.Alias) == nil {
 		d.Alias = c.Alias
 	}
 }

@@ -71,7 +71,8 @@ func (in *Ingester) follow(d *capture.Delivery, state map[string][]byte) {
 			t = &tail{Host: d.Host, path: path, Active: time.Now()}
 			in.tails[path] = t
 		}
-		if session := event.ValidText(text.HeadBytes(d.Signal.Session, maxName)); !slices.Contains(t.Sessions, session) {
+		session := event.ValidText(text.HeadBytes(d.Signal.Session, maxName))
+		if !slices.Contains(t.Sessions, session) {
 			t.Sessions = append(t.Sessions, session)
 			t.save(state)
 		}

@@ -97,7 +97,9 @@ func (r *reading) writes(c *shell.Command) bool {
 func (r *reading) reads(c *shell.Command) bool {
 	call := c.Call()
 	r.loaded = r.loaded || slices.ContainsFunc(call.Wrapping, r.isPrivate)
-	switch name, args := call.Name, call.Args; {
+	name := call.Name
+	args := call.Args
+	switch {
 	case slices.Contains([]string{"cd", "pushd", "set-location", "push-location"}, name) && len(call.Files()) > 0:
 		dir := call.Files()[0]
 		if paths.IsAbs(dir) || strings.HasPrefix(dir, "~") {

@@ -68,7 +68,8 @@ func namesFile(input string, private func(string) bool) bool {
 				continue
 			}
 			value = strings.TrimLeft(value[:min(len(value), maxPath)], ` "`)
-			if end := strings.IndexAny(value, "\"\n"); end >= 0 {
+			end := strings.IndexAny(value, "\"\n")
+			if end >= 0 {
 				value = value[:end]
 			}
 			if private(strings.TrimPrefix(value, "file://")) {

@@ -18,7 +18,8 @@ func sections(text string, private func(string) bool, marker string, isOutput bo
 	for whole := range strings.Lines(text) {
 		line := strings.TrimRight(whole, "\r\n")
 		keep := len(line)
-		if path, body := heading(line); body != nil {
+		path, body := heading(line)
+		if body != nil {
 			if path != "/dev/null" {
 				belongs = nil
 			}
@@ -30,7 +31,8 @@ func sections(text string, private func(string) bool, marker string, isOutput bo
 		} else {
 			belongs = nil
 			if isOutput {
-				if keep = matchPrefix(line, private); keep == len(line) && isBarePath(line) && private(line) {
+				keep = matchPrefix(line, private)
+				if keep == len(line) && isBarePath(line) && private(line) {
 					belongs = numbered
 				}
 			}

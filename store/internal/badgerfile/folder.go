@@ -46,7 +46,8 @@ func List(dir string) (folder Folder, err error) {
 		number, unnumbered := strconv.ParseUint(name, 10, 64)
 		path := filepath.Join(dir, entry.Name())
 		info, gone := os.Stat(path)
-		if files := kinds[extension]; files != nil && unnumbered == nil && gone == nil {
+		files := kinds[extension]
+		if files != nil && unnumbered == nil && gone == nil {
 			*files = append(*files, File{info, path, number})
 		}
 	}

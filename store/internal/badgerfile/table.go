@@ -100,7 +100,8 @@ func snappyLength(data []byte) int {
 		if left < 0 || at >= len(data) {
 			return 0
 		}
-		kind, length := data[at]&3, int(data[at]>>2)
+		kind := data[at] & 3
+		length := int(data[at] >> 2)
 		at++
 		switch {
 		case kind == 0 && length >= 60: // a literal whose length follows
@@ -150,7 +151,8 @@ func readBlock(compressed, room []byte, visit func(Entry)) bool {
 		entry := block[binary.NativeEndian.Uint32(block[offsetsAt+4*i:]):end]
 
 		// A key is some of the block's first key, and then bytes of its own.
-		shared, own := binary.NativeEndian.Uint16(entry), int(binary.NativeEndian.Uint16(entry[2:]))
+		shared := binary.NativeEndian.Uint16(entry)
+		own := int(binary.NativeEndian.Uint16(entry[2:]))
 		if i == 0 {
 			first = entry[4 : 4+own]
 		}
