@@ -36,6 +36,9 @@ type Answerer interface {
 	ViewReason(context.Context, FileArgs) (Why, error)
 	ViewSession(context.Context, SessionArgs) (SessionView, error)
 	ViewGrowth(context.Context, string) (Growth, error)
+	ViewCompactions(context.Context, string) (Compactions, error)
+	ViewRevisions(context.Context, ProjectName) (Revisions, error)
+	ViewReview(context.Context, ReviewArgs) (Review, error)
 }
 
 // Questions is the one table of what can be asked of the log. The daemon's routes,
@@ -125,6 +128,9 @@ func Questions() []Question {
 		question(ViewReason, Answerer.ViewReason, ""),
 		question(ViewSession, Answerer.ViewSession, ""),
 		question(ViewGrowth, Answerer.ViewGrowth, ""),
+		question(ViewCompactions, Answerer.ViewCompactions, ""),
+		question(ViewRevisions, Answerer.ViewRevisions, ""),
+		question(ViewReview, Answerer.ViewReview, ""),
 	}
 }
 

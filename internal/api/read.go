@@ -72,6 +72,8 @@ type Entry struct {
 	Status    event.Status  `json:"status,omitzero"`
 	Verdict   event.Verdict `json:"verdict,omitzero"`
 	Truncated bool          `json:"truncated,omitzero"`
+	// NoResult means that the run's status is still running, but no result is to be expected.
+	NoResult bool `json:"no_result,omitzero"`
 	// Subagent is the id of the subagent whose entry this is.
 	Subagent string `json:"subagent,omitzero"`
 	// Author is the colleague whose agent it was.

@@ -29,19 +29,23 @@ func renderReasons(p *render.Page, reasons []Reason) {
 	}
 }
 
-// besides is a text, or nothing if the reasons have quoted all of it. For a person, who
-// has just read them, each is replaced by a mark.
-func besides(p *render.Page, words string, reasons []Reason) string {
+// Unquoted is a text with a mark in the place of each reason, or nothing if the reasons
+// have quoted all of it.
+func Unquoted(words string, reasons []Reason) string {
 	const gap = "[" + text.Ellipsis + "]"
-	rest := words
 	for _, reason := range reasons {
-		rest = strings.Replace(rest, reason.Text, gap, 1)
+		words = strings.Replace(words, reason.Text, gap, 1)
 	}
-
-	switch {
-	case strings.TrimSpace(strings.ReplaceAll(rest, gap, "")) == "":
+	if strings.TrimSpace(strings.ReplaceAll(words, gap, "")) == "" {
 		return ""
-	case p.ForAgent:
+	}
+	return words
+}
+
+// besides is Unquoted for a person, who has just read the reasons. An agent gets the text whole.
+func besides(p *render.Page, words string, reasons []Reason) string {
+	rest := Unquoted(words, reasons)
+	if p.ForAgent && rest != "" {
 		return words
 	}
 	return rest

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/compaction"
+	"github.com/mindlog/mindlog/store/event"
 )
 
 // The viewer's questions. Each answer is one page, whatever the size of the log.
@@ -18,6 +19,8 @@ const (
 	ViewReason   Method[FileArgs, Why]            = "view.reason"
 	ViewSession  Method[SessionArgs, SessionView] = "view.session"
 	ViewGrowth   Method[string, Growth]           = "view.growth"
+
+	ViewCompactions Method[string, Compactions] = "view.compactions"
 )
 
 // Paging places a page in a list. Pages count from 1.
@@ -44,7 +47,7 @@ type ProjectName string
 // ProjectArgument implements AboutProject.
 func (n ProjectName) ProjectArgument() string { return string(n) }
 
-// Projects are the roots of all recorded projects, and that of the one asked about.
+// Projects are the roots of the recorded projects, the last active first, and that of the one asked about.
 type Projects struct {
 	Root  string   `json:"root"`
 	Roots []string `json:"roots"`
@@ -68,9 +71,11 @@ type Timeline struct {
 	Later   string  `json:"later"`
 	// Focus is the entry that At stands for.
 	Focus string `json:"focus"`
-	// Titles holds the first request of each of the entries' sessions.
+	// Titles holds the title of each of the entries' sessions.
 	Titles map[string]string `json:"titles"`
-	Head   uint64            `json:"head"`
+	// Causes says of the entries that woke an agent what they are.
+	Causes map[string]event.Cause `json:"causes"`
+	Head   uint64                 `json:"head"`
 }
 
 // OpenEntry is an entry whole, with the edits that its run made.
@@ -79,13 +84,16 @@ type OpenEntry struct {
 	Changes []Change `json:"changes"`
 }
 
-// Change is an edit's diff, and where its file is.
+// Change is an edit, and where its file is. Only a run's first changes have their Diff.
 type Change struct {
 	ID   string `json:"id"`
 	Root string `json:"root"`
 	Path string `json:"path"`
 	Diff string `json:"diff"`
 }
+
+// ChangesWithDiffs is how many of a run's changes have their diff.
+const ChangesWithDiffs = 20
 
 // FilesArgs select the edited files whose path contains Match.
 type FilesArgs struct {
@@ -99,14 +107,8 @@ func (a FilesArgs) ProjectArgument() string { return a.Project }
 
 // Files is a page of edited files, the latest edited first.
 type Files struct {
-	Files  []ListedFile `json:"files"`
+	Files  []EditedFile `json:"files"`
 	Paging Paging       `json:"paging"`
-}
-
-// ListedFile lacks its share if there was no time to work it out.
-type ListedFile struct {
-	EditedFile
-	Share *Share `json:"share,omitzero"`
 }
 
 // Share counts a file's lines by origin.
@@ -127,12 +129,16 @@ type FileArgs struct {
 	Edit     string `json:"edit"`
 	Page     int    `json:"page"`
 	EditPage int    `json:"edit_page"`
+	// Version, if set, is that of the FileView in which Line was chosen.
+	Version string `json:"version"`
 }
 
 // FileView is a page of a file's lines and a page of its edits, newest first.
 type FileView struct {
-	Lines  []FileLine `json:"lines"`
-	Paging Paging     `json:"paging"`
+	// Version differs when the lines do.
+	Version string     `json:"version"`
+	Lines   []FileLine `json:"lines"`
+	Paging  Paging     `json:"paging"`
 	// Turns wrote the lines of the whole file. They are oldest first.
 	Turns      []FileTurn `json:"turns"`
 	Share      Share      `json:"share"`
@@ -177,6 +183,19 @@ type SessionView struct {
 	MoreFiles bool          `json:"more_files"`
 	Held      []Entry       `json:"held"`
 	Open      []OpenPromise `json:"open"`
+	// Notices are what mindlog told the agent unasked.
+	Notices     []Entry `json:"notices"`
+	Compactions int     `json:"compactions"`
+}
+
+// Compactions are the host's own compactions of a session, oldest first.
+type Compactions struct {
+	SessionID string    `json:"session_id"`
+	Summaries []Summary `json:"summaries"`
+	// Given has, by a summary's id, the brief that followed it, where that is recorded.
+	Given map[string]string `json:"given"`
+	// Brief is what the session would be given now.
+	Brief string `json:"brief"`
 }
 
 // Turn is what came of one request. Opening is that request or, before the

@@ -46,7 +46,7 @@ func Commits(ctx context.Context, root, path string, lines []string, wanted []Li
 
 // unchanged maps the committed lines that are among the wanted ones to their numbers on disk.
 func unchanged(committed string, lines []string, wanted []Lines) map[int]int {
-	added, removed := compare(committed, strings.Join(lines, "\n")+"\n")
+	added, removed := changedLines(provenance.Diff(committed, strings.Join(lines, "\n")+"\n"))
 	count := len(provenance.Lines(committed))
 	onDisk := map[int]int{}
 	for old, now := 1, 1; old <= count && now <= len(lines); {

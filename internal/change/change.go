@@ -14,6 +14,7 @@ import (
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/git"
+	"github.com/mindlog/mindlog/store/event"
 )
 
 // Change is the difference between two versions of a checkout.
@@ -33,6 +34,19 @@ type File struct {
 	Path, OldPath string
 	old, new      version
 	generated     bool
+}
+
+// Op is what the change does to the file.
+func (f File) Op() event.Op {
+	switch {
+	case f.old.mode == "":
+		return event.Create
+	case f.new.mode == "":
+		return event.Delete
+	case f.Path != f.OldPath:
+		return event.Rename
+	}
+	return event.Modify
 }
 
 // version is one side of a file, as git lists it. The zero value is an absent file, and

@@ -30,6 +30,7 @@ type Diff struct {
 	Old, New []byte
 	// Added are numbered as in New, and Removed as in Old.
 	Added, Removed []Lines
+	Hunks          []event.Hunk
 	// Omitted is set for a file that differs, but whose lines are not compared.
 	Omitted event.Omission
 }
@@ -56,8 +57,8 @@ func (c *Change) Diff(f File) (Diff, error) {
 		return Diff{Omitted: omitted}, nil
 	}
 
-	diff := Diff{Old: old, New: content}
-	diff.Added, diff.Removed = compare(before, after)
+	diff := Diff{Old: old, New: content, Hunks: provenance.Diff(before, after)}
+	diff.Added, diff.Removed = changedLines(diff.Hunks)
 	return diff, nil
 }
 
@@ -101,8 +102,8 @@ func readFile(path string) ([]byte, event.Omission) {
 	return content, ""
 }
 
-func compare(before, after string) (added, removed []Lines) {
-	for _, hunk := range provenance.Diff(before, after) {
+func changedLines(hunks []event.Hunk) (added, removed []Lines) {
+	for _, hunk := range hunks {
 		oldLine := hunk.OldStart
 		newLine := hunk.NewStart
 		for _, line := range hunk.Lines {

@@ -31,7 +31,12 @@ func (d *daemon) compactionRoutes() {
 		if err != nil || receipt == nil {
 			return brief, err
 		}
-		return brief, d.ingest.Record(capture.Observation{Event: *receipt})
+
+		err = d.ingest.Record(capture.Observation{Event: *receipt})
+		if capture.BriefNeed(arguments.Need) == capture.BriefNow { // it is asked for once, so it needs no receipt to be safe
+			return brief, nil
+		}
+		return brief, err
 	})
 }
 

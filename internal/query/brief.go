@@ -14,12 +14,13 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// Brief is what the caller's session should be given back now, or nothing. If
-// there is a receipt, it must be recorded before the brief is given.
+// Brief is what the caller's session should be given back now, or nothing. A brief that
+// follows a compaction has a receipt, which holds it and is to be recorded first.
 func (q *Query) Brief(arguments api.BriefArgs) (brief string, receipt *event.Event) {
 	id := q.Caller.Session
 	switch capture.BriefNeed(arguments.Need) {
 	case capture.BriefNow:
+		receipt = q.briefOwed(id, arguments.Delivery)
 	case capture.BriefIfCompacted:
 		if receipt = q.briefOwed(id, arguments.Delivery); receipt == nil {
 			return "", nil
@@ -35,7 +36,12 @@ func (q *Query) Brief(arguments api.BriefArgs) (brief string, receipt *event.Eve
 	default:
 		return "", nil
 	}
-	return q.briefOf(id, q.recordOfSession(id), compaction.BriefOptions{Compacted: capture.BriefNeed(arguments.Need) != capture.BriefIfWanted}), receipt
+
+	brief = q.briefOf(id, q.recordOfSession(id), compaction.BriefOptions{Compacted: capture.BriefNeed(arguments.Need) != capture.BriefIfWanted})
+	if receipt != nil {
+		receipt.Summary.Text = brief
+	}
+	return brief, receipt
 }
 
 // briefOwed makes the receipt for a session's last compaction, unless another
@@ -45,13 +51,22 @@ func (q *Query) briefOwed(session, delivery string) *event.Event {
 		if e.Cause != event.Compacted || e.Agent != "" || e.Author != "" {
 			continue
 		}
-		id := event.NewID("brief", e.ID)
-		if given, ok := q.View.Event(id); ok && given.Call != delivery {
+		if given, ok := q.briefReceipt(&e.Event); ok && given.Call != delivery {
 			return nil
 		}
-		return &event.Event{ID: id, Kind: event.Marked, Cause: event.Briefed, At: q.Now, Call: delivery, Project: e.Project, Host: e.Host, Session: session}
+		return &event.Event{ID: receiptID(e.ID), Kind: event.Marked, Cause: event.Briefed, At: q.Now, Call: delivery, Project: e.Project, Host: e.Host, Session: session}
 	}
 	return nil
+}
+
+func receiptID(compaction string) string { return event.NewID("brief", compaction) }
+
+// briefReceipt finds the receipt for a compaction, which may have had its other id then.
+func (q *Query) briefReceipt(compacted *event.Event) (store.Record, bool) {
+	if receipt, ok := q.View.Event(receiptID(compacted.ID)); ok {
+		return receipt, true
+	}
+	return q.View.Event(receiptID(compacted.Alias))
 }
 
 // lastSessionBesides is the user's own session that was last asked something in

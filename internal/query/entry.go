@@ -52,6 +52,7 @@ func (q *Query) entry(e *event.Event, textLimit int) api.Entry {
 	switch {
 	case e.Run != nil:
 		entry.Status = e.Run.Status
+		entry.NoResult = e.Run.Status == event.Running && !q.mayStillRun(e)
 		entry.Verdict = checklog.Verdict(q.View, e)
 		entry.Text = didText(e.Run.Tool, e.Run.Status, e.Text)
 		if subject := q.commitSubject(e); !strings.Contains(entry.Text, subject) {

@@ -23,6 +23,8 @@ type review struct {
 	change   *change.Change
 	checkout blame.Checkout
 	progress bool
+	// compared, if set, is given each file that differs and can be shown.
+	compared func(comparedFile)
 
 	attribution
 	// edits has one event for each id, though each trace reads its own.
@@ -76,6 +78,9 @@ func (r *review) attribute(ctx context.Context) error {
 		spans, err := r.spansAt(ctx, r.change.Tip, file.Path, diff.New, diff.Added)
 		if err != nil {
 			return err
+		}
+		if r.compared != nil && diff.Omitted == "" && (len(diff.Hunks) > 0 || file.Path != file.OldPath) {
+			r.compared(comparedFile{file, diff, spans})
 		}
 		for _, span := range spans {
 			r.count(file.Path, span)

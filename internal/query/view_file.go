@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/blame"
@@ -32,7 +33,7 @@ func (q *Query) ViewFile(ctx context.Context, arguments api.FileArgs) (api.FileV
 		}
 		describer := q.newDescriber(1)
 		fileTurns, turnOf := q.turnsOf(spans)
-		view := api.FileView{Share: shareOf(trace, spans), Notice: q.linesNotice(trace), Turns: fileTurns}
+		view := api.FileView{Version: versionOf(trace), Share: shareOf(trace, spans), Notice: q.linesNotice(trace), Turns: fileTurns}
 
 		view.Paging = api.NewPaging(arguments.Page, api.LinesPerPage, view.Share.Lines)
 		for _, span := range spans {
@@ -52,6 +53,8 @@ func (q *Query) ViewFile(ctx context.Context, arguments api.FileArgs) (api.FileV
 	})
 }
 
+func versionOf(trace *blame.File) string { return event.NewID(strings.Join(trace.Lines(), "\n")) }
+
 // turnsOf groups spans by the request that their edit served, and gives each
 // edit its turn's number.
 func (q *Query) turnsOf(spans []provenance.Span) (fileTurns []api.FileTurn, turnOf map[string]int) {
@@ -66,8 +69,7 @@ func (q *Query) turnsOf(spans []provenance.Span) (fileTurns []api.FileTurn, turn
 			turn := q.turns().Of(e)
 			key := [2]string{e.Session, turns.ID(turn.Request)}
 			if numbers[key] == 0 {
-				request := text.Shorten(cmp.Or(turns.Text(turn.Original), turns.Text(turn.Request)), briefText)
-				fileTurns = append(fileTurns, api.FileTurn{Request: request, At: e.At, Author: e.Author, FirstLine: span.Start})
+				fileTurns = append(fileTurns, api.FileTurn{Request: shortRequest(turn, briefText), At: e.At, Author: e.Author, FirstLine: span.Start})
 				numbers[key] = len(fileTurns)
 			}
 			turnOf[e.ID] = numbers[key]
@@ -86,8 +88,7 @@ const shownReason = 20_000
 // ViewReason answers as why_line does for a line, or tells of one of the file's edits.
 func (q *Query) ViewReason(ctx context.Context, arguments api.FileArgs) (api.Why, error) {
 	if arguments.Line > 0 {
-		why, err := q.WhyLine(ctx, api.WhyArgs{Line: arguments.Line})
-		return why.Abridged(shownReason, longestDiff), err
+		return q.viewLine(ctx, arguments)
 	}
 
 	return withTrace(ctx, q, func(trace *blame.File) (api.Why, error) {
@@ -100,4 +101,15 @@ func (q *Query) ViewReason(ctx context.Context, arguments api.FileArgs) (api.Why
 		edit.Reasons = q.reasons(edits[at:at+1], nil, reasonChars)
 		return api.Why{Edits: []api.Edit{edit.Abridged(shownReason, shownReason, "")}}, err
 	})
+}
+
+// viewLine refuses a line that was chosen in another version of the file, since its number
+// may now be another line's.
+func (q *Query) viewLine(ctx context.Context, arguments api.FileArgs) (api.Why, error) {
+	why, err := q.WhyLine(ctx, api.WhyArgs{Line: arguments.Line})
+	version, _ := withTrace(ctx, q, func(trace *blame.File) (string, error) { return versionOf(trace), nil }) // WhyLine has the error
+	if arguments.Version != "" && version != "" && version != arguments.Version {
+		return api.Why{}, api.WrongArgument("version", "the file has changed")
+	}
+	return why.Abridged(shownReason, longestDiff), err
 }

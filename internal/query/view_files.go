@@ -7,22 +7,17 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/blame"
 	"github.com/mindlog/mindlog/provenance"
 )
 
-const (
-	filesPage = 50
-	// shareTime is how long a list spends on shares before it leaves the rest for later.
-	shareTime = 150 * time.Millisecond
-)
+const filesPage = 50
 
 // ViewFiles lists a page of the files that agents have edited in a project, or in
-// all, the latest edited first.
-func (q *Query) ViewFiles(ctx context.Context, arguments api.FilesArgs) (page api.Files, err error) {
+// all, the latest edited first. It traces none of them: ViewShare does that.
+func (q *Query) ViewFiles(_ context.Context, arguments api.FilesArgs) (page api.Files, err error) {
 	projects, err := q.Project()
 	if err != nil {
 		return page, err
@@ -47,23 +42,17 @@ func (q *Query) ViewFiles(ctx context.Context, arguments api.FilesArgs) (page ap
 	slices.SortFunc(files, func(a, b api.EditedFile) int { return cmp.Or(b.Last.Compare(a.Last), cmp.Compare(a.Path, b.Path)) })
 
 	page.Paging = api.NewPaging(arguments.Page, filesPage, len(files))
-	began := time.Now()
-	for _, edited := range files[page.Paging.Start():page.Paging.End()] {
-		item := api.ListedFile{EditedFile: edited}
-		if time.Since(began) < shareTime {
-			file := api.FileArgs{Root: edited.Root, Path: edited.Path}
-			share, _ := q.Enter(file).ViewShare(ctx, file) // it never fails
-			item.Share = &share
-		}
-		page.Files = append(page.Files, item)
+	page.Files = files[page.Paging.Start():page.Paging.End()]
+	for i, file := range page.Files {
+		_, err := os.Stat(filepath.Join(file.Root, file.Path))
+		page.Files[i].Gone = err != nil
 	}
 	return page, nil
 }
 
 func editedFiles(checkout blame.Checkout) (files []api.EditedFile) {
 	for _, path := range checkout.Paths() {
-		_, err := os.Stat(checkout.Absolute(path))
-		edited := api.EditedFile{Root: checkout.Root, Path: path, Gone: err != nil}
+		edited := api.EditedFile{Root: checkout.Root, Path: path}
 		for key := range checkout.View.Keys(checkout.EditsOf(path)) {
 			edited.Edits++
 			edited.Last = key.At()

@@ -22,17 +22,23 @@ func (q *Query) ViewSession(_ context.Context, arguments api.SessionArgs) (view 
 	if err != nil || !known {
 		return view, cmp.Or(err, api.Errorf(api.NotFound, "no session has the id %.80q; it may have been forgotten", arguments.ID))
 	}
-	view.Session = q.describeSession(session)
+	view.Session = q.sumUp(session)
 
 	lines := sessionLines(id)
 	promised := false
 	for record := range q.View.Events(store.Range{Lines: lines, Kinds: []event.Kind{event.Woke, event.Marked}}) {
 		promised = promised || record.Cause == event.Promised
-		if record.Cause == event.Nudged {
+		switch {
+		case record.Cause == event.Nudged:
 			view.Held = append(view.Held, q.entry(&record.Event, previewText))
+		case record.Cause == event.Noticed:
+			view.Notices = append(view.Notices, q.entry(&record.Event, previewText))
+		case record.Cause == event.Compacted && record.Agent == "":
+			view.Compactions++
 		}
 	}
 	view.Held = view.Held[max(0, len(view.Held)-turnsPage):]
+	view.Notices = view.Notices[max(0, len(view.Notices)-turnsPage):]
 	if promised {
 		view.Open = q.openPromises(id)
 	}
@@ -57,6 +63,7 @@ func (q *Query) describeTurn(outline turns.Outline) api.Turn {
 	}
 	opening, _ := q.View.Record(outline.Opening.Position())
 	turn := api.Turn{Opening: q.entry(&opening.Event, blameText), Runs: len(outline.Runs), Edits: outline.Edits}
+	turn.Opening.Text = shortRequest(turns.Turn{Request: &opening}, blameText)
 	if said, ok := last(outline.Said, func(r store.Record) bool { return r.Agent == "" }); ok {
 		turn.Answer = text.Shorten(said.Text, blameText)
 	}
@@ -87,6 +94,21 @@ func (q *Query) filesTouched(session []store.Line) (files []api.EditedFile, more
 	}
 	slices.SortStableFunc(files, func(a, b api.EditedFile) int { return b.Edits - a.Edits })
 	return files[:min(len(files), mostFiles)], more || len(files) > mostFiles
+}
+
+// ViewCompactions is compaction_preview's account of the host's own compactions, with
+// the brief that followed each.
+func (q *Query) ViewCompactions(ctx context.Context, session string) (api.Compactions, error) {
+	const mostDropped = 100
+	preview, err := q.PreviewCompaction(ctx, api.PreviewArgs{SessionID: session, Limit: mostDropped})
+	view := api.Compactions{SessionID: preview.SessionID, Summaries: preview.Summaries, Brief: preview.Brief, Given: map[string]string{}}
+	for _, summary := range view.Summaries {
+		compacted, _ := q.View.Event(summary.ID)
+		if receipt, ok := q.briefReceipt(&compacted.Event); ok {
+			view.Given[summary.ID] = q.View.Text(receipt.Summary)
+		}
+	}
+	return view, err
 }
 
 // ViewGrowth follows a session's context, untrimmed and under each strategy. It thins

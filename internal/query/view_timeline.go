@@ -61,14 +61,20 @@ func (q *Query) ViewTimeline(_ context.Context, arguments api.TimelineArgs) (pag
 			}
 		}
 	}
-	page.Head, page.Titles = q.View.Head(), map[string]string{}
+
+	page.Head = q.View.Head()
+	page.Titles = map[string]string{}
+	page.Causes = map[string]event.Cause{}
 	for i := range records {
 		e := &records[i].Event
 		page.Entries = append(page.Entries, q.entry(e, previewText))
 		page.Entries[i].Truncated = page.Entries[i].Truncated || e.Summary != event.Blob{}
+		if e.Kind == event.Woke {
+			page.Causes[e.ID] = e.Cause
+		}
 		if _, known := page.Titles[e.Session]; !known {
-			session, _ := q.View.Session(e.Session)
-			page.Titles[e.Session] = session.Title
+			session, _ := q.View.BareSession(e.Session)
+			page.Titles[e.Session] = q.describeSession(session).Title
 		}
 	}
 	return page, nil
@@ -101,20 +107,6 @@ func (q *Query) walkTimeline(r store.Range, onlyFailed bool, limit int) (records
 // ViewHead is the log's last position, which tells a page that it has changed.
 func (q *Query) ViewHead(context.Context, api.None) (uint64, error) { return q.View.Head(), nil }
 
-// ViewProjects lists the projects, and finds the root of the one that an argument names.
-func (q *Query) ViewProjects(context.Context, api.ProjectName) (api.Projects, error) {
-	named, err := q.Project()
-	if err != nil {
-		return api.Projects{}, err
-	}
-
-	projects := api.Projects{Root: allProjects, Roots: q.rootsOf(q.View.Projects())}
-	if !named.All {
-		projects.Root = cmp.Or(q.Catalog.Scope(named.Dir).Root, named.Dir)
-	}
-	return projects, nil
-}
-
 // ViewEntry gives an entry whole.
 func (q *Query) ViewEntry(_ context.Context, id string) (open api.OpenEntry, err error) {
 	record, err := q.viewedEntry(id)
@@ -146,14 +138,25 @@ func (q *Query) viewedEntry(id string) (store.Record, error) {
 	return q.runOf(record), nil
 }
 
+// changesBy lists every edit that a run made. They lie close together, some time after it.
 func (q *Query) changesBy(did store.Record) (changes []api.Change) {
-	const mostChanges, mostLater = 20, 200
-	later, _ := q.take(store.Range{Lines: sessionLines(did.Session), Kinds: []event.Kind{event.Edited}, Since: did.At}, mostLater)
-	for _, e := range later {
-		if e.Edit != nil && e.Edit.Did != "" && (e.Edit.Did == did.ID || e.Edit.Did == did.Alias) && len(changes) < mostChanges {
-			diff, _, _ := unified(q.hunksOf(e.Edit))
-			changes = append(changes, api.Change{ID: e.ID, Root: q.root(e.Project), Path: e.Edit.Path, Diff: text.Shorten(diff, shownText/mostChanges)})
+	const mostBetween = 2000
+	others := 0
+	for e := range q.View.Events(store.Range{Lines: sessionLines(did.Session), Kinds: []event.Kind{event.Edited}, Since: did.At}) {
+		if e.Edit == nil || e.Edit.Did == "" || e.Edit.Did != did.ID && e.Edit.Did != did.Alias {
+			others++
+			if others > mostBetween {
+				break
+			}
+			continue
 		}
+
+		change := api.Change{ID: e.ID, Root: q.root(e.Project), Path: e.Edit.Path}
+		if len(changes) < api.ChangesWithDiffs {
+			diff, _, _ := unified(q.hunksOf(e.Edit))
+			change.Diff = text.Shorten(diff, shownText/api.ChangesWithDiffs)
+		}
+		changes = append(changes, change)
 	}
 	return changes
 }

@@ -33,11 +33,15 @@ const (
 
 // WhyChange answers why_change.
 func (q *Query) WhyChange(ctx context.Context, arguments api.ChangeArgs) (api.Explained, error) {
+	return (&review{Query: q}).explain(ctx, arguments)
+}
+
+func (r *review) explain(ctx context.Context, arguments api.ChangeArgs) (api.Explained, error) {
 	skip, err := offsetOf(arguments.Cursor)
 	if err != nil {
 		return api.Explained{}, err
 	}
-	place, err := q.changePlace(arguments)
+	place, err := r.changePlace(arguments)
 	if err != nil {
 		return api.Explained{}, err
 	}
@@ -47,9 +51,11 @@ func (q *Query) WhyChange(ctx context.Context, arguments api.ChangeArgs) (api.Ex
 	}
 	defer c.Close()
 
-	r := review{Query: q, change: c, checkout: place.Checkout, progress: arguments.Progress}
+	r.change = c
+	r.checkout = place.Checkout
+	r.progress = arguments.Progress
 	key := changeKey{place.Root, place.Path, c.Base.ID, c.Tip.ID}
-	if earlier, ok := q.paged.Get(key); ok && skip > 0 {
+	if earlier, ok := r.paged.Get(key); ok && skip > 0 {
 		r.attribution = earlier
 	} else if err := r.attribute(ctx); err != nil {
 		return api.Explained{}, err
@@ -57,7 +63,7 @@ func (q *Query) WhyChange(ctx context.Context, arguments api.ChangeArgs) (api.Ex
 
 	head := api.Explained{Lines: r.counts}
 	if c.Tip.ID != "" {
-		head.Commit = q.describeCommit(c.Tip)
+		head.Commit = r.describeCommit(c.Tip)
 	}
 	if r.changedFiles == 0 {
 		head.Notice = "Nothing differs."
@@ -69,7 +75,7 @@ func (q *Query) WhyChange(ctx context.Context, arguments api.ChangeArgs) (api.Ex
 	items := r.items()
 	page, err := r.page(ctx, head, items[min(skip, len(items)):], skip)
 	if page.NextCursor != "" {
-		q.paged.Add(key, r.attribution)
+		r.paged.Add(key, r.attribution)
 	}
 	return page, err
 }

@@ -1,26 +1,27 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/mindlog/mindlog/internal/api"
 )
 
-func (v *viewer) files(ctx context.Context, p *page) (err error) {
-	p.Title, p.view = "Files", "files"
-	p.Data, err = api.ViewFiles.Call(ctx, v.client, api.FilesArgs{Project: p.Project, Match: p.Query.Get("q"), Page: p.number("page")})
+func (v *viewer) files(ctx context.Context, p *page) error {
+	files, err := api.ViewFiles.Call(ctx, v.client, api.FilesArgs{Project: p.Project, Match: p.Query.Get("q"), Page: p.number("page")})
+	p.show("Files", "files", files)
 	return err
 }
 
 func (p page) fileArgs() api.FileArgs {
 	return api.FileArgs{Root: p.Project, Path: p.Query.Get("path"), Line: p.number("line"), Edit: p.Query.Get("edit"),
-		Page: p.number("page"), EditPage: p.number("edits")}
+		Page: p.number("page"), EditPage: p.number("edits"), Version: p.Query.Get("version")}
 }
 
-func (v *viewer) share(ctx context.Context, p *page) (err error) {
-	p.Title, p.view = p.Query.Get("path"), "share"
-	p.Data, err = api.ViewShare.Call(ctx, v.client, p.fileArgs())
+func (v *viewer) share(ctx context.Context, p *page) error {
+	share, err := api.ViewShare.Call(ctx, v.client, p.fileArgs())
+	p.show(p.Query.Get("path"), "share", share)
 	return err
 }
 
@@ -52,6 +53,8 @@ type reason struct {
 	Text   string
 	Origin string
 	Notice string
+	// Changed means that the file is no longer as it was when the line was chosen.
+	Changed bool
 	// Commit brought an outside line.
 	Commit *api.Commit
 	// Edit is the one to tell of in full: the author, or the likeliest.
@@ -65,42 +68,71 @@ type otherEdit struct {
 	api.Edit
 }
 
-func (v *viewer) file(ctx context.Context, p *page) (err error) {
-	arguments := p.fileArgs()
-	view := fileView{Path: arguments.Path}
-	if arguments.Line > 0 || arguments.Edit != "" {
-		why, err := api.ViewReason.Call(ctx, v.client, arguments)
-		view.Reason = newReason(arguments.Line, why)
-		if err != nil { // the file may have changed since a bookmark, and is still worth showing
-			view.Reason.Notice = api.AsError(err).Message
-		}
-		if p.part {
-			p.view, p.Data = "reason", view.Reason
-			return nil
-		}
+// Unsaid is a text, unless the edit's reasons have quoted all of it.
+func (r reason) Unsaid(words string) string {
+	if api.Unquoted(words, r.Edit.Reasons) == "" {
+		return ""
 	}
-	if view.FileView, err = api.ViewFile.Call(ctx, v.client, arguments); err != nil {
+	return words
+}
+
+func (v *viewer) file(ctx context.Context, p *page) error {
+	arguments := p.fileArgs()
+	wantsReason := arguments.Line > 0 || arguments.Edit != ""
+	if p.part && wantsReason {
+		p.show(arguments.Path, "reason", v.reason(ctx, arguments))
+		return nil
+	}
+	file, err := api.ViewFile.Call(ctx, v.client, arguments)
+	if err != nil {
 		return err
 	}
-	for i, l := range view.Lines {
-		if i == 0 || l.Turn != view.Lines[i-1].Turn || l.Origin != view.Lines[i-1].Origin {
-			if view.Blocks = append(view.Blocks, block{Origin: l.Origin, Number: l.Turn}); l.Turn > 0 {
-				last(view.Blocks).Turn = view.Turns[l.Turn-1]
-			}
-		}
-		number := view.Paging.Start() + i + 1
-		last(view.Blocks).Lines = append(last(view.Blocks).Lines, line{number, l.Text, number == arguments.Line})
-	}
+
 	// A file without lines has only its edits to show, so the newest is open.
-	if view.Reason == nil && len(view.Lines) == 0 && len(view.Edits) > 0 {
-		p.Query.Set("edit", view.Edits[0].ID)
-		why, err := api.ViewReason.Call(ctx, v.client, p.fileArgs())
-		if view.Reason = newReason(0, why); err != nil {
-			return err
+	if !wantsReason && len(file.Lines) == 0 && len(file.Edits) > 0 {
+		arguments.Edit = file.Edits[0].ID
+		p.Query.Set("edit", arguments.Edit)
+		wantsReason = true
+	}
+	view := fileView{FileView: file, Path: arguments.Path}
+	openLine := 0
+	if wantsReason {
+		arguments.Version = cmp.Or(arguments.Version, file.Version)
+		view.Reason = v.reason(ctx, arguments)
+		if !view.Reason.Changed {
+			openLine = arguments.Line
 		}
 	}
-	p.Title, p.view, p.Data = arguments.Path, "file", view
+	view.Blocks = blocksOf(file, openLine)
+	p.show(arguments.Path, "file", view)
 	return nil
+}
+
+func blocksOf(file api.FileView, openLine int) (blocks []block) {
+	for i, l := range file.Lines {
+		if i == 0 || l.Turn != file.Lines[i-1].Turn || l.Origin != file.Lines[i-1].Origin {
+			blocks = append(blocks, block{Origin: l.Origin, Number: l.Turn})
+		}
+		b := last(blocks)
+		if l.Turn > 0 {
+			b.Turn = file.Turns[l.Turn-1]
+		}
+		number := file.Paging.Start() + i + 1
+		b.Lines = append(b.Lines, line{number, l.Text, number == openLine})
+	}
+	return blocks
+}
+
+// reason shows an error as a notice: the file may have changed since a bookmark, and is
+// still worth showing.
+func (v *viewer) reason(ctx context.Context, arguments api.FileArgs) *reason {
+	why, err := api.ViewReason.Call(ctx, v.client, arguments)
+	r := newReason(arguments.Line, why)
+	if err != nil {
+		r.Notice = api.AsError(err).Message
+		r.Changed = api.AsError(err).Argument == "version"
+	}
+	return r
 }
 
 func newReason(number int, why api.Why) *reason {
@@ -119,10 +151,10 @@ func newReason(number int, why api.Why) *reason {
 	}
 	span := why.Spans[0]
 	r.Commit = span.Commit
-	if r.Text, r.Origin, r.Edit = span.Text, span.Origin, find(span.Edit); r.Edit == nil {
-		r.Edit = find(span.Candidate)
-	}
-	for _, other := range [...]struct{ role, id string }{{"Older than", span.SeenIn}, {"Taken from its old place by", span.CutBy}, {"Moved by", span.MovedBy}} {
+	r.Text = span.Text
+	r.Origin = span.Origin
+	r.Edit = cmp.Or(find(span.Edit), find(span.Candidate))
+	for _, other := range [...]struct{ role, id string }{{"Already there before", span.SeenIn}, {"Taken from its old place by", span.CutBy}, {"Moved by", span.MovedBy}} {
 		if edit := find(other.id); edit != nil {
 			r.Others = append(r.Others, otherEdit{other.role, *edit})
 		}

@@ -17,8 +17,9 @@ func functions() template.FuncMap {
 	}
 	return template.FuncMap{
 		"text":       visible,
+		"day":        layout("2 Jan 2006"),
+		"verbatim":   verbatim,
 		"flat":       flat,
-		"title":      title,
 		"code":       text.Visible,
 		"clock":      layout(time.TimeOnly),
 		"moment":     layout("2 Jan 2006, 15:04"),
@@ -31,7 +32,7 @@ func functions() template.FuncMap {
 		"add":        func(a, b int) int { return a + b },
 		"letter":     letter,
 		"hue":        func(turn int) int { return (turn - 1) % hues },
-		"diff":       diffLines,
+		"diff":       newDiff,
 		"duration":   duration,
 		"row":        newRow,
 		"pageOfLine": api.PageOfLine,
@@ -39,16 +40,20 @@ func functions() template.FuncMap {
 	}
 }
 
-// title marks the cut in a session's title, of which the store keeps 200 characters.
-func title(s string) string { return flat(text.Shorten(s, 199)) }
-
-func flat(s string) string { return text.Visible(text.OneLine(s)) }
+func flat(s string) string { return text.Visible(text.OneLine(text.StripEscapes(s))) }
 
 // hues is the number of turn colours in file.css.
 const hues = 8
 
-// visible is text.Visible for a text of several lines.
+// visible is verbatim without a terminal's colour codes. A lone carriage return, as in
+// pasted text or a progress bar, breaks the line.
 func visible(s string) string {
+	s = strings.ReplaceAll(text.StripEscapes(s), "\r\n", "\n")
+	return verbatim(strings.ReplaceAll(s, "\r", "\n"))
+}
+
+// verbatim is text.Visible for a text of several lines.
+func verbatim(s string) string {
 	lines := strings.Split(strings.Trim(s, "\r\n"), "\n")
 	for i, line := range lines {
 		lines[i] = text.Visible(strings.TrimSuffix(line, "\r"))
@@ -102,6 +107,14 @@ func duration(from, to time.Time) string {
 		return count(minutes/(24*60), "day", "days")
 	}
 }
+
+// diff is a unified diff of the file at Path, whose name tells its language.
+type diff struct {
+	Path  string
+	Lines []diffLine
+}
+
+func newDiff(path, unified, focus string) diff { return diff{path, diffLines(unified, focus)} }
 
 type diffLine struct{ Class, Sign, Text string }
 

@@ -28,6 +28,9 @@ var (
 	})
 )
 
+// allProjects is the value of a project argument that means every project.
+const allProjects = "all"
+
 // page is the dot of every template.
 type page struct {
 	Title, Tab string
@@ -51,7 +54,8 @@ func (v *viewer) page(tab string, fill func(context.Context, *page) error) http.
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		p := &page{Tab: tab, Token: v.token, Query: r.URL.Query(), path: r.URL.Path, part: r.Header.Get("Mindlog-Part") != ""}
 		projects, err := api.ViewProjects.Call(r.Context(), v.client, api.ProjectName(cmp.Or(p.Query.Get("project"), v.project)))
-		p.Project, p.Projects = cmp.Or(projects.Root, v.project), projects.Roots
+		p.Project = cmp.Or(projects.Root, v.project)
+		p.Projects = projects.Roots
 		if err == nil {
 			err = fill(r.Context(), p)
 		}
@@ -59,7 +63,7 @@ func (v *viewer) page(tab string, fill func(context.Context, *page) error) http.
 		if err != nil {
 			p.Problem = err.Error()
 			if p.view == "" || status != http.StatusBadRequest {
-				p.Title, p.view = http.StatusText(status), "problem"
+				p.show(http.StatusText(status), "problem", nil)
 			}
 		}
 		var body bytes.Buffer
@@ -92,6 +96,13 @@ func statusOf(err error) int {
 	return http.StatusInternalServerError
 }
 
+// show says what the page is called, which template draws it, and from what.
+func (p *page) show(title, view string, data any) {
+	p.Title = title
+	p.view = view
+	p.Data = data
+}
+
 func (p page) number(name string) int {
 	n, _ := strconv.ParseInt(p.Query.Get(name), 10, 32) // anything else counts as none
 	return max(int(n), 0)
@@ -109,8 +120,25 @@ func (p page) Has(name, value string) bool { return slices.Contains(p.Query[name
 // To links to a path, with parameters as names and values. Empty ones are left out.
 func (p page) To(path string, pairs ...any) string { return p.link(path, url.Values{}, pairs) }
 
-// Here links to this page with some parameters changed.
-func (p page) Here(pairs ...any) string { return p.link(p.path, maps.Clone(p.Query), pairs) }
+// Here links to this page with some parameters changed, and no entry open.
+func (p page) Here(pairs ...any) string {
+	query := maps.Clone(p.Query)
+	query.Del("open")
+	return p.link(p.path, query, pairs)
+}
+
+// Jump links to an element on one of this list's pages.
+func (p page) Jump(number int, id string) string {
+	if number == max(p.number("page"), 1) {
+		return "#" + id
+	}
+	return p.Here("page", number) + "#" + id
+}
+
+// Any reports whether one of the parameters is set.
+func (p page) Any(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return p.Query.Get(name) != "" })
+}
 
 // link always names the project, so that a bookmark does not depend on the
 // folder in which the viewer is next started.
@@ -133,12 +161,14 @@ type pager struct {
 // Pager pages by the named parameter. A line that is open stays behind.
 func (p page) Pager(paging api.Paging, name, noun string) pager {
 	links := pager{Paging: paging, Noun: noun}
-	to := func(page int) string { return p.Here(name, page, "line", "") }
+	to := func(page int) string { return p.Here(name, page, "line", "", "version", "") }
 	if paging.Page > 1 {
-		links.First, links.Previous = to(1), to(paging.Page-1)
+		links.First = to(1)
+		links.Previous = to(paging.Page - 1)
 	}
 	if paging.End() < paging.Total {
-		links.Next, links.Last = to(paging.Page+1), to((paging.Total-1)/paging.Size+1)
+		links.Next = to(paging.Page + 1)
+		links.Last = to((paging.Total-1)/paging.Size + 1)
 	}
 	return links
 }

@@ -18,7 +18,8 @@ const untrimmed = "untrimmed"
 // plot shows a context's size and details, entry by entry. It has no charts if
 // the session is too short for a line.
 type plot struct {
-	Charts []chart
+	Session string
+	Charts  []chart
 	// Peak compares the strategies where the context was largest.
 	Peak                 []outcome
 	PeakEntry, Entries   int
@@ -52,8 +53,8 @@ func levelAt(point api.GrowthPoint, name string) compaction.Level {
 	return point.Trimmed[compaction.Strategy(name)]
 }
 
-func newPlot(points []api.GrowthPoint) *plot {
-	p := &plot{MaxChars: compaction.DefaultMaxChars, KeepRecent: compaction.DefaultKeepRecent}
+func newPlot(session string, points []api.GrowthPoint) *plot {
+	p := &plot{Session: session, MaxChars: compaction.DefaultMaxChars, KeepRecent: compaction.DefaultKeepRecent}
 	if len(points) < 2 {
 		return p
 	}
@@ -74,8 +75,9 @@ func newPlot(points []api.GrowthPoint) *plot {
 	for _, strategy := range compaction.Strategies() {
 		names = append(names, string(strategy))
 	}
+	p.PeakEntry = peak.Entry
 	for _, name := range names {
-		p.PeakEntry, p.Peak = peak.Entry, append(p.Peak, outcome{name, levelAt(peak, name), peak.Whole})
+		p.Peak = append(p.Peak, outcome{name, levelAt(peak, name), peak.Whole})
 	}
 	draw := func(title string, measure func(compaction.Level) int) chart {
 		highest := 1

@@ -48,7 +48,8 @@ func Serve(ctx context.Context, options Options, out, notices io.Writer) error {
 	if err != nil {
 		return err
 	}
-	v.project, v.token = projects.Root, token
+	v.project = projects.Root
+	v.token = token
 	server := &http.Server{Handler: v.guard(v.routes()), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 
@@ -89,6 +90,8 @@ func (v *viewer) routes() http.Handler {
 	mux.Handle("GET /sessions", v.page("sessions", v.sessions))
 	mux.Handle("GET /session", v.page("sessions", v.session))
 	mux.Handle("GET /growth", v.page("sessions", v.growth))
+	mux.Handle("GET /compactions", v.page("sessions", v.compactions))
+	mux.Handle("GET /review", v.page("review", v.review))
 	mux.HandleFunc("GET /head", v.head)
 	mux.Handle("GET /static/{name}", http.FileServerFS(static))
 	mux.Handle("GET /", v.page("", func(context.Context, *page) error {

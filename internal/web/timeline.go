@@ -36,19 +36,33 @@ type row struct {
 	// Tool is that of a run, whose Text is then its target alone.
 	Tool  string
 	Focus bool
-	// Pieces are the snippet of a search hit.
+	// Cause is that of an entry that woke the agent.
+	Cause event.Cause
+	// Pieces are the snippet of a search hit, and Marks the words of it that match.
 	Pieces []api.Piece
+	Marks  string
+	Open   *whole
 }
 
 func newRow(entry api.Entry) row {
 	const mostLines = 7
 	r := row{Entry: entry}
-	if tool, target, isRun := strings.Cut(entry.Text, " ("+string(entry.Status)+")"); isRun && entry.Kind == event.Did {
-		r.Tool, r.Text = tool, strings.TrimPrefix(target, ": ")
-	} else if lines := strings.SplitN(strings.TrimSpace(entry.Text), "\n", mostLines+2); len(lines) > mostLines+1 {
-		r.Text, r.Truncated = strings.TrimSpace(strings.Join(lines[:mostLines], "\n"))+" …", true
+	tool, target, isRun := strings.Cut(entry.Text, " ("+string(entry.Status)+")")
+	lines := strings.SplitN(strings.TrimSpace(entry.Text), "\n", mostLines+2)
+	switch {
+	case isRun && entry.Kind == event.Did:
+		r.Tool = tool
+		r.Text = strings.TrimPrefix(target, ": ")
+	case len(lines) > mostLines+1:
+		r.Text = strings.TrimSpace(strings.Join(lines[:mostLines], "\n")) + " …"
+		r.Truncated = true
 	}
 	return r
+}
+
+// Label names what woke the agent, where its kind alone would mislead.
+func (r row) Label() string {
+	return map[event.Cause]string{event.Noticed: "notice", event.Nudged: "held", event.Compacted: "compacted"}[r.Cause]
 }
 
 // Failed reports whether a run failed, or the check that it ran did.
@@ -63,28 +77,49 @@ func (p page) filter() api.Filter {
 }
 
 func (v *viewer) timeline(ctx context.Context, p *page) error {
-	if words := strings.TrimSpace(p.Query.Get("q")); words != "" {
-		return v.search(ctx, p, words)
+	if strings.TrimSpace(p.Query.Get("q")) != "" {
+		return v.search(ctx, p)
 	}
 	arguments := api.TimelineArgs{Filter: p.filter(), Failed: p.Query.Has("failed"),
 		Before: p.Query.Get("before"), After: p.Query.Get("after"), At: p.Query.Get("at")}
+	newest := !p.Any("before", "after", "at")
 	timeline, err := api.ViewTimeline.Call(ctx, v.client, arguments)
-	view := timelineView{Timeline: timeline, Live: err == nil && arguments.Before+arguments.After+arguments.At == "",
-		Filtered: arguments.Failed || len(arguments.Kinds) > 0 || arguments.SessionID+arguments.Since+arguments.Until != ""}
-	for _, entry := range timeline.Entries {
-		if name := entry.At.Local().Format("Monday 2 January 2006"); len(view.Days) == 0 || last(view.Days).Name != name {
-			view.Days = append(view.Days, day{Name: name})
+
+	// A bookmark of the newest page outlasts the time that its open entry is on it.
+	isOpen := func(entry api.Entry) bool { return p.Has("open", entry.ID) }
+	if err == nil && newest && p.Any("open") && !slices.ContainsFunc(timeline.Entries, isOpen) {
+		newest = false
+		arguments.At = p.Query.Get("open")
+		timeline, err = api.ViewTimeline.Call(ctx, v.client, arguments)
+	}
+
+	rows := make([]row, len(timeline.Entries))
+	for i, entry := range timeline.Entries {
+		rows[i] = newRow(entry)
+		rows[i].Focus = entry.ID == timeline.Focus
+		rows[i].Cause = timeline.Causes[entry.ID]
+	}
+	if err == nil {
+		err = v.open(ctx, p, rows)
+	}
+	p.show("Timeline", "timeline", timelineView{Timeline: timeline, Days: daysOf(rows, timeline.Titles), Live: err == nil && newest,
+		Filtered: p.Any("kind", "failed", "session", "since", "until")})
+	return err
+}
+
+func daysOf(rows []row, titles map[string]string) (days []day) {
+	for _, r := range rows {
+		name := r.At.Local().Format("Monday 2 January 2006")
+		if len(days) == 0 || last(days).Name != name {
+			days = append(days, day{Name: name})
 		}
-		d := last(view.Days)
-		if len(d.Stretches) == 0 || last(d.Stretches).First.SessionID != entry.SessionID || last(d.Stretches).First.Project != entry.Project {
-			d.Stretches = append(d.Stretches, stretch{First: entry, Title: timeline.Titles[entry.SessionID]})
+		d := last(days)
+		if len(d.Stretches) == 0 || last(d.Stretches).First.SessionID != r.SessionID || last(d.Stretches).First.Project != r.Project {
+			d.Stretches = append(d.Stretches, stretch{First: r.Entry, Title: titles[r.SessionID]})
 		}
-		r := newRow(entry)
-		r.Focus = entry.ID == timeline.Focus
 		last(d.Stretches).Rows = append(last(d.Stretches).Rows, r)
 	}
-	p.Title, p.view, p.Data = "Timeline", "timeline", view
-	return err
+	return days
 }
 
 func last[T any](items []T) *T { return &items[len(items)-1] }
@@ -96,36 +131,42 @@ type searchView struct {
 	Previous, Next int
 }
 
-func (v *viewer) search(ctx context.Context, p *page, words string) error {
+func (v *viewer) search(ctx context.Context, p *page) error {
 	const size, mostPages = 30, 20
 	number := min(max(p.number("page"), 1), mostPages)
-	arguments := api.SearchArgs{Query: words, Filter: p.filter(), Limit: number*size + 1}
-	onlyFailed := p.Query.Has("failed")
-	if onlyFailed {
-		arguments.Kinds, arguments.Limit = []event.Kind{event.Did}, mostPages*size
+	arguments := api.SearchArgs{Query: strings.TrimSpace(p.Query.Get("q")), Filter: p.filter(), Limit: number*size + 1}
+	if p.Query.Has("failed") {
+		arguments.Kinds = nil
+		arguments.Only = api.Failures
 	}
 	found, err := api.Search.Call(ctx, v.client, arguments)
-	hits := slices.DeleteFunc(found.Entries, func(hit api.Hit) bool { return onlyFailed && !row{Entry: hit.Entry}.Failed() })
+
+	hits := found.Entries
 	view := searchView{Notice: found.Notice, Previous: number - 1}
 	if len(hits) > number*size && number < mostPages {
 		view.Next = number + 1
 	}
 	for _, hit := range hits[min((number-1)*size, len(hits)):min(number*size, len(hits))] {
-		r := newRow(hit.Entry)
-		r.Pieces = hit.Pieces(hit.Snippet, 0)
-		r.Truncated = len(hit.Snippet) < len(text.OneLine(hit.Text))
-		view.Rows = append(view.Rows, r)
+		view.Rows = append(view.Rows, hitRow(hit))
 	}
-	p.Title, p.view, p.Data = words, "search", view
+	if err == nil {
+		err = v.open(ctx, p, view.Rows)
+	}
+	p.show(arguments.Query, "search", view)
 	return err
 }
 
-func (v *viewer) entry(ctx context.Context, p *page) (err error) {
-	if p.Data, err = api.ViewEntry.Call(ctx, v.client, p.Query.Get("id")); err != nil {
-		return err
+func hitRow(hit api.Hit) row {
+	r := newRow(hit.Entry)
+	r.Pieces = hit.Pieces(hit.Snippet, 0)
+	r.Truncated = len(hit.Snippet) < len(text.OneLine(hit.Text))
+
+	var marks text.Distinct
+	for _, piece := range r.Pieces {
+		if piece.Match {
+			marks.Add(piece.Text)
+		}
 	}
-	if p.Title, p.view = "Entry", "entry"; p.part {
-		p.view = "whole"
-	}
-	return nil
+	r.Marks = strings.Join(marks.Items, " ")
+	return r
 }

@@ -43,6 +43,31 @@ func FuzzParsers(f *testing.F) {
 	})
 }
 
+func TestSplitMarksWordsButNotTheirInsides(t *testing.T) {
+	pieces := split("go: the algorithm. Go test runGo", []string{"go", "test", "("})
+	markBest(pieces)
+	var shown strings.Builder
+	for _, p := range pieces {
+		switch {
+		case p.Best:
+			shown.WriteString("{" + p.Text + "}")
+		case p.Match:
+			shown.WriteString("[" + p.Text + "]")
+		default:
+			shown.WriteString(p.Text)
+		}
+	}
+	if want := "{go}: the algorithm. [Go] [test] run[Go]"; shown.String() != want {
+		t.Errorf("got %s, want %s", &shown, want)
+	}
+}
+
+func TestVisible(t *testing.T) {
+	if got, want := visible("\x1b[31mred\x1b[0m\r\n10%\r20%\a\n"), "red\n10%\n20%␇"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestFigures(t *testing.T) {
 	for _, c := range [][2]any{
 		{percent(1, 1000), 1}, {percent(999, 1000), 99}, {percent(2, 3), 67}, {percent(0, 3), 0}, {percent(3, 3), 100},

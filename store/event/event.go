@@ -85,7 +85,7 @@ const (
 	Promised Cause = "promise"
 	// Titled carries the host's own title of the session.
 	Titled Cause = "title"
-	// Briefed records that a compaction has had its brief, on a host that announces none.
+	// Briefed records that a compaction has had its brief, which is its Summary.
 	Briefed Cause = "brief"
 	// Rewound is a return to the point of the conversation that its Parent names.
 	Rewound Cause = "rewind"

@@ -42,7 +42,7 @@ func BenchmarkViewer(b *testing.B) {
 	floor := medianOf(21, get("/?project="+box.Folder("empty", nil)))
 	fmt.Printf("\nfloor: %.2g ms\n| Page | First | Again | Over the floor |\n|---|--:|--:|--:|\n", floor)
 	for _, link := range []string{"/", "/?failed=1", "/?q=" + word(3), "/files", "/file?path=long.go", "/file?path=long.go&line=9000",
-		"/sessions", "/session?id=" + sessions[len(sessions)/2].ID} {
+		"/sessions", "/review", "/session?id=" + sessions[len(sessions)/2].ID} {
 		first, again := milliseconds(get(link)), medianOf(7, get(link))
 		fmt.Printf("| `%s` | %.0f ms | %.0f ms | %.0f |\n", link, first, again, again/floor)
 	}

@@ -51,8 +51,9 @@ func TestViewerPages(t *testing.T) {
 	v := box.Viewer(s.Dir, "--no-open")
 	viewerShows(t, v, "/", 200, "Add sales tax. "+viewerMarkup, "Floats drift", "✗ failed", "Codes are in.")
 	viewerShows(t, v, "/?q=basis", 200, "<mark>basis</mark>")
-	viewerShows(t, v, "/files", 200, "Agents wrote 2 of 4 lines", "Agents wrote 3 of 3 lines")
-	viewerShows(t, v, "/file?path=cart.go&line=3", 200, "Why line 3", "Floats drift", "<i>+</i><span>var total = sum + tax(sum)", "✗ failed")
+	viewerShows(t, v, "/share?path=cart.go", 200, "Agents wrote 2 of 4 lines")
+	viewerShows(t, v, "/share?path=codes.go", 200, "Agents wrote 3 of 3 lines")
+	viewerShows(t, v, "/file?path=cart.go&line=3", 200, "Why line 3", "Floats drift", "<i>+</i><code>var total = sum + tax(sum)", "✗ failed")
 	viewerShows(t, v, "/file?path=cart.go&line=1", 200, "Line 1 came from outside")
 	viewerShows(t, v, "/file?path=cart.go&line=99", 200, "cart.go has 4 lines", "package shop")
 	viewerShows(t, v, "/session?id="+s.ID, 200, "2 turns", ">held<", "report back shortly", "codes.go", `class="curve salient"`)
@@ -95,7 +96,7 @@ func TestViewerNamesColleagues(t *testing.T) {
 	box.WriteFile(backup, regexp.MustCompile(`"kind":"(heard|thought|said|did|woke|edit|mark)"`).ReplaceAllString(theirs.Run(s.Dir, "export"), `"author":"a colleague",$0`))
 	box.Run(s.Dir, "import", backup)
 	v := box.Viewer(s.Dir, "--no-open")
-	for _, link := range []string{"/", "/?q=basis", "/file?path=cart.go&line=3", "/sessions", "/session?id=" + s.ID} {
+	for _, link := range []string{"/", "/?q=basis", "/file?path=cart.go&line=3", "/sessions", "/session?id=" + s.ID, "/review"} {
 		viewerShows(t, v, link, 200, "by a colleague")
 	}
 }
@@ -104,7 +105,7 @@ func TestViewerEmptyStates(t *testing.T) {
 	t.Parallel()
 	box := testbox.New(t)
 	v := box.Viewer(box.Folder("new", nil), "--no-open")
-	for _, link := range []string{"/", "/files", "/sessions", "/?project=all", "/sessions?page=7"} {
+	for _, link := range []string{"/", "/files", "/sessions", "/?project=all", "/sessions?page=7", "/review"} {
 		viewerShows(t, v, link, 200, "mindlog init")
 	}
 	viewerShows(t, v, "/?q=anything", 200, "Try fewer words")

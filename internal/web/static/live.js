@@ -1,9 +1,8 @@
 // Places the timeline at its end or at the entry asked for, and keeps its newest
-// page up to date.
+// page up to date, and any open run that is still running.
 
 const log = document.getElementById("log");
 const news = document.getElementById("news");
-const filters = document.querySelector(".filters");
 const root = document.documentElement;
 const atEnd = () => root.scrollHeight - scrollY - innerHeight < 60;
 const toEnd = () => scrollTo(0, root.scrollHeight);
@@ -17,7 +16,8 @@ let stopped = false;
 
 function report(text, lost) {
   if (stopped) [text, lost] = ["Updates have stopped: the viewer has ended. Start mindlog ui again, then reload.", true];
-  const status = log.querySelector(".live");
+  const status = log?.querySelector(".live");
+  if (!status) return;
   if (status.textContent !== text) status.textContent = text;
   status.classList.toggle("lost", lost);
 }
@@ -28,7 +28,6 @@ function show() {
   const focusedRow = focused.closest(".entry")?.id;
   for (const row of log.querySelectorAll(".entry:has(.whole)")) {
     const fresh = waiting.querySelector(`#${CSS.escape(row.id)}`);
-    row.querySelector(".run")?.replaceChildren(...(fresh?.querySelector(".run")?.childNodes ?? []));
     fresh?.replaceWith(row);
   }
   log.replaceChildren(...waiting.childNodes);
@@ -46,20 +45,39 @@ async function get(url) {
   return response.text();
 }
 
+async function getPart(url) {
+  const template = document.createElement("template");
+  template.innerHTML = await get(url);
+  return template.content;
+}
+
 async function refresh() {
   if ((await get("/head" + location.search)) !== log.dataset.head) {
-    const template = document.createElement("template");
-    template.innerHTML = await get(location.href);
-    waiting = template.content.getElementById("log");
+    const newest = new URL(location);
+    newest.searchParams.delete("open");
+    waiting = (await getPart(newest)).getElementById("log");
     log.dataset.head = waiting.dataset.head;
     news.hidden = [...waiting.querySelectorAll(".entry")].every((row) => document.getElementById(row.id));
   }
   if (waiting && atEnd() && getSelection().isCollapsed) show();
 }
 
+// finish gives an open run its output and its state, once it has ended.
+async function finish(whole) {
+  const fresh = (await getPart(whole.dataset.running)).querySelector(".whole");
+  if (fresh.dataset.running) return;
+  const following = log?.dataset.head && atEnd();
+  whole.parentElement?.querySelector(".run").replaceChildren(fresh.querySelector("template").content);
+  whole.replaceWith(fresh);
+  if (following) toEnd();
+}
+
 async function follow() {
   try {
-    if (!document.hidden) await refresh();
+    if (!document.hidden) {
+      for (const whole of document.querySelectorAll("[data-running]")) await finish(whole);
+      if (log?.dataset.head) await refresh();
+    }
     report("Live", false);
   } catch {
     report("The log cannot be read. Trying again.", true);
@@ -67,14 +85,10 @@ async function follow() {
   if (!stopped) setTimeout(follow, 1000);
 }
 
-if (log) {
-  new ResizeObserver(() => root.style.setProperty("--filters", `${filters.offsetHeight}px`)).observe(filters);
-  if (performance.getEntriesByType("navigation")[0]?.type !== "back_forward") {
-    log.querySelector(".focus")?.scrollIntoView({ block: "center" });
-    if (log.dataset.head) toEnd();
-  }
-  if (log.dataset.head) {
-    news.addEventListener("click", show);
-    follow();
-  }
+if (performance.getEntriesByType("navigation")[0]?.type !== "back_forward") {
+  const wanted = document.querySelector(".entry:has(.whole)") ?? document.querySelector(".entry.focus");
+  if (!wanted && log?.dataset.head) toEnd();
+  else if (!wanted?.querySelector("mark.best")) wanted?.scrollIntoView({ block: wanted.offsetHeight > innerHeight / 2 ? "start" : "center" });
 }
+news?.addEventListener("click", show);
+follow();

@@ -14,15 +14,38 @@ async function part(link) {
   }
 }
 
+// showMatch scrolls an opened text, and then the page, to what a search found in it.
+function showMatch(within) {
+  const match = within.querySelector("mark.best");
+  const box = match?.closest("pre");
+  if (box) box.scrollTop += match.getBoundingClientRect().top - box.getBoundingClientRect().top - box.clientHeight / 3;
+  match?.scrollIntoView({ block: "nearest" });
+}
+
+// remember keeps the open entries in the URL, for a reload or a bookmark.
+function remember() {
+  const url = new URL(location);
+  url.searchParams.delete("open");
+  for (const row of document.querySelectorAll(".entry:has(.whole)")) url.searchParams.append("open", row.id.slice("e-".length));
+  history.replaceState(null, "", url);
+}
+
 async function toggleEntry(link) {
-  const open = link.parentElement.querySelector(".whole");
+  const id = link.closest(".entry")?.id;
+  const content = link.ariaExpanded === "true" ? null : await part(link);
+  if (!link.isConnected && id) link = document.getElementById(id).querySelector("[data-open]"); // new entries have come meanwhile
+  const body = link.parentElement;
   const isMore = link.matches(".more");
-  if (open) open.remove();
-  else if (isMore) link.before(await part(link));
-  else link.parentElement.append(await part(link));
-  link.ariaExpanded = String(!open);
-  if (isMore) link.textContent = open ? "Show all" : "Show less";
-  if (open || !isMore) link.parentElement.scrollIntoView({ block: "nearest" });
+
+  if (!content) body.querySelector(".whole").remove();
+  else if (isMore) link.before(content);
+  else body.append(content);
+  link.ariaExpanded = String(Boolean(content));
+  if (isMore) link.textContent = content ? "Show less" : "Show all";
+
+  if (!content || !isMore) body.scrollIntoView({ block: "nearest" });
+  showMatch(body);
+  if (id) remember();
 }
 
 const reason = document.getElementById("reason");
@@ -72,14 +95,22 @@ addEventListener("click", async (event) => {
   }
 });
 
-for (const link of document.querySelectorAll("[data-open]")) link.ariaExpanded = "false";
 centreDiff();
+showMatch(document);
 
-// What was too slow to wait for arrives one piece at a time.
+// On a narrow screen a review's notes stand between its lines, so a repeated one stays shut.
+if (matchMedia("(max-width: 800px)").matches) for (const note of document.querySelectorAll(".why:not([id])")) note.open = false;
+const revision = document.querySelector(".revisions [aria-current]");
+if (revision) revision.closest("nav").scrollTop = revision.offsetTop - innerHeight / 2;
+
+// What is too slow to wait for arrives one piece at a time, those in view first.
 (async () => {
-  for (const link of document.querySelectorAll("[data-load]")) {
-    const label = link.textContent;
-    link.textContent = "Working…";
+  const links = new Map([...document.querySelectorAll("[data-load]")].map((link) => [link, link.textContent]));
+  const inView = (link) => link.getBoundingClientRect().bottom > 0 && link.getBoundingClientRect().top < innerHeight;
+  for (const link of links.keys()) link.textContent = "Working…";
+  while (links.size > 0) {
+    const [link, label] = [...links].find(([link]) => inView(link)) ?? [...links][0];
+    links.delete(link);
     await part(link).then((content) => link.replaceWith(content), () => (link.textContent = label));
   }
 })();
