@@ -30,16 +30,20 @@ func (Host) Folders(home string, getenv func(string) string) []string {
 // Claims implements [capture.Source].
 func (Host) Claims(path string) bool {
 	name := filepath.Base(path)
-	return name == stateName || name == storeName && filepath.Base(filepath.Join(path, "..", "..", "..")) == "chats"
+	return isTextFile(path) || name == stateName || name == storeName && filepath.Base(filepath.Join(path, "..", "..", "..")) == "chats"
 }
 
 // Open implements [capture.Source]. It needs a database/sql driver named "sqlite".
 // No hook names these files, so they are only imported, and always whole.
 func (Host) Open(path string) capture.Transcript {
-	if filepath.Base(path) == storeName {
+	switch {
+	case isTextFile(path):
+		return textFile(path)
+	case filepath.Base(path) == storeName:
 		return chatStore(path)
+	default:
+		return stateFile(path)
 	}
-	return stateFile(path)
 }
 
 // Recognize implements [capture.Archive].

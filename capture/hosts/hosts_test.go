@@ -70,6 +70,21 @@ func TestOnlyItsOwnHostRecognizesATranscript(t *testing.T) {
 	})
 }
 
+// A reader that passed over a new kind of record in silence would let capture thin out unnoticed.
+func TestEveryReaderTellsWhatItDoesNotKnow(t *testing.T) {
+	for _, archive := range archives() {
+		reader, ok := archive.NewReader(filepath.Join(t.TempDir(), "session.jsonl")).(capture.Surveyor)
+		if !ok {
+			t.Fatalf("%s's reader is no Surveyor", archive.Name())
+		}
+
+		observations, err := reader.Read([]byte(`{"type":"hologram","id":"1","uuid":"1"}`))
+		if unknown := reader.TakeUnknown(); len(unknown) != 1 || !strings.HasSuffix(unknown[0].Kind, "hologram") || len(observations) > 0 || err != nil {
+			t.Errorf("%s noted %+v, and gave %+v, %v", archive.Name(), unknown, observations, err)
+		}
+	}
+}
+
 func TestCallersAreIdentified(t *testing.T) {
 	claudeShell := map[string]string{"CLAUDE_CODE_SESSION_ID": "old"}
 	for _, c := range []struct {

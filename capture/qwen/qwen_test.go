@@ -1,8 +1,10 @@
 package qwen
 
 import (
+	"slices"
 	"testing"
 
+	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/internal/adapttest"
 )
 
@@ -30,4 +32,22 @@ func TestHooks(t *testing.T) {
 			{"session_id":"s","hook_event_name":"Stop","background_tasks":[{"id":"a","status":"running"},{"id":"b","status":"completed"}],"crons":[{"id":"c"}]}`, Want: `
 			mark stop +a +c all`},
 	})
+}
+
+func TestNewKindsWithinARecordAreNoted(t *testing.T) {
+	var r reader
+	for _, record := range []string{
+		`{"type":"system","subtype":"ui_telemetry","version":"9.0"}`,
+		`{"type":"system","subtype":"hologram"}`,
+		`{"type":"assistant","message":{"parts":[{"text":""},{"song":"La."}]}}`,
+	} {
+		if _, err := r.Read([]byte(record)); err != nil {
+			t.Fatal(err)
+		}
+	}
+
+	want := []capture.Unknown{{Kind: "system/hologram", Version: "9.0"}, {Kind: "part/song", Version: "9.0"}}
+	if got := r.TakeUnknown(); !slices.Equal(got, want) {
+		t.Errorf("got %+v", got)
+	}
 }

@@ -107,8 +107,10 @@ func (r *reader) assistant(id string, parts []adapt.Object) {
 			r.calls.Begin(&r.Batch, dialect.NewCall(&r.Batch, place, call.Text("id"), name, args))
 		case part.Get("thought").True():
 			r.Words(event.Thought, place, part.Text("text"))
-		default:
+		case part.Get("text") != nil:
 			r.Words(event.Said, place, part.Text("text"))
+		case len(part) > 0 && part.Get("thoughtSignature", "inlineData", "fileData") == nil:
+			r.NoteUnknown("part/" + part[0].Name)
 		}
 	}
 }
@@ -144,5 +146,11 @@ func (r *reader) system(id string, rec *record) {
 		r.Compacted(id, summaryIn(summary))
 	case "custom_title":
 		r.Titled(rec.Payload.Text("customTitle"))
+	case "slash_command", "at_command", "ui_telemetry", "background_task_completed", "parent_session", "rewind",
+		"attribution_snapshot", "file_history_snapshot", "branch_checkpoint", "omni_recall", "turn_result", "user_text_elements":
+	default:
+		if !adapt.HasAnyPrefix(rec.Subtype, "agent_", "session_", "goal_", "managed_") {
+			r.NoteUnknown("system/" + rec.Subtype)
+		}
 	}
 }

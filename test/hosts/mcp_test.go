@@ -52,6 +52,8 @@ func TestTheOfficialClientCallsEveryTool(t *testing.T) {
 		{"why_line", object{"path": "discount.py", "line": 1}, reasoning},
 		{"file_history", object{"path": "discount.py"}, request},
 		{"follow_through", object{"quote": "I'll run the tests now and report back."}, `"promise":true`},
+		{"mindlog_sessions", object{}, request},
+		{"why_change", object{}, request},
 		{"compaction_preview", object{}, `"tokens_before"`},
 	} {
 		calls[c.tool], want[c.tool] = c.input, c.want

@@ -29,6 +29,7 @@ func TestHostsConform(t *testing.T) {
 		"counts prompts":       (*hostSession).countsPrompts,
 		"holds a promise":      (*hostSession).holdsAPromise,
 		"briefs":               (*hostSession).briefs,
+		"keeps secrets out":    (*hostSession).keepsSecretsOut,
 		"shrugs off bad input": (*hostSession).shrugsOffBadInput,
 	}
 	for _, host := range hosts.All() {
@@ -221,6 +222,25 @@ func (s *hostSession) briefs(t *testing.T) {
 	}
 	if woke := s.texts(event.Woke); len(woke) != 1 {
 		t.Errorf("woke %q", woke)
+	}
+}
+
+func (s *hostSession) keepsSecretsOut(t *testing.T) {
+	const secret = "Zq8kV3mTx9Lw2Rb7"
+	s.ask("Use DB_PASSWORD=" + secret)
+	path := filepath.Join(s.dir, "ship.js")
+	before := s.ReadFile(path)
+	after := before + `const apiKey = "` + secret + "\";\n"
+	pre, post := s.rewrite("write-1", path, before, after)
+	s.send(pre...)
+	s.WriteFile(path, after)
+	s.send(post...)
+	s.run("shell-1", "true", "DB_PASSWORD="+secret)
+	s.send(s.stop("It has DB_PASSWORD=" + secret)...)
+
+	all := s.Run(s.dir, "export")
+	if strings.Contains(all, secret) || strings.Count(all, "DB_PASSWORD=") < 3 || !strings.Contains(all, "apiKey") {
+		t.Errorf("the log holds\n%s", all)
 	}
 }
 

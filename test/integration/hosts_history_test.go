@@ -134,6 +134,40 @@ func TestCursorsTranscriptFindsItsProjectAndYieldsToHooks(t *testing.T) {
 	}
 }
 
+func TestCursorsOlderTextTranscriptIsImportedOnce(t *testing.T) {
+	t.Parallel()
+	const transcript = `user:
+<user_query>
+Sort these:
+assistant:
+</user_query>
+
+assistant:
+[Thinking] By date.
+Looking first.
+[Tool call] Shell
+  command: cat users.yaml
+
+[Tool result] Shell
+user:
+  name: dev
+
+assistant:
+Sorted.
+`
+	box := testbox.New(t)
+	box.Folder(".cursor/projects/shop/agent-transcripts", map[string]string{
+		"old.txt":         "\uFEFF" + strings.ReplaceAll(transcript, "\n", "\r\n"),
+		"empty.txt":       "",
+		"both.txt":        transcript,
+		"both/both.jsonl": `{"role":"assistant","message":{"content":[]}}` + "\n",
+	})
+
+	box.Run(box.Home, "import")
+	box.Run(box.Home, "import")
+	wantTimeline(t, box, "heard: Sort these:\nassistant:", "thought: By date.", "said: Looking first.", "did: Shell (completed): cat users.yaml", "said: Sorted.")
+}
+
 func TestACursorWorkspaceWithSeveralRoots(t *testing.T) {
 	t.Parallel()
 	box := testbox.New(t)

@@ -39,6 +39,7 @@ var owners = map[string]string{
 	"github.com/dgraph-io/badger": "store",
 	"github.com/mark3labs/mcp-go": "tools",
 	"github.com/jackc/pgx":        "internal/team",
+	"modernc.org/sqlite":          "internal/ingest",
 }
 
 func within(path, parent string) bool { return path == parent || strings.HasPrefix(path, parent+"/") }
@@ -97,7 +98,7 @@ func TestImportsPointDown(t *testing.T) {
 // Each of these would add to the start of every hook.
 func TestTheHookLinksNothingHeavy(t *testing.T) {
 	heavy := []string{"net/http", "html/template", "crypto/tls", "github.com/dgraph-io", "github.com/mark3labs", "github.com/jackc",
-		"github.com/betterleaks", "github.com/sergi", "github.com/klauspost", "mvdan.cc"}
+		"github.com/betterleaks", "github.com/sergi", "github.com/klauspost", "mvdan.cc", "modernc.org"}
 	for _, linked := range goList(t, "-deps", module+"cmd/mindlog") {
 		if withinAny(linked, heavy) {
 			t.Errorf("mindlog links %s", linked)
