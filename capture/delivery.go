@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mindlog/mindlog/capture/worktree"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/internal/version"
 	"github.com/mindlog/mindlog/store/event"
 	"github.com/mindlog/mindlog/store/spool"
@@ -54,7 +55,7 @@ func NewDelivery(host string, signal Signal, payload []byte, at time.Time) *Deli
 		Places: map[string]worktree.Place{signal.Dir: worktree.Locate(signal.Dir)}}
 	for _, path := range signal.Paths {
 		absolute := path
-		if !filepath.IsAbs(path) {
+		if !paths.IsAbs(path) {
 			absolute = filepath.Join(signal.Dir, path)
 		}
 		d.Places[absolute] = worktree.Locate(absolute)
@@ -62,7 +63,7 @@ func NewDelivery(host string, signal Signal, payload []byte, at time.Time) *Deli
 			continue
 		}
 		// A file that cannot be read is left out: its content is unknown, not absent.
-		if file, err := snapshot(absolute); err == nil {
+		if file, err := snapshot(paths.Here.Native(absolute)); err == nil {
 			file.Path = path
 			d.Files = append(d.Files, file)
 		}

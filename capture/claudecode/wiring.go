@@ -26,6 +26,7 @@ func (Host) Wiring(m wiring.Machine) wiring.Setup {
 		FormerMatchers: []string{"Bash|PowerShell|mcp__mindlog__.*"},
 		Fields:         []wiring.Field{{Name: "type", Value: "command"}},
 		Timeout:        wiring.Field{Name: "timeout", Value: wiring.HookSeconds},
+		Direct:         true,
 		GitBash:        true,
 		BashPath:       m.Getenv("CLAUDE_CODE_GIT_BASH_PATH"),
 	}

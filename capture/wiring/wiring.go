@@ -83,7 +83,11 @@ type Hooks struct {
 	Fields   []Field
 	Timeout  Field
 	Timeouts map[string]int
-	// GitBash means that on Windows the command is run by Git's bash, not PowerShell.
+	// Direct means that a handler with "args" is started without a shell. Init writes
+	// that form on Windows, where the shell depends on what is installed.
+	Direct bool
+	// GitBash means that on Windows a command line is run by Git's bash if there is one,
+	// and only otherwise by PowerShell.
 	// BashPath is where the user has told the host to find it.
 	GitBash  bool
 	BashPath string

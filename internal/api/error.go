@@ -16,6 +16,8 @@ const (
 	// NotFound is a project, file, session or entry that the log lacks.
 	NotFound  Code = "not_found"
 	Cancelled Code = "cancelled"
+	// Denied is a folder that the system keeps the daemon out of.
+	Denied Code = "denied"
 	// Failed is any failure that is not the caller's.
 	Failed Code = "failed"
 )

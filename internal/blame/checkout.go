@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/git"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/internal/project"
 	"github.com/mindlog/mindlog/provenance"
 	"github.com/mindlog/mindlog/store"
@@ -70,6 +71,29 @@ func (c Checkout) Paths() (paths []string) {
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
+}
+
+// RecordedAs is the spelling under which the log has a path's edits. It may not be the
+// disk's: the file may be gone, or a colleague's disk may spell it otherwise.
+func (c Checkout) RecordedAs(system paths.System, path string) string {
+	if !system.IgnoresCase() || c.Edited(path) {
+		return path
+	}
+
+	folded := system.Fold(path)
+	for _, other := range c.Paths() {
+		if system.Fold(other) == folded && c.Edited(other) && !c.areTwoFiles(path, other) {
+			return other
+		}
+	}
+	return path
+}
+
+// areTwoFiles allows for a disk that tells apart more names than its system's usual one.
+func (c Checkout) areTwoFiles(a, b string) bool {
+	first, firstErr := os.Lstat(c.Absolute(a))
+	second, secondErr := os.Lstat(c.Absolute(b))
+	return (firstErr == nil) != (secondErr == nil) || firstErr == nil && !os.SameFile(first, second)
 }
 
 // PathsLike lists a few edited paths with the same file name, in any case. Those that

@@ -2,10 +2,12 @@ package cli
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/paths"
 )
 
 // How many characters of each text fill a screen, unless --full or --json asks for all.
@@ -96,7 +98,8 @@ func fullFlag(command *cobra.Command) *bool {
 
 // fromHere marks a relative path as starting from the working directory.
 func fromHere(path string) string {
-	if path == "" || filepath.IsAbs(path) {
+	native := paths.Here.Native(path)
+	if path == "" || filepath.IsAbs(native) || strings.HasPrefix(native, "~/") { // PowerShell leaves ~ to the program
 		return path
 	}
 	return "./" + path

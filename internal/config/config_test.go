@@ -12,6 +12,7 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -195,4 +196,24 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestExclusionsFollowEachSystemsNames(t *testing.T) {
+	for _, c := range []struct {
+		pattern, file string
+		on            []paths.System
+	}{
+		{"donn\u00e9es", "/shop/donne\u0301es/a.csv", []paths.System{paths.Linux, paths.MacOS, paths.Windows}},
+		{"/shop/donne\u0301es", "/shop/donn\u00e9es/a.csv", []paths.System{paths.Linux, paths.MacOS, paths.Windows}},
+		{"secrets", "/shop/Secrets/a", []paths.System{paths.MacOS, paths.Windows}},
+		{"C:/bank", "/c/Bank/ledger", []paths.System{paths.Windows}},
+		{"/x", "/shop/x/a", []paths.System{paths.Linux, paths.MacOS, paths.Windows}},
+		{"donn\u00e9es", "/shop/donnees/a.csv", nil},
+	} {
+		for _, system := range []paths.System{paths.Linux, paths.MacOS, paths.Windows} {
+			if got := matchesOn(system, c.pattern, c.file, "/shop"); got != slices.Contains(c.on, system) {
+				t.Errorf("on %s, %+q excludes %+q: %v", system, c.pattern, c.file, got)
+			}
+		}
+	}
 }

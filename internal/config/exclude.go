@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
@@ -55,9 +55,16 @@ func matchesAny(patterns []string, file, root string) bool {
 // relative pattern applies at any depth below the root. One that begins with a
 // slash is tried both as an absolute path and, as in .gitignore, from the root.
 func matches(pattern, file, root string) bool {
-	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
-		pattern, file, root = strings.ToLower(pattern), strings.ToLower(file), strings.ToLower(root)
-	}
+	return matchesOn(paths.Here, pattern, file, root)
+}
+
+func matchesOn(system paths.System, pattern, file, root string) bool {
+	// A name that came from a Mac looks the same as the one that a person types, on any system.
+	fold := func(name string) string { return system.Fold(norm.NFC.String(name)) }
+	pattern = fold(pattern)
+	file = fold(system.Native(file))
+	root = fold(system.Native(root))
+
 	below := file
 	if root != "" && strings.HasPrefix(file, root+"/") {
 		below = file[len(root):]

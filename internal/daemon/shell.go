@@ -118,7 +118,12 @@ func (d *daemon) shellRoutes() {
 		if d.shell.tracker.Busy() {
 			_ = d.drainSince(time.Unix(0, 0)) // the spool may say that the other command is over; if not, it only casts doubt
 		}
-		return api.None{}, d.shell.tracker.Begin(ctx, shell.Session, shell.Call, shell.Dir, shell.Command)
+
+		err := d.shell.tracker.Begin(ctx, shell.Session, shell.Call, shell.Dir, shell.Command)
+		if denied, ok := errors.AsType[*snapshot.DeniedError](err); ok && paths.Holds(denied.Root, paths.Real(shell.Dir)) {
+			err = api.Errorf(api.Denied, "%v", err)
+		}
+		return api.None{}, err
 	})
 	handle(d, api.ShellEnded, func(ctx context.Context, caller api.Caller, shell api.ShellArgs) (api.ShellChanges, error) {
 		if shell.Task != "" {

@@ -5,8 +5,10 @@ package disk
 import (
 	"bytes"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/mindlog/mindlog/internal/crashpoint"
 )
@@ -44,6 +46,11 @@ func Replace(path string, old, content []byte) error {
 		copyOwner(draft, info)
 		return draft.Chmod(info.Mode().Perm())
 	})
+}
+
+// Refused reports whether an error means that this process may not write somewhere.
+func Refused(err error) bool {
+	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
 }
 
 // Target follows symbolic links, even to a file that does not exist yet.

@@ -30,23 +30,35 @@ const (
 // quote the payload, since it is not redacted. A failure to note one has nowhere
 // left to go, and is dropped.
 func (h Home) NoteFailure(host, message string) {
+	_, _ = h.Write(func(in Home) error { return in.appendFailure(host, message) })
+}
+
+func (h Home) appendFailure(host, message string) error {
 	flags := os.O_WRONLY | os.O_CREATE | os.O_APPEND
 	if info, err := os.Stat(h.File(failuresFile)); err == nil && info.Size() > maxFailuresSize {
 		flags |= os.O_TRUNC
 	}
-	if h.Create() != nil {
-		return
+	if err := h.Create(); err != nil {
+		return err
 	}
 	file, err := os.OpenFile(h.File(failuresFile), flags, 0o600)
 	if err != nil {
-		return
+		return err
 	}
 	defer file.Close()
-	fmt.Fprintf(file, "%s\t%.40s\t%.300s\n", time.Now().UTC().Format(time.RFC3339), text.OneLine(host), text.OneLine(message))
+
+	_, err = fmt.Fprintf(file, "%s\t%.40s\t%.300s\n", time.Now().UTC().Format(time.RFC3339), text.OneLine(host), text.OneLine(message))
+	return err
 }
 
 // Failures lists the noted failures, oldest first.
 func (h Home) Failures() []Failure {
+	failures := append(h.ownFailures(), h.Outpost().ownFailures()...)
+	slices.SortStableFunc(failures, func(a, b Failure) int { return a.At.Compare(b.At) })
+	return failures
+}
+
+func (h Home) ownFailures() []Failure {
 	content, _ := os.ReadFile(h.File(failuresFile)) // no file, no failures
 	var failures []Failure
 	for line := range strings.Lines(string(content)) {
@@ -62,6 +74,10 @@ func (h Home) Failures() []Failure {
 // details of hooks' failures, and spool files that were set aside or left half
 // written. None of these says reliably whose it is, so all of them go.
 func (h Home) EraseTraces() error {
+	return errors.Join(h.eraseOwnTraces(), h.Outpost().eraseOwnTraces())
+}
+
+func (h Home) eraseOwnTraces() error {
 	// A younger temporary file belongs to a hook that is still writing it.
 	const hookLifetime = 10 * time.Second
 	aside := h.Spool().Aside()

@@ -9,6 +9,8 @@ import (
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/config"
+	"github.com/mindlog/mindlog/internal/home"
+	"github.com/mindlog/mindlog/internal/rpc"
 )
 
 // record spools the delivery, and asks the daemon only what cannot wait.
@@ -37,10 +39,14 @@ func (c *call) record() (capture.Reply, error) {
 	default:
 		snapshot <- nil
 	}
-	if err := d.Save(c.client.Home.Spool()); err != nil {
+	sandboxed, err := c.client.Home.Write(func(in home.Home) error { return d.Save(in.Spool()) })
+	if err != nil {
 		return capture.Reply{}, fmt.Errorf("%s was not recorded: %w", d.Signal.Event, err)
 	}
 	snapshotErr := <-snapshot
+	if !sandboxed { // from a sandbox no new daemon could be started
+		snapshotErr = c.regainAccess(ctx, shell, snapshotErr)
+	}
 	if snapshotErr != nil {
 		snapshotErr = fmt.Errorf("a shell command's file changes were not recorded: %w", snapshotErr)
 	}
@@ -52,5 +58,13 @@ func (c *call) record() (capture.Reply, error) {
 	} else if d.Signal.Brief != "" {
 		reply.Context, replyErr = c.brief(ctx)
 	}
-	return reply, errors.Join(snapshotErr, replyErr, c.client.Wake())
+	return reply, errors.Join(snapshotErr, replyErr, c.wake())
+}
+
+// wake has not failed in a sandbox: the delivery waits for the next daemon.
+func (c *call) wake() error {
+	if err := c.client.Wake(); !errors.Is(err, rpc.ErrSandboxed) {
+		return err
+	}
+	return nil
 }

@@ -46,7 +46,7 @@ func (in *Ingester) Waiting() ([]string, error) {
 }
 
 func (in *Ingester) waiting() ([]string, error) {
-	names, err := in.home.Spool().List()
+	names, err := in.home.Deliveries()
 	for _, session := range in.sessions {
 		names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(session.held, name) })
 	}

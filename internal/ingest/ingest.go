@@ -141,5 +141,6 @@ func (in *Ingester) Rest() error {
 	defer in.draining.Unlock()
 	in.places.roots.Clear()
 	in.releaseSessions()
-	return errors.Join(in.releaseTails(), in.home.Spool().Sweep(time.Now().Add(-keepDamaged)))
+	old := time.Now().Add(-keepDamaged)
+	return errors.Join(in.releaseTails(), in.home.Spool().Sweep(old), in.home.Outpost().Spool().Sweep(old))
 }

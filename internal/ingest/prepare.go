@@ -3,6 +3,7 @@ package ingest
 import (
 	"cmp"
 	"maps"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -158,7 +159,7 @@ func (l *locator) place(o capture.Observation) []candidate {
 
 	edit := o.Edit
 	var to, from project.Project
-	to, edit.Path, edit.RealPath = l.file(edit.Path, o.Dir, root)
+	to, edit.Path, edit.RealPath = l.file(l.locateFile(o.Dir, edit.Path, edit.Op == event.Delete), root)
 	o.Project = to.ID
 	if to.Root != root {
 		o.Branch = "" // the host's is that of the session's folder
@@ -167,7 +168,7 @@ func (l *locator) place(o capture.Observation) []candidate {
 		return []candidate{{Event: o.Event, root: to.Root}}
 	}
 	var formerPath string
-	if from, edit.From, formerPath = l.file(edit.From, o.Dir, root); from.ID == to.ID {
+	if from, edit.From, formerPath = l.file(l.locateFile(o.Dir, edit.From, true), root); from.ID == to.ID {
 		return []candidate{{Event: o.Event, root: to.Root}}
 	}
 	gone := o.Clone()
@@ -179,8 +180,18 @@ func (l *locator) place(o capture.Observation) []candidate {
 	return []candidate{{Event: gone, root: from.Root}, {Event: o.Event, root: to.Root}}
 }
 
-func (l *locator) file(path, dir, sessionRoot string) (in project.Project, relative, realPath string) {
+// locateFile keeps the name of a file that is gone. After a rename that changes only
+// its case, a disk that ignores case would give the new name for it.
+func (l *locator) locateFile(dir, path string, gone bool) worktree.Place {
 	place := l.locate(paths.Join(dir, path))
+	folder, found := filepath.Split(place.Path)
+	if name := filepath.Base(path); gone && strings.EqualFold(found, name) {
+		place.Path = folder + name
+	}
+	return place
+}
+
+func (l *locator) file(place worktree.Place, sessionRoot string) (in project.Project, relative, realPath string) {
 	in = l.in.places.resolve(place, false, sessionRoot)
 	relative, ok := in.Rel(place.Path)
 	if !ok {

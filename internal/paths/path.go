@@ -1,12 +1,12 @@
 // Package paths compares paths that may have been recorded on another system,
 // where path/filepath does not apply, and recognises this machine's folders.
+// [System] has the rules in which Linux, macOS and Windows differ.
 package paths
 
 import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 )
@@ -41,14 +41,8 @@ func ExpandHome(name string) string {
 	return name
 }
 
-// Foreign reports whether name is absolute on another kind of system only, as
-// the paths in a Windows transcript are on Linux.
-func Foreign(name string) bool {
-	if runtime.GOOS == "windows" {
-		return strings.HasPrefix(name, "/") && !filepath.IsAbs(name)
-	}
-	return hasDrive(name) || strings.HasPrefix(name, `\\`)
-}
+// Foreign reports whether name is absolute on another kind of system than this one only.
+func Foreign(name string) bool { return Here.Foreign(name) }
 
 func hasDrive(name string) bool {
 	if len(name) < 2 || name[1] != ':' || name[0]|0x20 < 'a' || name[0]|0x20 > 'z' {
@@ -57,17 +51,21 @@ func hasDrive(name string) bool {
 	return len(name) == 2 || name[2] == '\\' || name[2] == '/'
 }
 
-// Real makes name absolute and resolves the links in as much of it as exists.
-// A foreign path only gets forward slashes and an upper-case drive letter.
+// Real makes name absolute. As much of it as exists has its links resolved, and is
+// spelled as the disk spells it. A foreign path only gets forward slashes and an
+// upper-case drive letter.
 func Real(name string) string {
 	if Foreign(name) {
 		return cleanForeign(name)
 	}
-	if abs, err := filepath.Abs(name); err == nil {
+	if abs, err := filepath.Abs(Here.Native(name)); err == nil {
 		name = abs
 	}
 	for dir, rest := name, ""; ; {
 		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+			if Here != Windows { // there EvalSymlinks has done it
+				resolved = spelling(localDisk{}, resolved)
+			}
 			return filepath.Join(resolved, rest)
 		}
 		parent := filepath.Dir(dir)
@@ -135,7 +133,7 @@ func Exists(name string) bool {
 	if Foreign(name) {
 		return false
 	}
-	info, err := os.Stat(name)
+	info, err := os.Stat(Here.Native(name))
 	return err == nil && info.IsDir()
 }
 

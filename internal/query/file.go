@@ -11,6 +11,7 @@ import (
 	"github.com/mindlog/mindlog/capture/worktree"
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/blame"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/internal/shell"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
@@ -28,6 +29,7 @@ func (q *Query) locateFile(argument string) (blame.Place, error) {
 	if strings.TrimSpace(argument) == "" || len(argument) > longest || strings.ContainsRune(argument, 0) {
 		return blame.Place{}, api.Unknown("path", "give a file's path, from the project's root or absolute")
 	}
+	argument = paths.Here.Native(argument)
 	if filepath.IsAbs(argument) || strings.HasPrefix(argument, "~/") {
 		return q.fileAt(q.folder(argument)), nil
 	}
@@ -57,7 +59,7 @@ func (q *Query) fileAt(absolute string) blame.Place {
 	checkout := blame.Checkout{Scope: q.Catalog.ScopeOfFile(absolute), View: q.View}
 	resolved := worktree.Locate(absolute).Path
 	if path, ok := checkout.Rel(resolved); ok {
-		return blame.Place{Checkout: checkout, Path: path}
+		return blame.Place{Checkout: checkout, Path: checkout.RecordedAs(paths.Here, path)}
 	}
 	return blame.Place{Checkout: checkout, Path: resolved}
 }
@@ -84,7 +86,7 @@ func (q *Query) viewedFile(arguments api.FileArgs) (blame.Place, error) {
 	}
 
 	absolute := filepath.Join(worktree.Locate(checkout.Root).Path, arguments.Path)
-	if worktree.Locate(absolute).Path != absolute {
+	if !paths.Here.Same(worktree.Locate(absolute).Path, absolute) {
 		return blame.Place{}, refuse("now leads through a symbolic link, which the viewer does not follow")
 	}
 	f := q.fileAt(absolute)

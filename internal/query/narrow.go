@@ -92,7 +92,7 @@ func (q *Query) editsUnder(argument, project string, selected selection) (map[st
 	edits := map[string][]store.Key{}
 	for _, id := range ids {
 		for _, file := range q.View.Paths(id) {
-			if name != "." && file != name && !strings.HasPrefix(file, name+"/") {
+			if name != "." && !paths.Holds(paths.Here.Fold(name), paths.Here.Fold(file)) {
 				continue
 			}
 			for edit := range q.View.Events(store.Range{Lines: []store.Line{store.FileLine(id, file)}}) {

@@ -25,6 +25,7 @@ const allProjects = "all"
 
 // folder resolves a project argument. It is empty for all projects.
 func (q *Query) folder(argument string) string {
+	argument = paths.Here.Native(argument)
 	switch {
 	case argument == allProjects, argument == "" && q.Caller.AllProjects:
 		return ""

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/disk"
 )
 
 const (
@@ -23,6 +24,9 @@ const (
 	// coolOff keeps hooks from starting one failing daemon after another.
 	coolOff = 30 * time.Second
 )
+
+// ErrSandboxed means that no daemon runs, and that this process may not start one.
+var ErrSandboxed = errors.New("cannot start the daemon; if this is a sandbox, run `mindlog status` outside it")
 
 // connect returns a connection to the daemon, which it starts if none runs.
 func (c Client) connect(ctx context.Context) (net.Conn, error) {
@@ -77,14 +81,15 @@ func (c Client) start() (exited <-chan error, err error) {
 			return nil, err
 		}
 	}
-	if err := c.Home.Create(); err != nil {
-		return nil, err
+	lock, err := c.lock()
+	if disk.Refused(err) {
+		return nil, fmt.Errorf("%w: %w", ErrSandboxed, err)
 	}
-	lock, err := c.Home.TryLock()
 	if lock == nil {
 		return nil, err
 	}
 	defer lock.Close()
+
 	program, err := ServerProgram()
 	if err != nil {
 		return nil, err
@@ -99,6 +104,13 @@ func (c Client) start() (exited <-chan error, err error) {
 	ended := make(chan error, 1)
 	go func() { ended <- daemon.Wait() }()
 	return ended, nil
+}
+
+func (c Client) lock() (*os.File, error) {
+	if err := c.Home.Create(); err != nil {
+		return nil, err
+	}
+	return c.Home.TryLock()
 }
 
 // ServerProgram is the path of the mcp-server beside the running program.

@@ -34,6 +34,7 @@ func (m *Machine) Doctor(ctx context.Context, activity api.Activity, daemonErr e
 	}
 	checks.Wait()
 	m.checkDaemon(daemonErr, r)
+	m.checkRedirection(r)
 	m.checkSpool(daemonErr, r)
 	m.checkSettings(r)
 	m.checkPause(r)

@@ -196,7 +196,11 @@ func (m *Machine) checkFailures(host string, r *HostReport) {
 func failureRemedy(message string) string {
 	const refill = "`mindlog import` recovers what the host's transcripts hold."
 	switch {
-	case strings.Contains(message, "space"):
+	case strings.Contains(message, "sandbox"):
+		return "Run `mindlog status` before you start the host in its sandbox. The daemon then stays until it has been idle for ten minutes."
+	case strings.Contains(message, "denied access"):
+		return "Run `mindlog stop`, then `mindlog status` in a terminal that can read the project. On macOS, allow it under Privacy & Security, Files & Folders."
+	case strings.Contains(message, "no space"), strings.Contains(message, "enough space"):
 		return "Free some disk space. " + refill
 	case strings.Contains(message, "denied"), strings.Contains(message, "read-only"):
 		return "Make the data folder writable for the user that runs the host. " + refill

@@ -20,18 +20,35 @@ type hookTable struct {
 	shell shell
 }
 
+// direct reports whether init writes handlers that need no shell.
+func (t *hookTable) direct() bool { return t.Direct && t.shell.windows }
+
+// start is the part of a handler that runs a command line which init spelled.
+func (t *hookTable) start(command string, direct bool) conf.Object {
+	if !direct {
+		return conf.Object{conf.M("command", command)}
+	}
+
+	program, home := t.shell.parts(command, t.host)
+	args := []any{"hook", t.host}
+	if home != "" {
+		args = append(args, "--home", home)
+	}
+	return conf.Object{conf.M("command", program), conf.M("args", args)}
+}
+
 // handler is the host's form for running a command.
-func (t *hookTable) handler(event, command string) conf.Object {
+func (t *hookTable) handler(event, command string, direct bool) conf.Object {
 	timeout := t.Timeout
 	if special, ok := t.Timeouts[event]; ok {
 		timeout.Value = special
 	}
-	return slices.Concat(t.Fields, conf.Object{conf.M("command", command), timeout})
+	return slices.Concat(t.Fields, t.start(command, direct), conf.Object{timeout})
 }
 
 // entry is the item of an event's list that runs a command.
 func (t *hookTable) entry(event, command string) conf.Object {
-	entry := t.handler(event, command)
+	entry := t.handler(event, command, t.direct())
 	if !t.Flat {
 		entry = conf.Object{conf.M("hooks", []any{entry})}
 	}
@@ -46,6 +63,8 @@ type hook struct {
 	event, command, matcher string
 	handler                 any
 	path                    []string
+	// words are the program and arguments of one that needs no shell. Its command spells them as a line.
+	words []string
 	// byHand means that a person wrote it. It is theirs, and stands in for ours.
 	byHand bool
 	// alone means that its group has no other handler.
@@ -68,8 +87,12 @@ func (t *hookTable) find(doc conf.Document) []hook {
 	consider := func(group, handler any, alone bool, path ...string) {
 		command, _ := member(handler, "command").(string)
 		matcher, _ := member(group, "matcher").(string)
+		words := t.wordsOf(handler)
+		if words != nil {
+			command = t.shell.join(words)
+		}
 		if t.spelled(command) || strings.Contains(command, "mindlog") && strings.Contains(command, " hook "+t.host) {
-			found = append(found, hook{event: path[1], command: command, matcher: matcher, handler: handler, path: path, alone: alone})
+			found = append(found, hook{event: path[1], command: command, matcher: matcher, handler: handler, path: path, words: words, alone: alone})
 		}
 	}
 	events, _ := doc.Get("hooks").(map[string]any)
@@ -86,6 +109,19 @@ func (t *hookTable) find(doc conf.Document) []hook {
 		}
 	}
 	return found
+}
+
+func (t *hookTable) wordsOf(handler any) []string {
+	args, isList := member(handler, "args").([]any)
+	if !isList || !t.Direct {
+		return nil
+	}
+
+	words := []string{fmt.Sprint(member(handler, "command"))}
+	for _, arg := range args {
+		words = append(words, fmt.Sprint(arg))
+	}
+	return words
 }
 
 // spelled reports whether init could have written a command.
@@ -105,7 +141,8 @@ func (t *hookTable) claim(doc conf.Document, before earlier) []hook {
 	for i, h := range hooks {
 		alike := t.spelled(h.command) && (h.matcher == t.Matchers[h.event] || t.outdated(h)) && slices.Contains(t.Events, h.event)
 		added := before.known && len(hooksOf(old, h.event)) == 0 && len(hooksOf(hooks, h.event)) == 1
-		hooks[i].byHand = !alike || !added && !hasExactly(h.handler, t.handler(h.event, h.command))
+		direct := h.words != nil
+		hooks[i].byHand = !alike || direct && !t.direct() || !added && !hasExactly(h.handler, t.handler(h.event, h.command, direct))
 	}
 	return hooks
 }
@@ -185,8 +222,10 @@ func (t *hookTable) wire(doc conf.Document, before earlier, e *edit) {
 		case slices.ContainsFunc(hooks[:i], repeated):
 			h.remove(doc)
 			surplus = append(surplus, h.event)
-		case h.command != command:
-			doc.Set(command, append(h.path, "command")...)
+		case h.command != command || t.direct() && h.words == nil:
+			for _, field := range t.start(command, t.direct()) {
+				doc.Set(field.Value, append(h.path, field.Name)...)
+			}
 			updated = append(updated, h.event)
 		}
 	}
@@ -251,7 +290,7 @@ func (t *hookTable) inspect(doc conf.Document, found *inspection) {
 	for _, h := range hooks {
 		found.handlers = append(found.handlers, wiring.Hook{Event: h.event, Path: h.path})
 		if !slices.ContainsFunc(found.hooks, func(c command) bool { return c.shown == h.command }) {
-			found.hooks = append(found.hooks, t.shell.command(h.command, t.BashPath))
+			found.hooks = append(found.hooks, t.process(h))
 		}
 	}
 	if missing := t.missing(hooks); len(missing) == len(t.Events) {
@@ -259,4 +298,12 @@ func (t *hookTable) inspect(doc conf.Document, found *inspection) {
 	} else if len(missing) > 0 {
 		found.missing = append(found.missing, "the hook for "+strings.Join(missing, ", "))
 	}
+}
+
+// process is a hook as its host starts it.
+func (t *hookTable) process(h hook) command {
+	if h.words != nil {
+		return command{args: h.words, shown: h.command}
+	}
+	return t.shell.command(h.command, t.BashPath)
 }

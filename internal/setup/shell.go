@@ -6,6 +6,9 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/mindlog/mindlog/capture/wiring"
+	"github.com/mindlog/mindlog/internal/paths"
 )
 
 // shell is how a host runs a hook's command line.
@@ -15,12 +18,22 @@ type shell struct {
 
 // line spells the hook command of a host.
 func (s shell) line(program, host, home string) string {
-	line := s.quote(program)
-	if s.powerShell && line[0] == '\'' {
-		line = "& " + line // or PowerShell would print the path
+	if home == "" {
+		return s.join([]string{program, "hook", host})
 	}
-	if line += " hook " + host; home != "" {
-		line += " --home " + s.quote(home)
+	return s.join([]string{program, "hook", host, "--home", home})
+}
+
+// join spells a program and its arguments as a line.
+func (s shell) join(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = s.quote(word)
+	}
+
+	line := strings.Join(quoted, " ")
+	if s.powerShell && line[0] == '\'' {
+		return "& " + line // or PowerShell would print the path
 	}
 	return line
 }
@@ -62,28 +75,34 @@ func (s shell) unquote(word string) string {
 // program returns the absolute path that a command runs, if line could have
 // spelled it. A command that a person wrote in any other way gives "".
 func (s shell) program(line, host string) string {
+	program, _ := s.parts(line, host)
+	return program
+}
+
+// parts undoes line.
+func (s shell) parts(line, host string) (program, home string) {
 	verb := " hook " + host
 	for from := 0; ; {
 		at := strings.Index(line[from:], verb)
 		if at < 0 {
-			return ""
+			return "", ""
 		}
-		program := s.unquote(strings.TrimPrefix(line[:from+at], "& "))
+		program = s.unquote(strings.TrimPrefix(line[:from+at], "& "))
 		from += at + len(verb)
-		home := s.unquote(strings.TrimPrefix(line[from:], " --home "))
-		isAbsolute := strings.HasPrefix(program, "/") || len(program) > 2 && program[1:3] == ":/"
-		if isAbsolute && s.line(program, host, home) == line {
-			return program
+		home = s.unquote(strings.TrimPrefix(line[from:], " --home "))
+		if paths.IsAbs(program) && s.line(program, host, home) == line {
+			return program, home
 		}
 	}
 }
 
 func (s shell) command(line, bash string) command {
 	args := []string{"/bin/sh", "-c", line}
-	if s.powerShell {
-		args = []string{"powershell.exe", "-NoProfile", "-NonInteractive", "-Command", line}
-	} else if s.windows {
+	if s.windows {
 		args[0] = cmp.Or(bash, gitBash())
+	}
+	if s.powerShell || s.windows && !wiring.Exists(args[0]) {
+		args = []string{"powershell.exe", "-NoProfile", "-NonInteractive", "-Command", line}
 	}
 	return command{args: args, shown: line}
 }
@@ -95,6 +114,6 @@ func programName(program string) string {
 
 // gitBash is the shell of Git for Windows. A bare "bash" there is often WSL's.
 func gitBash() string {
-	git, _ := exec.LookPath("git") // without git the result does not exist, which the caller reports
+	git, _ := exec.LookPath("git") // without git the result does not exist
 	return filepath.Join(git, "..", "..", "bin", "bash.exe")
 }

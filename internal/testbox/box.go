@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -58,8 +59,12 @@ func New(t testing.TB) *Box {
 
 // Environ is the environment of the box's programs.
 func (b *Box) Environ() []string {
-	return append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + b.Home, "USERPROFILE=" + b.Home, "MINDLOG_HOME=" + b.Data,
-		"TZ=UTC", "LANG=C.UTF-8", "GIT_CONFIG_NOSYSTEM=1", "GORACE=atexit_sleep_ms=0 log_path=" + b.races}, b.Env...)
+	env := []string{"PATH=" + os.Getenv("PATH"), "HOME=" + b.Home, "USERPROFILE=" + b.Home, "MINDLOG_HOME=" + b.Data,
+		"TZ=UTC", "LANG=C.UTF-8", "GIT_CONFIG_NOSYSTEM=1", "GORACE=atexit_sleep_ms=0 log_path=" + b.races}
+	if runtime.GOOS == "windows" {
+		env = append(env, "TEMP="+os.TempDir(), "LOCALAPPDATA="+filepath.Join(b.Home, "AppData", "Local"), "APPDATA="+filepath.Join(b.Home, "AppData", "Roaming"))
+	}
+	return append(env, b.Env...)
 }
 
 // Command prepares "mindlog" or "mcp-server" to run in dir.
@@ -129,6 +134,7 @@ func (b *Box) Timeline() (lines []string) {
 // TrySh runs a shell command in dir, and lets it fail.
 func (b *Box) TrySh(dir, script string) Result {
 	b.T.Helper()
+	NeedShell(b.T, script)
 	command := exec.Command("sh", "-c", script)
 	command.Dir, command.Env = dir, b.Environ()
 	return b.finish(command, "")

@@ -18,8 +18,14 @@ const Module = "github.com/mindlog/mindlog"
 var bin string
 
 // Main is the TestMain of a package that uses boxes. It builds both programs,
-// with the race detector if the tests have it.
+// with the race detector if the tests have it. Where there is no Go to build with, as
+// under Wine, MINDLOG_TEST_PROGRAMS names their folder.
 func Main(m *testing.M) {
+	bin = os.Getenv("MINDLOG_TEST_PROGRAMS")
+	if bin != "" {
+		os.Exit(m.Run())
+	}
+
 	dir, err := os.MkdirTemp("", "mindlog-bin-")
 	if err == nil {
 		bin = dir

@@ -48,7 +48,7 @@ func (b *Box) Session(dir string) *Session {
 func (b *Box) PastSession(dir string) *Session {
 	id := uuid()
 	return &Session{box: b, ID: id, Dir: dir, NoHooks: true,
-		Transcript: filepath.Join(b.Home, ".claude", "projects", strings.ReplaceAll(filepath.ToSlash(dir), "/", "-"), id+".jsonl")}
+		Transcript: filepath.Join(b.Home, ".claude", "projects", strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(dir), id+".jsonl")}
 }
 
 func uuid() string {

@@ -49,13 +49,41 @@ func (s Spool) path(name string) string { return filepath.Join(string(s), name+s
 // Put stores a message of two parts, and returns once it is on disk.
 func (s Spool) Put(name string, head, body []byte) error {
 	first := fmt.Appendf(nil, firstLine, format, len(head), checksum(head, body))
-	err := disk.WriteFile(s.path(name), append(first, head...), body)
+	return s.write(name, append(first, head...), body)
+}
+
+func (s Spool) write(name string, parts ...[]byte) error {
+	err := disk.WriteFile(s.path(name), parts...)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err = os.MkdirAll(string(s), 0o700); err == nil {
-			err = disk.WriteFile(s.path(name), append(first, head...), body)
+			err = disk.WriteFile(s.path(name), parts...)
 		}
 	}
 	return err
+}
+
+// TakeFrom moves another spool's messages into this one, which may be on another disk.
+// A crash leaves a message in both.
+func (s Spool) TakeFrom(other Spool) error {
+	names, err := other.List()
+	for _, name := range names {
+		err = errors.Join(err, s.take(other, name))
+	}
+	return err
+}
+
+func (s Spool) take(other Spool, name string) error {
+	if info, err := os.Lstat(other.path(name)); err != nil || !info.Mode().IsRegular() {
+		return err
+	}
+	content, err := os.ReadFile(other.path(name))
+	if err != nil {
+		return err
+	}
+	if err := s.write(name, content); err != nil {
+		return err
+	}
+	return other.Remove(name)
 }
 
 func checksum(head, body []byte) uint32 {
@@ -130,7 +158,7 @@ func (s Spool) Salvage(before time.Time) {
 		}
 		path := filepath.Join(string(s), entry.Name())
 		if _, _, err := read(path); err == nil {
-			_ = os.Rename(path, s.path(name)) // what stays is swept later
+			_ = disk.Rename(path, s.path(name)) // what stays is swept later
 		}
 	}
 }

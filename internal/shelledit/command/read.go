@@ -155,8 +155,8 @@ func (r *reader) opaque(words ...string) {
 }
 
 // resolve turns a word into a target, unless the shell would have to expand it.
-// A backslash may be a Windows separator, which this reader does not follow.
 func (r *reader) resolve(word string) (Target, bool) {
+	word = paths.Here.Native(word)
 	if word == "" || strings.ContainsAny(word, unknown+`{\`) || strings.Contains(word, "**") {
 		return Target{}, false
 	}
@@ -179,7 +179,7 @@ func (r *reader) resolve(word string) (Target, bool) {
 
 func (r *reader) write(words ...string) {
 	for _, word := range words {
-		if strings.HasPrefix(word, "/dev/") {
+		if strings.HasPrefix(word, "/dev/") || paths.Here == paths.Windows && strings.EqualFold(word, "nul") {
 			continue
 		}
 		target, ok := r.resolve(word)

@@ -38,6 +38,12 @@ var ErrTooLarge = fmt.Errorf("it has more than %d files that are not ignored, or
 // Refresh starts anew.
 var ErrReplaced = errors.New("the folder was moved or removed")
 
+// DeniedError means that the root may not be read. macOS can take a daemon's access
+// to a folder such as ~/Documents away once the terminal that started it has ended.
+type DeniedError struct{ Root string }
+
+func (*DeniedError) Error() string { return "the daemon is denied access to it" }
+
 // Change is a file whose stat differs. Its content may not.
 type Change struct {
 	// Path is from the root, with forward slashes.

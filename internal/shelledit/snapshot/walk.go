@@ -119,6 +119,9 @@ func (w *walk) list(d *dir, outer *ignore.Rules) error {
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
 		w.drop(d, true)
 		return nil
+	case d == w.top && errors.Is(err, fs.ErrPermission):
+		w.drop(d, false)
+		return &DeniedError{w.root}
 	case err != nil: // what cannot be read has not been deleted
 		w.drop(d, false)
 		return nil
