@@ -3,7 +3,7 @@
 PREFIX ?= $(HOME)/.local
 LIBEXEC = $(PREFIX)/libexec/mindlog
 
-.PHONY: build demo install test test-hosts test-install lint fuzz bench docs plugins dist clean
+.PHONY: build demo install test test-hosts test-install test-wine lint fuzz bench docs plugins dist clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/...
@@ -31,6 +31,10 @@ test-hosts:
 test-install:
 	$(MAKE) dist TARGETS=$$(go env GOOS)_$$(go env GOARCH)
 	go test -count=1 -timeout 40m -tags install $(TESTFLAGS) ./test/install
+
+# Runs the Windows build under Wine; docs/platforms.md says what that shows.
+test-wine:
+	test/platform/wine $(TESTFLAGS) ./test/platform ./internal/paths ./internal/home ./internal/disk
 
 lint:
 	go vet -tags hosts,install,crashpoints ./...
