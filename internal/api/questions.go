@@ -50,8 +50,8 @@ func Questions() []Question {
 		tool(Read, Answerer.Read, "log", Tool{
 			Name:  "mindlog_read",
 			Title: "Read the mindlog",
-			Description: "Read what agents heard, thought, said and did in this project, across sessions: the newest entries, oldest first. " +
-				"Use it to catch up, to open the conversation around a hit, or to fetch one entry whole.",
+			Description: "Read what agents heard, thought, said and did: the newest entries, oldest first. " +
+				"Use it to open the conversation around a hit, fetch one entry whole, or list failures or the person's corrections.",
 			Rules: Rules{"limit": between(1, 200, 40), "kinds": kinds, "only": only},
 		}),
 		tool(Append, Answerer.Append, "note", Tool{
@@ -65,26 +65,26 @@ func Questions() []Question {
 			Name:  "mindlog_search",
 			Title: "Search the mindlog",
 			Description: "Search past prompts, reasoning, replies, notes, commands, tool output and edited paths. " +
-				"Best first, each with a snippet. Use it to learn whether something was tried, decided or seen before.",
+				"Use it to learn whether something was tried, decided or seen before. Paste an error's text to find the fix that worked.",
 			Rules: Rules{"limit": between(1, 100, 20), "kinds": kinds, "only": only},
 		}),
 		tool(ListSessions, Answerer.Sessions, "sessions", Tool{
 			Name:        "mindlog_sessions",
 			Title:       "What happened, and where does it stand?",
-			Description: "Catch up: each session's title, branch, files, commits, checks and outcome. With session_id, a handoff to go on from.",
+			Description: "Catch up in one call: each session's title, branch, files, commits, checks and outcome. With session_id, a handoff to go on from.",
 			Rules:       Rules{"limit": between(1, 100, 20)},
 		}),
 		tool(WhyLine, Answerer.WhyLine, "why", Tool{
 			Name:  "why_line",
 			Title: "Why does this line exist?",
-			Description: "Find the agent edit that wrote a line, with the request, reasoning and diff recorded then and how the next test run ended. " +
+			Description: "Find why a line exists: the recorded reasons, best first, the edit that wrote it and how its tests stand, or else its git commit. " +
 				"Call it before changing code whose purpose is unclear. Follows moves, renames and reformatting.",
 			Rules: Rules{"line": atLeast(1), "end_line": atLeast(1)},
 		}),
 		tool(FileHistory, Answerer.FileHistory, "history", Tool{
 			Name:        "file_history",
 			Title:       "How did this file come to be?",
-			Description: "List the agent edits of a file, newest first and across renames, each with its request, reasoning and diff.",
+			Description: "See how a file or folder came to be: its agent edits, newest first and across renames, with their requests and reasons.",
 			Rules:       Rules{"limit": atLeast(1).or(20)},
 		}),
 		tool(WhyChange, Answerer.WhyChange, "review", Tool{
