@@ -171,6 +171,9 @@ func (r *reader) user(rec *record) {
 			r.result(b.Call, res)
 			answersCall = true
 		case "text":
+			if b.Text == "[Request interrupted by user]" && r.Agent == "" {
+				r.Mark(event.BrokenOff, r.id(rec, 0, b.Text))
+			}
 			if text := adapt.Unwrap(b.Text, isWrapper); !isHostText(text) {
 				texts = append(texts, text)
 			}

@@ -50,7 +50,8 @@ func TestOnlyPeopleAreHeard(t *testing.T) {
 				user("<bash-stdout>a</bash-stdout><bash-stderr></bash-stderr>") + user("Operation stopped by hook: no") +
 				record("user", `"Expanded skill"`, `,"isMeta":true`) + user("[mindlog] You promised.") +
 				record("user", `"Stop hook feedback:\n[mindlog] You promised."`, `,"isMeta":true`) +
-				user(`<command-message>The "pdf" skill is loading</command-message><command-name>pdf</command-name>`)},
+				user(`<command-message>The "pdf" skill is loading</command-message><command-name>pdf</command-name>`),
+			Want: "mark interrupt"},
 		{Name: "a teammate", Records: user("Another session sent a message:\n<teammate-message>Done.</teammate-message>"),
 			Want: `woke "Another session sent a message:\n<teammate-message>Done.</teammate-message>"`},
 		{Name: "commands",

@@ -165,6 +165,7 @@ func (r *reader) endTurn(aborted bool) {
 	status := event.Running
 	if aborted {
 		status = event.Interrupted
+		r.Mark(event.BrokenOff, r.id("event", string(event.BrokenOff), ""))
 	}
 	for _, s := range slices.Clone(r.scripts) {
 		r.scriptEnded(s, status)

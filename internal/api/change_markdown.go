@@ -60,7 +60,7 @@ func (c Explained) Markdown() string {
 }
 
 func (t ChangeTurn) markdown() string {
-	item := "- **Asked:** " + text.Markdown(cmp.Or(t.Request, noRequest)) + "\n" + quoteReasons(t.Reasons)
+	item := "- **Asked:** " + text.Markdown(cmp.Or(t.Request, noRequest)) + "\n" + quoteReasons(t.otherReasons())
 	if t.Check.State != checks.None {
 		item += "  - Check: " + text.MarkdownCode(t.Check.String()) + "\n"
 	}

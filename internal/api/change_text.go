@@ -89,7 +89,7 @@ func (t ChangeTurn) render(p *render.Page) {
 		request += " [" + t.RequestID + "]"
 	}
 	field(p, "asked", render.Cyan, request)
-	renderReasons(p, t.Reasons)
+	renderReasons(p, t.otherReasons())
 	if t.Check.State != checks.None {
 		renderCheck(p, t.Check)
 	}
@@ -101,6 +101,11 @@ func (t ChangeTurn) render(p *render.Page) {
 		field(p, "moved", render.Blue, text.Visible(path)+":"+lines)
 	}
 	field(p, "session", render.Dim, strings.TrimSpace(session+" "+t.Author))
+}
+
+// otherReasons leaves out any that only says the request again.
+func (t ChangeTurn) otherReasons() []Reason {
+	return slices.DeleteFunc(slices.Clone(t.Reasons), func(r Reason) bool { return strings.Contains(t.Request, r.Text) })
 }
 
 // linesByFile yields each path with its ranges: "3-9, 14".

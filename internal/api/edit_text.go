@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/checks"
@@ -19,7 +20,7 @@ func (e Edit) Render(p *render.Page) {
 		field(p, "request", render.Cyan, besides(p, e.UserRequest, e.Reasons))
 		e.UserRequest = ""
 	}
-	renderReasons(p, e.Reasons)
+	renderReasons(p, e.labelledReasons(p))
 	words := []struct {
 		name string
 		ink  render.Ink
@@ -58,6 +59,17 @@ func (e Edit) Render(p *render.Page) {
 		ink := map[byte]render.Ink{'+': render.Green, '-': render.Red, '@': render.Dim}[line[0]]
 		p.Line("  ", ink.On(strings.TrimSuffix(line, "\n")))
 	}
+}
+
+// labelledReasons tell a person, who sees no ids, which requests are of earlier turns.
+func (e Edit) labelledReasons(p *render.Page) []Reason {
+	reasons := slices.Clone(e.Reasons)
+	for i, r := range reasons {
+		if !p.ForAgent && r.Source == "request" && e.RequestID != "" && r.ID != e.RequestID && !strings.Contains(e.SubagentTask, r.Text) {
+			reasons[i].Source = "earlier"
+		}
+	}
+	return reasons
 }
 
 // renderMove is for an edit that only moved the lines asked about.

@@ -19,7 +19,7 @@ type Reason struct {
 
 // renderReasons writes each reason after its source.
 func renderReasons(p *render.Page, reasons []Reason) {
-	inks := map[string]render.Ink{"request": render.Cyan, "plan": render.Cyan, "thinking": render.Magenta, "failure": render.Red, "commit": render.Yellow, "note": render.Yellow}
+	inks := map[string]render.Ink{"request": render.Cyan, "earlier": render.Cyan, "plan": render.Cyan, "thinking": render.Magenta, "failure": render.Red, "commit": render.Yellow, "note": render.Yellow}
 	for _, reason := range reasons {
 		if p.ForAgent {
 			reason.Text = text.OneLine(reason.Text) + " [" + reason.ID + "]"

@@ -34,7 +34,7 @@ var objectionsWithoutSpaces = []string{"不对", "不是", "不要", "错了", "
 // Precedes reports whether an event shows what the agent was doing when a prompt came.
 func Precedes(e *event.Event) bool {
 	return e.Agent == "" && (e.Kind == event.Thought || e.Kind == event.Said || e.Kind == event.Did ||
-		e.Cause == event.TurnEnded || e.Cause == event.SessionEnded || e.Cause == event.Resumed)
+		e.Cause == event.TurnEnded || e.Cause == event.BrokenOff || e.Cause == event.SessionEnded || e.Cause == event.Resumed)
 }
 
 // IsCorrection reports whether a person said these words in rejecting, interrupting or
@@ -47,6 +47,10 @@ func IsCorrection(heard, before *event.Event) bool {
 	words := wordsOf(text.Head(heard.Text, openingLength))
 	if !slices.ContainsFunc(words, func(word string) bool { return isSubstantial(word) && !among(" no nope nah ", word) }) {
 		return false // "sorry, continue" and a bare "no" tell nothing
+	}
+
+	if before.Cause == event.BrokenOff {
+		return true
 	}
 
 	// An agent that is left alone ends its turn with words.

@@ -28,6 +28,14 @@ func (q *Query) reasonsBesides(told string, edits []*event.Event, lines []string
 	return q.reasonsSince(nil, told, edits, lines, chars)
 }
 
+// someReasons is reasonsBesides, but says the best sentence again rather than none.
+func (q *Query) someReasons(told string, edits []*event.Event, lines []string, chars int) []api.Reason {
+	if chosen := q.reasonsBesides(told, edits, lines, chars); len(chosen) > 0 {
+		return chosen
+	}
+	return q.reasons(edits, lines, 0)
+}
+
 // reasonsSince looks only at a failure or a correction, if one is given, and at what came
 // after it. That tells more of its mending than the request before.
 func (q *Query) reasonsSince(first *store.Record, told string, edits []*event.Event, lines []string, chars int) []api.Reason {

@@ -67,6 +67,9 @@ func (r *review) explain(ctx context.Context, arguments api.ChangeArgs) (api.Exp
 	}
 	if r.changedFiles == 0 {
 		head.Notice = "Nothing differs."
+		if place.Path != "." {
+			head.Notice = "Nothing differs in " + place.Path + "."
+		}
 		if c.Tip.ID == "" {
 			head.Notice = "Nothing is uncommitted here. Give a revision, such as HEAD or main...HEAD."
 		}
@@ -272,7 +275,7 @@ func (r *review) page(ctx context.Context, head api.Explained, items []item, ski
 		case it.removal != nil:
 			it.removal.Reasons = r.reasonsSince(it.cause, "", it.edits, it.lines, min(room, mostReasons/2))
 		case it.edits != nil:
-			it.turn.Reasons = r.reasonsBesides(told+it.turn.Request, it.edits, it.lines, room)
+			it.turn.Reasons = r.someReasons(told+it.turn.Request, it.edits, it.lines, room)
 			told += it.turn.Request + textsOf(it.turn.Reasons)
 		}
 	}

@@ -144,7 +144,7 @@ func (w whyPages) brief() api.Why {
 	for i, described := range page.Edits {
 		e, lines := w.linesOf(described.ID)
 		if e != nil {
-			page.Edits[i].Reasons = w.reasonsBesides(told, []*event.Event{e}, lines, each)
+			page.Edits[i].Reasons = w.someReasons(told, []*event.Event{e}, lines, each)
 			told += textsOf(page.Edits[i].Reasons)
 		}
 	}

@@ -78,13 +78,13 @@ type candidate struct {
 }
 
 // Choose gives the best passages first. As JSON they take about chars characters at most,
-// but there is always room for one sentence.
+// but there is always room for one sentence. There are none if what was told leaves only scraps.
 func Choose(texts []Text, subject Subject, chars int) []api.Reason {
 	s := selection{room: chars, taken: map[*Text]int{}}
 	for _, c := range score(texts, subject) {
 		// A request is told cut short.
 		if strings.Contains(subject.Told, text.HeadBytes(c.quoted(), (c.end-c.start)*2/3+1)) {
-			s.bestTold = max(s.bestTold, c.score)
+			s.best = max(s.best, c.score)
 		} else {
 			s.candidates = append(s.candidates, c)
 		}
@@ -105,9 +105,8 @@ type selection struct {
 	steps int
 	// taken counts the characters chosen from each text.
 	taken map[*Text]int
-	// best is the score by which others are judged. After the first choice, that includes
-	// those which were told already.
-	best, bestTold float64
+	// best is the score by which others are judged, of the sentences chosen or told already.
+	best float64
 }
 
 // cost is less beside a chosen sentence, with which it makes one passage.
@@ -172,7 +171,7 @@ func (s *selection) take(i int) {
 		s.steps++
 	}
 	s.taken[choice.from] += choice.length()
-	s.best = max(s.best, s.bestTold, choice.score)
+	s.best = max(s.best, choice.score)
 
 	for j := range s.candidates {
 		c := &s.candidates[j]

@@ -54,6 +54,13 @@ func TestWhatWasToldIsNotSaidAgain(t *testing.T) {
 	}
 }
 
+func TestNoScrapStandsInForWhatWasTold(t *testing.T) {
+	texts := []Text{{Split("Retry the gateway three times."), Request, "id", 1}, {Split("Done."), Reply, "reply", 0.6}}
+	if got := Choose(texts, Subject{Told: "Retry the gateway three times."}, 1000); got != nil {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestReasonsAreVerbatimFewAndWithinTheirRoom(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"retry ", "because ", "maxRetries ", "gateway ", ". ", "\n", "\n\n", "```\n", "# ", ": ", `"`, "é", "世界。", "\xff", strings.Repeat("long", 40)}

@@ -33,7 +33,11 @@ func (r *Reader) AnswersCorrection(turn Turn) bool {
 
 // Stopped is the tool call that a person stopped in order to say a prompt, or nil.
 func (r *Reader) Stopped(heard *store.Record) *store.Record {
-	if before := r.preceding(heard); before != nil && before.Run != nil && before.Run.Status == event.Interrupted {
+	before := r.preceding(heard)
+	if before != nil && before.Cause == event.BrokenOff {
+		before = r.precedingKey(before.Session, before.Key())
+	}
+	if before != nil && before.Run != nil && before.Run.Status == event.Interrupted {
 		return before
 	}
 	return nil
@@ -44,7 +48,11 @@ func (r *Reader) preceding(heard *store.Record) *store.Record {
 	if heard == nil || heard.Kind != event.Heard {
 		return nil
 	}
-	for before := range r.before(heard.Session, heard.Key(), event.Thought, event.Said, event.Did, event.Woke, event.Marked) {
+	return r.precedingKey(heard.Session, heard.Key())
+}
+
+func (r *Reader) precedingKey(session string, key store.Key) *store.Record {
+	for before := range r.before(session, key, event.Thought, event.Said, event.Did, event.Woke, event.Marked) {
 		if prompt.Precedes(&before.Event) {
 			return before
 		}

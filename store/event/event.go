@@ -79,6 +79,8 @@ const (
 	// TurnEnded carries the host's own list of running work, where it gives one.
 	TurnEnded    Cause = "stop"
 	SessionEnded Cause = "session-end"
+	// BrokenOff is where a person interrupted a turn.
+	BrokenOff Cause = "interrupt"
 	// WorkChanged carries a start or an end of background work that no entry does.
 	WorkChanged Cause = "work"
 	// Promised is a promise that a stop let through. Its text is the sentence.

@@ -248,3 +248,18 @@ func TestATitleIsMoreThanACommandsNameWhereItCanBe(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsSaidAfterBreakingIntoAReplyIsACorrection(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	repo := box.Repo("shop", nil)
+	s := box.PastSession(repo).Prompt("Add the levy.").Say("I will rewrite the ledger too.")
+	s.Log("user", []testbox.Object{{"type": "text", "text": "[Request interrupted by user]"}}, nil)
+	s.Prompt("Finance owns the ledger.").Stop("Understood.")
+	s.Prompt("Finance wants a report.").Stop("Here.")
+	box.Run(repo, "import")
+
+	if got := readTexts(box.MCP(repo), testbox.Object{"only": "corrections"}); !slices.Equal(got, []string{"Finance owns the ledger."}) {
+		t.Errorf("the corrections are %q", got)
+	}
+}
