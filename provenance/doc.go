@@ -45,5 +45,6 @@
 //     its evidence suffices for whoever added it (evidence.go), and its
 //     removed lines become the sources of its added ones.
 //  5. Resolve. A line with sources has their origin, or is uncertain if they disagree.
-//     Any other line is its edit's, or outside if a gap added it (origin.go).
+//     Any other line is its edit's, or outside if a gap added it (origin.go). One that a
+//     command may have brought from another checkout is uncertain (carried.go).
 package provenance

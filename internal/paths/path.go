@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // IsAbs reports whether name starts from a root or a drive on any system.
@@ -151,5 +152,17 @@ func Broad(dir string) bool {
 		return true
 	}
 	home, err := os.UserHomeDir()
-	return err == nil && Holds(dir, Real(home)) || Holds(dir, Real(os.TempDir()))
+	return err == nil && Holds(dir, realOnce(home)) || Holds(dir, realOnce(os.TempDir()))
+}
+
+var realPaths sync.Map
+
+// realOnce is Real for the few folders that an import would otherwise resolve for each event.
+func realOnce(dir string) string {
+	resolved, known := realPaths.Load(dir)
+	if !known {
+		resolved = Real(dir)
+		realPaths.Store(dir, resolved)
+	}
+	return resolved.(string)
 }
