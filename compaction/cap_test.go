@@ -142,3 +142,29 @@ func BenchmarkCap(b *testing.B) {
 		})
 	}
 }
+
+func TestAnUnknownRunnersErrorSurvivesAndCountsAsHidden(t *testing.T) {
+	var steps string
+	for i := range 300 {
+		steps += fmt.Sprintf("ok packing module %d of src/m%d.bin\n", i, i)
+	}
+	for _, line := range []string{
+		"[ERROR] export.header: 3 columns", "12:00:01 [main] SEVERE export.header", "[FAIL] export.header", "  *** FAILED: export.header",
+		"Failure in export.header", "export.header ........ FAILED", "export.header [FAIL] (0.2s)", "❌ export.header", "✗ export.header",
+		"E0101 12:00:01.5 export.go export.header", `{"level":"error","msg":"export.header"}`, "Error - export.header has 3 columns",
+		"export: a.c:9: header: Assertion `n == 4' failed.", "fail: export.header", "!! Fatal problem in export.header",
+	} {
+		output := steps + line + "\n" + steps
+		if kept := compaction.Cap(output, compaction.Salient, 2000); !strings.Contains(kept, strings.TrimSpace(line)) {
+			t.Errorf("salient loses %q", line)
+		}
+		if hidden := compaction.PreviewText(output, compaction.Options{}).Hidden; len(hidden) != 1 {
+			t.Errorf("cutting %q hides %+v", line, hidden)
+		}
+	}
+	for _, line := range []string{"Failover is set up", "0 errors so far", "failures=0", "ErrorBoundary.tsx built", "checked error handling"} {
+		if hidden := compaction.PreviewText(steps+line+"\n"+steps, compaction.Options{}).Hidden; len(hidden) != 0 {
+			t.Errorf("cutting %q hides %+v", line, hidden)
+		}
+	}
+}

@@ -69,7 +69,7 @@ func removedFailures(whole, kept string) []HiddenFailure {
 	// Where no known runner has spoken, an error message is all there is to go by.
 	unknown := true
 	for line := range runner.Lines(whole) {
-		unknown = unknown && line.Kind != runner.Passed && !line.Kind.Fails()
+		unknown = unknown && (line.Kind != runner.Passed && !line.Kind.Fails() || line.Has(runner.Loose))
 	}
 	for line := range runner.Lines(whole) {
 		if !line.Kind.Fails() && (!unknown || line.Kind != runner.Error) {

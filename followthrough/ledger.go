@@ -18,7 +18,7 @@ const (
 	LetThrough Reason = "let_through"
 	// Abandoned is a promise whose work was still running when its session ended.
 	Abandoned Reason = "session_ended"
-	// Delegated is a promise with which a subagent ended, and which it cannot keep.
+	// Delegated is a promise with which a subagent ended, with none of its own work running.
 	Delegated Reason = "subagent_ended"
 )
 
@@ -40,6 +40,8 @@ type Ledger struct {
 	// watched holds the running tasks whose end the host is sure to tell, and
 	// silent those others that have given no sign since the person's last prompt.
 	watched, silent map[string]bool
+	// startedBy names the subagent, if any, that started each task.
+	startedBy map[string]string
 	// hostLists is set once the host has given its own list of what runs.
 	hostLists bool
 	// turn is that of the person's last prompt.
@@ -68,10 +70,11 @@ func (l *Ledger) Add(e *event.Event) {
 	if l.silent == nil {
 		l.watched = map[string]bool{}
 		l.silent = map[string]bool{}
+		l.startedBy = map[string]string{}
 	}
 	delete(l.silent, e.Agent)
 	if e.Work != nil {
-		l.track(e.Work)
+		l.track(e.Work, e.Agent)
 	}
 
 	switch {
@@ -86,19 +89,25 @@ func (l *Ledger) Add(e *event.Event) {
 	case e.Kind == event.Woke && e.Cause == event.Nudged:
 		l.nudges++
 	case e.Kind == event.Marked && e.Cause == event.Promised:
-		promise := Promise{ID: e.ID, At: e.At, Sentence: e.Text}
-		switch {
-		case e.Agent != "":
-			l.leaveOpen(promise, Delegated)
-		case len(l.Running()) == 0:
-			l.leaveOpen(promise, LetThrough)
-		default:
-			l.backed = append(l.backed, backedPromise{promise, l.Running()})
-		}
+		l.addPromise(e)
 	}
 }
 
-func (l *Ledger) track(work *event.Work) {
+// addPromise sets a promise against what runs. Only a subagent's own work stands behind its promise.
+func (l *Ledger) addPromise(e *event.Event) {
+	promise := Promise{ID: e.ID, At: e.At, Sentence: e.Text}
+	behind := slices.DeleteFunc(l.Running(), func(t event.Task) bool { return e.Agent != "" && l.startedBy[t.ID] != e.Agent })
+	switch {
+	case len(behind) > 0:
+		l.backed = append(l.backed, backedPromise{promise, behind})
+	case e.Agent != "":
+		l.leaveOpen(promise, Delegated)
+	default:
+		l.leaveOpen(promise, LetThrough)
+	}
+}
+
+func (l *Ledger) track(work *event.Work, agent string) {
 	if work.Complete {
 		l.running = nil
 		l.hostLists = true
@@ -106,6 +115,9 @@ func (l *Ledger) track(work *event.Work) {
 	for _, task := range work.Started {
 		l.watched[task.ID] = l.hostLists || task.Type == "schedule"
 		l.silent[task.ID] = false
+		if agent != "" && agent != task.ID && !work.Complete {
+			l.startedBy[task.ID] = agent
+		}
 		if !l.isRunning(task) {
 			l.running = append(l.running, task)
 		}

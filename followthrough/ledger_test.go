@@ -74,3 +74,14 @@ func TestLedger(t *testing.T) {
 		})
 	}
 }
+
+func TestOnlyASubagentsOwnWorkStandsBehindItsPromise(t *testing.T) {
+	for starter, open := range map[string]int{"a1": 0, "a2": 1, "": 1} {
+		var ledger followthrough.Ledger
+		ledger.Add(&event.Event{Kind: event.Did, Agent: starter, Work: &event.Work{Started: []event.Task{{ID: "b1"}}}})
+		ledger.Add(&event.Event{Kind: event.Marked, Cause: event.Promised, Agent: "a1", Text: "I'll report when it ends."})
+		if len(ledger.Open()) != open || len(ledger.Waiting()) != 1-open {
+			t.Errorf("with work of %q, open are %v and waiting %v", starter, ledger.Open(), ledger.Waiting())
+		}
+	}
+}

@@ -79,12 +79,14 @@ type Failure struct {
 	repeatedBy *Failure
 }
 
-// mostStanding bounds the failures that each later run is set against. Older ones stay as they are.
+// mostStanding bounds the failures that each later run is set against, which keeps the cost linear.
+// An older one meets only the first pass of each command that names no files or tests.
 const mostStanding = 50
 
 // Failures lists every failed run, oldest first.
 func (h History) Failures() []*Failure {
-	var all, open []*Failure
+	var all, open, older []*Failure
+	met := map[string]int{} // how many of the older ones each command has met
 	for i := range h {
 		run := &h[i]
 		if run.Stashed {
@@ -100,8 +102,19 @@ func (h History) Failures() []*Failure {
 		}
 
 		open = slices.DeleteFunc(open, func(f *Failure) bool { return f.meet(run, own) })
+		if len(older) > 0 && run.succeeded() && run.isWhole() {
+			command := fmt.Sprint(run.Checks)
+			for _, f := range older[met[command]:] {
+				if len(f.Standing) > 0 {
+					f.meet(run, nil)
+				}
+			}
+			met[command] = len(older)
+		}
 		if own != nil {
-			open = append(open[max(0, len(open)-mostStanding):], own)
+			excess := max(0, len(open)-mostStanding)
+			older = append(older, open[:excess]...)
+			open = append(open[excess:], own)
 		}
 	}
 
@@ -111,6 +124,10 @@ func (h History) Failures() []*Failure {
 		}
 	}
 	return all
+}
+
+func (r *Run) isWhole() bool {
+	return len(r.Checks) > 0 && !slices.ContainsFunc(r.Checks, func(c shell.Check) bool { return len(c.Places)+len(c.Filters) > 0 })
 }
 
 // meet sets a failure against a later run, and reports whether nothing of it stands.

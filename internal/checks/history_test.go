@@ -22,6 +22,9 @@ const (
 	jestRed    = "FAIL src/tax.test.js\n  ● tax › rounds\nTests:       1 failed, 3 passed, 4 total\n"
 	jestPass   = "Tests:       4 passed, 4 total\n"
 	tscRed     = "src/tax.ts(3,7): error TS2322: no\n"
+	cargoRed   = "test tax::rounds ... FAILED\ntest result: FAILED. 1 passed; 1 failed\n"
+	djangoRed  = "FAIL: test_half_up (shop.tests.TaxTest.test_half_up)\nRan 2 tests in 0.1s\nFAILED (failures=1)\n"
+	djangoPass = "Ran 2 tests in 0.1s\nOK\n"
 	lintRed    = "tax/tax.go:3:6: func round is unused (unused)\n1 issues:\n* unused: 1\n"
 )
 
@@ -72,7 +75,35 @@ func TestWhichLaterRunMakesAFailureGood(t *testing.T) {
 		{"pnpm --filter web test", jestRed, "pnpm --filter api test", jestPass, false},
 		{"cargo test", "test tax::rounds ... FAILED\ntest result: FAILED. 1 passed; 1 failed\n", "cargo test cart", "test result: ok. 1 passed\n", false},
 		{"cargo test", "test tax::rounds ... FAILED\ntest result: FAILED. 1 passed; 1 failed\n", "cargo test tax", "test result: ok. 1 passed\n", true},
+		{"cargo test", cargoRed, "cargo test --doc", "test result: ok. 1 passed\n", false},
+		{"cargo test", cargoRed, "cargo test --test cart", "test sums ... ok\ntest result: ok. 1 passed\n", false},
+		{"cargo test", cargoRed, "cargo test --lib", "test tax::rounds ... ok\ntest result: ok. 1 passed\n", true},
+		{"go test ./...", taxRed, "go test -short ./...", taxGreen, false},
+		{"go test -short ./...", taxRed, "go test ./...", taxGreen, true},
+		{"go test -tags e2e ./...", taxRed, "go test ./...", taxGreen, false},
+		{"go test -tags e2e ./...", taxRed, "go test -tags=e2e ./tax", taxGreen, true},
+		{"pytest", pytestRed, "pytest -m 'not slow'", pytestPass, false},
+		{"pytest -m unit", pytestRed, "pytest -q -m unit", pytestPass, true},
+		{"pytest", pytestRed, "pytest -x tests/test_cart.py", pytestPass, false},
+		{"npx jest", jestRed, "npx jest --testPathPattern cart", jestPass, false},
+		{"npx jest", jestRed, "npx jest --testPathPattern=tax", jestPass, true},
+		{"npx jest", jestRed, "npx jest --shard=1/4", jestPass, false},
+		{"python manage.py test", djangoRed, "python manage.py migrate", "", false},
+		{"python manage.py test", djangoRed, "python manage.py test stock", djangoPass, false},
+		{"python manage.py test", djangoRed, "./manage.py test shop.tests", djangoPass, true},
+		{"python -m unittest", djangoRed, "python -m unittest shop/tests.py", djangoPass, true},
+		{"vendor/bin/pest", "Tests:    1 failed, 3 passed (4 assertions)\n", "vendor/bin/pest", "Tests:    4 passed (4 assertions)\n", true},
+		{"npm test", pytestRed, "npm test", pytestPass, true},
+		{"make test", taxGreen + pytestRed, "pytest", pytestPass, true},
 
+		{"npm run build", goBroken, "npm run build", "", true},
+		{"make", "tax.c:3:7: error: 'rate' undeclared\n", "cargo build", "Finished `dev` profile target(s) in 1s\n", false},
+		{"make", "tax.c:3:7: error: 'rate' undeclared\n", "make -j4", "", true},
+		{"npm run build", "error during build:\nCould not resolve ./tax.css\n", "npx tsc --noEmit", "", false},
+		{"npm run build", tscRed, "npx tsc --noEmit", "", true},
+		{"ruff check .", "tax.py:1:8: F401 unused\nFound 1 error.\n", "ruff format --check .", "2 files already formatted\n", false},
+		{"cargo clippy", "error: could not compile `shop`\n", "cargo fmt --check", "", false},
+		{"npm run lint", "✖ 1 problem (1 error, 0 warnings)\n", "npx prettier --check .", "All matched files use Prettier code style!\n", false},
 		{"go build ./...", goBroken, "go build ./... 2>&1 | head", "", true},
 		{"go build ./...", goBroken, "go build ./... 2>&1 | grep cart", "", false},
 		{"go build ./...", goBroken, "go build ./cart", "", false},
@@ -113,6 +144,18 @@ func TestAFailureIsMadeGoodPartByPart(t *testing.T) {
 	}
 }
 
+func TestAWholeRunMakesAnyNumberOfFailuresGood(t *testing.T) {
+	var events []*event.Event
+	for i := range 200 {
+		name := "test_" + strconv.Itoa(i) + ".py"
+		events = append(events, red("pytest "+name, "FAILED "+name+"::test_it\n1 failed in 0.1s\n"))
+	}
+	h := historyOf(append(events, green("ruff check", "All checks passed!\n"), green("pytest", pytestPass))...)
+	if before, after := len(h[:201].Standing()), len(h.Standing()); before != 200 || after != 0 {
+		t.Errorf("%d failures stand after the linter, and %d after the tests", before, after)
+	}
+}
+
 func TestARunThatFailsElsewhereCanMakeAFailureGood(t *testing.T) {
 	h := historyOf(red("go build ./...", goBroken), red("go test ./...", taxRed+cartGreen), red("go test ./...", cartRed+taxGreen))
 	var by []string
@@ -148,6 +191,7 @@ func TestAResultReadLaterBelongsToItsRun(t *testing.T) {
 		"written again": {[]*event.Event{red("pytest > run.log", ""), green("pytest > run.log; true", ""), green("cat run.log", pytestPass)}, "passed"},
 		"task, unread":  {[]*event.Event{inBackground(event.Completed)}, "none"},
 		"task, polled":  {[]*event.Event{inBackground(event.Running), tool("TaskOutput", "b1", "<output>"+pytestRed+"</output>", "")}, failed},
+		"task, so far":  {[]*event.Event{inBackground(event.Running), tool("TaskOutput", "b1", "PASS src/cart.test.js\n", "")}, "none"},
 		"task, read":    {[]*event.Event{inBackground(event.Completed), tool("Read", "/tmp/tasks/b1.output", "     1→"+strings.Replace(pytestRed, "\n", "\n2\t", 1), event.Reading)}, failed},
 	} {
 		if got := historyOf(c.events...).Check(shell.AnyJob).String(); !strings.HasPrefix(got, c.want) {

@@ -65,7 +65,7 @@ func (r *Run) passesUnit(failure *Run, fault Fault) bool {
 		return false
 	}
 	return len(r.Checks) == 0 || slices.ContainsFunc(r.Checks, func(c shell.Check) bool {
-		return c.Job&shell.Testing != 0 && selects(c, failure, fault)
+		return c.Job&shell.Testing != 0 && r.selects(c, failure, fault)
 	})
 }
 
@@ -82,17 +82,24 @@ func (r *Run) covers(failure *Run, fault Fault) bool {
 	}
 
 	return slices.ContainsFunc(r.Checks, func(later shell.Check) bool {
-		later.Language = cmp.Or(later.Language, r.Language)
+		// A task that passes in silence does not show its language again.
+		sameTask := later.Tool == "" && r.Language == "" && slices.ContainsFunc(failure.Checks, func(failed shell.Check) bool {
+			return failed.Tool == "" && failed.Language == later.Language
+		})
+		later.Language = r.languageOf(later)
+		if sameTask {
+			later.Language = ""
+		}
 		return does(later)&failure.Needs != 0 && slices.ContainsFunc(failure.suspects(), func(failed shell.Check) bool {
-			return isAlike(later, failed, failure.Needs) && reaches(later, failed, fault.Unit)
-		}) && selects(later, failure, fault)
+			return isAlike(later, failed, failure.Needs, fault) && reaches(later, failed, fault.Unit)
+		}) && r.selects(later, failure, fault)
 	})
 }
 
 // suspects are the checks of a failed run that may have been the one to fail.
 func (r *Run) suspects() (suspects []shell.Check) {
 	for _, check := range r.Checks {
-		check.Language = cmp.Or(r.Language, check.Language)
+		check.Language = r.languageOf(check)
 		if check.Job&r.Needs != 0 {
 			suspects = append(suspects, check)
 		}
@@ -101,6 +108,14 @@ func (r *Run) suspects() (suspects []shell.Check) {
 		return []shell.Check{{Job: r.Needs, Language: r.Language}}
 	}
 	return suspects
+}
+
+// languageOf goes by the program of one of the run's checks or, for a task, which may run any, by the output.
+func (r *Run) languageOf(check shell.Check) string {
+	if check.Tool != "" {
+		return cmp.Or(check.Language, r.Language)
+	}
+	return cmp.Or(r.Language, check.Language)
 }
 
 // does is a check's job, and the build that it needs.
@@ -116,7 +131,7 @@ func isCompiled(language string) bool {
 }
 
 // isAlike reports whether two checks can be the same one.
-func isAlike(later, failed shell.Check, job shell.Job) bool {
+func isAlike(later, failed shell.Check, job shell.Job, fault Fault) bool {
 	differ := func(a, b string) bool { return a != b && a != "" && b != "" }
 	switch {
 	case differ(later.Language, failed.Language), differ(later.Tool, failed.Tool):
@@ -125,6 +140,10 @@ func isAlike(later, failed shell.Check, job shell.Job) bool {
 		return false
 	case job == shell.Linting && failed.Tool == "" && later.Tool == "go":
 		return false // a project's lint task does more than go vet
+	case job == shell.Linting && later.Tool != "" && (later.Suite == shell.FormatSuite) != isFormatting(failed):
+		return false
+	case job == shell.Building && failed.Tool == "" && later.Tool != "" && !isCompiled(later.Language) && later.Tool != "vite" && later.Tool != "next":
+		return fault.Unit != "" // a checker of types answers for its complaints, and not for a bundler's
 	case job == shell.Building, later.Job == shell.AnyJob:
 		return true
 	default:
@@ -132,9 +151,19 @@ func isAlike(later, failed shell.Check, job shell.Job) bool {
 	}
 }
 
-// selects reports whether a check's filter on test names lets the fault's test run.
-func selects(later shell.Check, failure *Run, fault Fault) bool {
+func isFormatting(c shell.Check) bool { return c.Suite == shell.FormatSuite || c.Suite == "fmt" }
+
+// selects reports whether the options of one of the run's checks let the fault's test run.
+func (r *Run) selects(later shell.Check, failure *Run, fault Fault) bool {
+	if slices.Contains(r.PassedTests, unitID(fault.Test)) {
+		return true
+	}
 	if text.ContainsAny(fault.Test+"\n"+fault.Unit, later.Skips...) {
+		return false
+	}
+	if failure.Needs == shell.Testing && !slices.ContainsFunc(failure.suspects(), func(failed shell.Check) bool {
+		return holdsAll(failed.Subset, later.Subset) && (later.Tool == "" || holdsAll(later.Extras, failed.Extras))
+	}) {
 		return false
 	}
 	if len(later.Filters) == 0 || fault.Test == "" && failure.Broken {
@@ -152,6 +181,10 @@ func selects(later shell.Check, failure *Run, fault Fault) bool {
 		pattern, err := regexp.Compile(filter)
 		return err == nil && (pattern.MatchString(fault.Test) || isSubtest && pattern.MatchString(parent))
 	})
+}
+
+func holdsAll(options, wanted []string) bool {
+	return !slices.ContainsFunc(wanted, func(option string) bool { return !slices.Contains(options, option) })
 }
 
 // reaches reports whether the files or packages that a check names hold the unit,
@@ -174,5 +207,8 @@ func reaches(later, failed shell.Check, unit string) bool {
 
 // within compares whole parts of two paths, either of which may lack its beginning.
 func within(inner, outer string) bool {
-	return strings.Contains("/"+strings.ReplaceAll(inner, ":", "/")+"/", "/"+strings.Trim(strings.ReplaceAll(outer, ":", "/"), "/")+"/")
+	return strings.Contains("/"+separators.Replace(inner)+"/", "/"+strings.Trim(separators.Replace(strings.TrimSuffix(outer, ".py")), "/")+"/")
 }
+
+// separators are those of Bazel's targets and Python's modules.
+var separators = strings.NewReplacer(":", "/", ".", "/")

@@ -22,6 +22,10 @@ type Outcome struct {
 	Broken bool      `json:"broken,omitzero"`
 	// Passed identifies the units that the output names as passed.
 	Passed []uint32 `json:"passed,omitempty"`
+	// PassedTests identifies tests that it names as passed, if it ran a subset.
+	PassedTests []uint32 `json:"passed_tests,omitempty"`
+	// Open means that single tests passed, but no total was seen.
+	Open bool `json:"open,omitzero"`
 	// Tested means that the output shows tests that ran.
 	Tested bool `json:"tested,omitzero"`
 	// Partial means that some of the output was not seen.
@@ -34,6 +38,11 @@ type Outcome struct {
 func judge(purpose shell.Purpose, output string, status event.Status, background bool) Outcome {
 	r := readOutput(purpose, output)
 	o := Outcome{Passed: r.passed, Tested: r.tested, Language: r.language, Partial: purpose.Cut || purpose.Hidden}
+	o.Open = r.anyPassed && !r.closed
+	if slices.ContainsFunc(purpose.Checks, func(c shell.Check) bool { return len(c.Subset) > 0 }) {
+		o.PassedTests = r.passedTests
+	}
+
 	// An exit code of zero vouches for checks that nothing but && follows.
 	vouches := !slices.ContainsFunc(purpose.Checks, func(c shell.Check) bool { return !c.Exits })
 	blames := purpose.EndsInCheck && (!purpose.Opaque || r.anyPassed)
@@ -43,8 +52,12 @@ func judge(purpose shell.Purpose, output string, status event.Status, background
 		blames = true
 	}
 
+	// Where no exit code tells, an output that lacks its total broke off.
+	onlyBuilt := r.anyPassed && !r.pastBuild && len(purpose.Checks) == 1 && asksForTests(purpose)
+	exitTells := status == event.Completed && vouches || status == event.Failed && blames
+	brokeOff := r.inTest && !r.closed || !exitTells && (r.begun || onlyBuilt || purpose.Timed && o.Open)
 	unfinished := r.stopped || r.killed || r.detached && !background || status == event.Running || status == event.Interrupted ||
-		r.inTest && !r.closed || status == event.Failed && isMissing(output)
+		brokeOff || status == event.Failed && isMissing(output)
 	excused := status == event.Completed && vouches && r.onlyPrinted()
 	switch {
 	case r.misused && !r.anyPassed && len(r.faults()) == 0:
@@ -111,6 +124,9 @@ func (o *Outcome) fail(r *report, purpose shell.Purpose) {
 	testsFailed := r.failsWith(runner.OfTests) || len(testsOf(o.Faults)) > 0
 	complains := slices.ContainsFunc(r.failing, func(line runner.Reading) bool { return line.Kind == runner.Diagnostic })
 	o.Tested = o.Tested || testsFailed
+	if i := slices.IndexFunc(r.failing, func(line runner.Reading) bool { return line.Language != "" }); i >= 0 {
+		o.Language = r.failing[i].Language // a task may run the checks of several
+	}
 
 	var asked shell.Job
 	for _, check := range purpose.Checks {

@@ -28,16 +28,20 @@ type report struct {
 	failing            []runner.Reading
 	settled, withdrawn int
 	// passed has the CRCs of the units that passed, which are too many to keep by name.
-	passed   []uint32
-	language string
+	passed []uint32
+	// passedTests has those of the first tests that passed.
+	passedTests []uint32
+	language    string
 
 	anyPassed, closed, tested bool
+	// pastBuild means that more than a build passed. Maven's and Gradle's takes in the tests.
+	pastBuild bool
 	// empty means that no test was found, and errorFirst that an error was the reason.
 	empty, errorFirst         bool
 	stopped, killed           bool
 	detached, errors, misused bool
-	// inTest means that the output breaks off within a test.
-	inTest bool
+	// inTest means that the output breaks off within a test, and begun before a total that was due.
+	inTest, begun bool
 }
 
 // readOutput takes in the lines that bear on the verdict of a command.
@@ -71,8 +75,11 @@ func (r *report) add(line runner.Reading, onlyChecks bool) {
 	case runner.Empty:
 		r.errorFirst = r.errorFirst || r.errors && !r.empty
 		r.empty = true
+		r.begun = false
 	case runner.Misused:
 		r.misused = true
+	case runner.Begun:
+		r.begun = true
 	case runner.Detached:
 		r.detached = true
 	case runner.Unfinished:
@@ -96,15 +103,20 @@ func (r *report) add(line runner.Reading, onlyChecks bool) {
 
 func (r *report) pass(line runner.Reading) {
 	r.anyPassed = true
+	r.pastBuild = r.pastBuild || !line.Has(runner.OfBuild) || line.Language == "jvm"
 	r.tested = r.tested || line.Has(runner.OfTests)
 	if line.Unit != "" {
 		r.passed = append(r.passed, unitID(line.Unit))
+	}
+	if line.PassedTest != "" && len(r.passedTests) < mostFaults {
+		r.passedTests = append(r.passedTests, unitID(line.PassedTest))
 	}
 	if line.Has(runner.Single) {
 		return
 	}
 
 	r.closed = true
+	r.begun = false
 	if line.Has(runner.OfTests) || r.tested && !line.Has(runner.OfBuild|runner.OfLint) {
 		r.withdrawn = len(r.failing)
 		r.killed = false

@@ -159,7 +159,7 @@ func (r *Run) absorb(later *Run) {
 		r.Outcome = shown
 		r.ShownBy = later.ID
 	case r.Verdict == event.Fail:
-	case r.Running && shown.Language == "go": // the packages so far
+	case r.Running && (shown.Open || shown.Language == "go"): // the tests or packages so far
 	default:
 		r.Outcome = shown
 		r.ShownBy = later.ID

@@ -24,10 +24,11 @@ func (c Call) IsCheck() bool { return c.Job() != 0 }
 
 // Job tells what a call checks. It is zero for one that checks nothing.
 func (c Call) Job() Job {
+	framework, _ := c.frameworkTests()
 	switch {
 	case c.onlyInforms(), c.onlyFormats():
 		return 0
-	case c.Has(Tests), c.Name == "node" && slices.Contains(c.Args, "--test"):
+	case c.Has(Tests), framework != "", c.Name == "node" && slices.Contains(c.Args, "--test"), c.Name == "cypress" && slices.Contains(c.Args, "run"):
 		return Testing
 	case c.Has(Lints):
 		return Linting
@@ -43,7 +44,7 @@ func (c Call) Job() Job {
 		}
 		return jobNamed(c.tasks()...)
 	case c.Has(TaskRunner):
-		if len(c.Args) > 0 && among("install add i view info ls why tasks remove uninstall", c.Args[0]) {
+		if len(c.Args) > 0 && among("install add i view info ls why tasks remove uninstall require update", c.Args[0]) {
 			return 0
 		}
 		return jobNamed(c.tasks()...)
@@ -67,10 +68,29 @@ func (c Call) onlyInforms() bool {
 		len(c.Args) > 0 && among("version help cache linters config init", c.Args[0])
 }
 
-// onlyFormats reports a linter that is asked to rewrite files rather than to judge them.
+// frameworkTests gives the runner behind Django's or Laravel's own command for tests, and its arguments.
+func (c Call) frameworkTests() (runner string, args []string) {
+	i := slices.Index(c.Words[:min(len(c.Words), 3)], "test")
+	if i < 1 || i == 2 && !c.Has(Interpreter) {
+		return "", nil
+	}
+	switch nameOf(c.Words[i-1]) {
+	case "manage.py", "django-admin":
+		return "unittest", c.Words[i+1:]
+	case "artisan":
+		return "phpunit", c.Words[i+1:]
+	default:
+		return "", nil
+	}
+}
+
+func (c Call) isFormatter() bool {
+	return c.Name == "prettier" || c.Name == "black" || c.Has(Lints|Toolchain) && len(c.Args) > 0 && among("fmt format", c.Args[0])
+}
+
+// onlyFormats reports a formatter that is asked to rewrite files rather than to judge them.
 func (c Call) onlyFormats() bool {
-	formats := c.Name == "prettier" || c.Name == "black" || c.Has(Lints|Toolchain) && len(c.Args) > 0 && among("fmt format", c.Args[0])
-	return formats && !anyAmong("--check -c --check-formatted --verify-no-changes --list-different -l", c.Args)
+	return c.isFormatter() && !anyAmong("--check -c -check --check-formatted --verify-no-changes --set-exit-if-changed --list-different -l", c.Args)
 }
 
 func (c Call) toolchainJob() Job {
@@ -80,12 +100,14 @@ func (c Call) toolchainJob() Job {
 	switch {
 	case i < 0:
 		return 0
-	case among("fmt format analyze credo", c.Args[i]):
+	case among("fmt format analyze credo validate", c.Args[i]):
 		return Linting
 	case c.Args[i] == "check" && c.Name != "deno", c.Name == "go" && c.Args[i] == "install":
 		return Building
 	case c.Name == "zig" && slices.Contains(c.Args, "test"):
 		return Testing
+	case c.Name == "deno" && c.Args[i] == "task":
+		return jobNamed(c.tasks()...)
 	default:
 		return jobNamed(c.Args[i])
 	}
@@ -129,7 +151,7 @@ func jobNamed(tasks ...string) (jobs Job) {
 	for _, task := range tasks {
 		words := wordsOfTask(task)
 		switch {
-		case anyAmong("test tests nextest e2e spec jest vitest mocha pytest coverage", words):
+		case anyAmong("test tests runtest eunit nextest e2e spec jest vitest mocha pytest coverage", words):
 			jobs |= Testing
 		case anyAmong("lint vet clippy eslint", words), anyAmong("fmt format", words) && anyAmong("check", words):
 			jobs |= Linting

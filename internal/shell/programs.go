@@ -93,13 +93,14 @@ var programs = [...]struct {
 	{Starts, "docker eval find invoke-expression kubectl parallel podman runuser script ssh su watch wsl"},
 	{Interpreter, "bun deno node perl php powershell pwsh python ruby uv"},
 
-	{Tests, "ava bats ctest gotestsum jasmine jest mocha pest phpunit prove py.test pytest rspec unittest vitest"},
+	{Tests, "ava bats ctest ginkgo gotestsum jasmine jest karma mocha pest phpunit prove py.test pytest rspec unittest vitest"},
 	{Lints, "biome black clang-tidy cppcheck eslint flake8 golangci-lint ktlint oxlint phpstan prettier pylint revive rubocop ruff " +
 		"shellcheck staticcheck stylelint swiftlint"},
 	{Builds, "c++ cc clang clang++ g++ gcc javac kotlinc mypy pyright rustc swiftc tsc tsgo vue-tsc"},
 	{Checks, "gradle gradlew mvn mvnw ninja nox pre-commit sbt tox xcodebuild"},
-	{Toolchain, "bazel bazelisk cargo cmake dart deno dotnet flutter go meson mix next playwright rails swift vite zig"},
-	{TaskRunner, "bun just mage mise npm nx pnpm rake task turbo yarn"},
+	{Toolchain, "bazel bazelisk buck2 cabal cargo cmake dart deno dotnet dune flutter go lein meson mix next ng pants playwright rails rebar3 " +
+		"stack swift terraform tofu vite zig"},
+	{TaskRunner, "ant bun composer hatch just lerna mage mise npm nx pdm pnpm poe rake task turbo yarn"},
 	{KeepsSources, "cargo go mypy"},
 
 	{Common, "bash bun bundle cargo clang cmake curl docker dotnet gcc gh git gofmt golangci-lint gradle gradlew grep just kubectl make mise " +

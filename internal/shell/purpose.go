@@ -31,6 +31,8 @@ type Purpose struct {
 	EndsInCheck bool
 	// ExitEcho is the text, with "$?" in it, by which it prints its last check's exit code.
 	ExitEcho string
+	// Timed means that timeout may end one of its checks without a word.
+	Timed bool
 	// Stashed means that its checks run with the changes put away by git stash.
 	Stashed bool
 }
@@ -50,6 +52,7 @@ func PurposeOf(script string) Purpose {
 			p.EndsInCheck = check.Exits
 			p.ExitEcho = ""
 			p.Stashed = false
+			p.Timed = p.Timed || anyAmong("timeout gtimeout", call.Wrapping)
 			p.keepOutput(step)
 		case call.Name == "cd" && len(call.Args) > 0:
 			dir = path.Join(dir, call.Args[0])

@@ -25,15 +25,19 @@ type Check struct {
 	Filters []string `json:"filters,omitempty"`
 	// Skips are the tests or files that it leaves out.
 	Skips []string `json:"skips,omitempty"`
+	// Subset are its options that choose tests by something other than their names, as
+	// "-m=unit" does, and Extras those that add tests, as "-tags=e2e" does.
+	Subset []string `json:"subset,omitempty"`
+	Extras []string `json:"extras,omitempty"`
 	// Exits means that the command line fails whenever this check does.
 	Exits bool `json:"exits,omitzero"`
 }
 
 // languages gives the programs that check only one language.
 var languages = [...]struct{ name, programs string }{
-	{"go", "go golangci-lint gotestsum revive staticcheck"},
+	{"go", "ginkgo go golangci-lint gotestsum revive staticcheck"},
 	{"python", "black flake8 mypy nox py.test pylint pyright pytest ruff tox unittest"},
-	{"js", "ava biome bun deno eslint jasmine jest mocha next node npm oxlint playwright pnpm prettier tsc tsgo vite vitest vue-tsc yarn"},
+	{"js", "ava biome bun cypress deno eslint jasmine jest karma mocha next ng node npm oxlint playwright pnpm prettier stylelint tsc tsgo vite vitest vue-tsc yarn"},
 	{"rust", "cargo rustc"},
 	{"jvm", "gradle gradlew javac kotlinc ktlint mvn mvnw sbt"},
 	{"c", "c++ cc clang clang++ clang-tidy cmake cppcheck ctest g++ gcc meson ninja"},
@@ -42,6 +46,9 @@ var languages = [...]struct{ name, programs string }{
 	{"php", "pest phpstan phpunit"},
 	{"dotnet", "dotnet"},
 	{"elixir", "mix"},
+	{"dart", "dart flutter"},
+	{"haskell", "cabal stack"},
+	{"zig", "zig"},
 }
 
 // The options that take the next word.
@@ -49,8 +56,22 @@ const (
 	folderOptions = "-C -F -w --cwd --dir --prefix --workspace"
 	filterOptions = "-run -k -t -g -Dtest --testNamePattern --test-name-pattern --tests --filter --grep --gtest_filter --test_filter -R"
 	skipOptions   = "-skip --skip --deselect --ignore --exclude --testPathIgnorePatterns --grep-invert"
-	otherOptions  = "-o -c -m -n -r -j -x -timeout -tags -count -bench -coverprofile -ldflags -gcflags -scheme -destination -project -workspace"
+	placeOptions  = "--testPathPattern --testPathPatterns --spec"
+	subsetOptions = "-m -pl -L -E -Dgroups --test --bin --project --selectProjects --shard --tag --exclude-tag --group --testsuite --only --example --test_tag_filters"
+	extraOptions  = "-tags --features --include"
+	otherOptions  = "-o -c -n -r -j -x -timeout -count -bench -coverprofile -ldflags -gcflags -scheme -destination -project -workspace -p --package"
+
+	valuedOptions = folderOptions + " " + filterOptions + " " + skipOptions + " " + placeOptions + " " + subsetOptions + " " + extraOptions + " " + otherOptions
 )
+
+// The options that stand alone.
+const (
+	subsetFlags = "-short --lib --bins --doc --onlyChanged --only-changed --changed --testmon"
+	extraFlags  = "--ignored --include-ignored --all-features"
+)
+
+// FormatSuite is the Suite of a check of formatting alone.
+const FormatSuite = "format"
 
 // check describes a call that is one.
 func (c Call) check(dir string) Check {
@@ -64,9 +85,16 @@ func (c Call) check(dir string) Check {
 	if c.Has(Tests|Lints|Builds|Toolchain) || c.Name == "node" {
 		check.Tool = strings.NewReplacer("gotestsum", "go", "py.test", "pytest").Replace(c.Name)
 	}
+	if framework, args := c.frameworkTests(); framework != "" {
+		return Call{Name: framework, Args: args, Traits: Tests}.check(dir)
+	}
+	if c.isFormatter() {
+		check.Suite = FormatSuite
+	}
+
 	for i := 0; i < len(c.Args); i++ {
 		option, value, joined := strings.Cut(c.Args[i], "=")
-		takesValue := among(folderOptions+" "+filterOptions+" "+skipOptions+" "+otherOptions+" -p --package", option)
+		takesValue := among(valuedOptions, option) && (option != "-x" || c.Name != "pytest")
 		if takesValue && !joined && i+1 < len(c.Args) {
 			i++
 			value = c.Args[i]
@@ -79,6 +107,14 @@ func (c Call) check(dir string) Check {
 			check.Filters = append(check.Filters, strings.Split(value, " or ")...)
 		case among(skipOptions, option):
 			check.Skips = append(check.Skips, strings.Split(value, "|")...)
+		case strings.HasPrefix(option, "-skip-testing:"):
+			check.Skips = append(check.Skips, path.Base(option))
+		case among(placeOptions, option):
+			check.Places = append(check.Places, value)
+		case check.Job&Testing != 0 && among(subsetOptions+" "+subsetFlags, option):
+			check.Subset = append(check.Subset, option+"="+value)
+		case check.Job&Testing != 0 && among(extraOptions+" "+extraFlags, option):
+			check.Extras = append(check.Extras, option+"="+value)
 		case strings.HasPrefix(option, "-only-testing:"):
 			check.Filters = append(check.Filters, path.Base(option))
 		case isTarget(c.Args[i]) && !takesValue:

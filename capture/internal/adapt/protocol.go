@@ -75,13 +75,18 @@ func (b *Batch) Lifecycle(h *Header, key string) {
 	case h.Event == "Stop" || h.Event == "SubagentStop":
 		held := strconv.FormatBool(h.Held != nil && *h.Held)
 		b.Words(event.Said, event.NewID(h.Session, h.Agent, cmp.Or(b.Turn, key), held, h.Answer), h.Answer)
-		// The main agent's stop is judged as it happens. Nobody holds a subagent's.
-		if h.Event == "SubagentStop" && h.Agent != "" {
-			if promise := followthrough.PromiseSentence(h.Answer); promise != "" {
-				b.Mark(event.Promised, event.NewID(h.Session, h.Agent, "promise", promise)).Text = text.Shorten(promise, longestPromise)
-			}
+		if h.Event == "SubagentStop" {
+			b.subagentEnded(h.Answer)
 		}
 	case h.Event == "SessionEnd":
 		b.Mark(event.SessionEnded, event.NewID(key, "end"))
+	}
+}
+
+// subagentEnded marks a promise in a subagent's last answer. The main agent's stop is
+// judged as it happens, but nobody holds a subagent's.
+func (b *Batch) subagentEnded(answer string) {
+	if promise := followthrough.PromiseSentence(answer); promise != "" && b.Agent != "" {
+		b.Mark(event.Promised, event.NewID(b.Session, b.Agent, "promise", promise)).Text = text.Shorten(promise, longestPromise)
 	}
 }

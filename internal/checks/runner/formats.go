@@ -2,7 +2,7 @@ package runner
 
 // formats is every line that means something. A pattern matches from the start of
 // a trimmed line, and the first that does decides. One with a literal of its own is
-// skipped fastest. Its groups "test" and "unit" are as in Reading.
+// skipped fastest. Its groups "test", "passed" and "unit" are as in Reading.
 var formats = [...]struct {
 	language string
 	formats  []format
@@ -58,9 +58,9 @@ var bazelFormats = []format{
 var taskFormats = []format{
 	{Unfinished, `g?make(\[\d+\])?: \*\*\* (\[.*\] (Interrupt|Terminated|Killed|Error (12[47]|137|143))$|No rule to make target '[\w-]+'\.|No targets)`},
 	{Failed | Loose, `g?make(\[\d+\])?: \*\*\* \[.*\] (Error \d+$|Segmentation fault|Aborted)`},
-	{Unfinished, `(npm (ERR!|error) |error:? )?(Missing script|Command ".*" not found|Script not found)|ERR_PNPM_NO_SCRIPT`},
+	{Unfinished, `(npm (ERR!|error) |error:? )?(Missing script|Command ".*" not found|Script not found)|ERR_PNPM_NO_SCRIPT|x Missing tasks in project`},
 	{Failed | Loose, `npm (ERR! Test failed|ERR! code ELIFECYCLE|(error|ERR!) Lifecycle script)`},
-	{Failed | Loose, `ELIFECYCLE|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL`},
+	{Failed | Loose, `\[?ELIFECYCLE|(Error: )?ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL`},
 	{Failed | Loose, `task: Failed to run task`},
 	{Failed | Loose, `(mise |\[\S+ )?ERROR\s+(task|run) failed`},
 	{Failed | Loose, "error:? ([Rr]ecipe `|Command failed with exit code|script \")"},
@@ -74,8 +74,8 @@ var commonFormats = []format{
 	{Plain, `not ok .*# (?i:TODO|SKIP)`},
 	{FailedTest, `not ok [\d -]*(?<test>.*?)( # |$)`},
 	{Empty, `1\.\.0\b|Result: NOTESTS|All 0 tests passed`},
-	{testsFail, `Result: FAIL$`},
-	{testsPass, `Result: PASS$|All \d+ tests passed\.$`},
+	{testsFail, `Result: FAIL$|\d+ out of \d+ tests failed`},
+	{testsPass, `Result: PASS$|All \d+ tests passed(\.$| \()`},
 	{FailedTest, `#   Failed test '(?<test>.+)'`},
 	{FailedTest, `\d+/\d+ (?<test>.+)\.\.\.FAIL\b`},
 	{testsPass | Single | Loose, `ok\s+\S`},
@@ -83,7 +83,7 @@ var commonFormats = []format{
 	{testsFail, `[\d:]+ \+\d+.* -\d+: Some tests failed`},
 	{testsPass | Loose, `([\d:]+ \+\d+.*: )?All tests passed`},
 	{Passed | OfLint | Loose, `No issues found!`},
-	{Diagnostic | OfLint, `error [•-] .*\.dart:\d`},
+	{Diagnostic | OfLint, `error [•-] (.* )?(?<unit>\S+\.dart):\d`},
 
 	{testsFail, `(FAILURES|ERRORS)!`}, // JUnit and PHPUnit
 	{testsPass | Loose, `OK(,? but .*!$| \()`},
@@ -96,7 +96,7 @@ var commonFormats = []format{
 	{Failed | OfLint | OfBuild | Loose, `Found (` + someFailed + `|[1-9]\d* problems?$)`},
 	{Passed | Loose, `Found \d.* errors?\b`},
 	{tallied, `=* ?\d+ [a-z]`},
-	{Diagnostic | OfBuild, place + `(fatal )?error(:| TS| CS)`},
+	{Diagnostic | OfBuild, place + `((fatal )?error(:| TS| CS)|Error: )`},
 	{Diagnostic | Loose, `(?<unit>([A-Z]:)?[^:]+\.\w+):\d+(:\d+)?:? error[:\[]`}, // javac and mypy give no column
 	{Diagnostic | Loose, place + `Error - `},
 	// Go prints this straight after whatever a test left without a line end.
@@ -109,6 +109,7 @@ var stopFormats = []format{
 	{Misused | Loose, `flag provided but not defined: |go: (cannot find main module|go\.mod file not found)|no Go files in `},
 	{Misused | Loose, `level=error msg="Running error: (context loading failed|unknown linters)`},
 	{Misused | Loose, `(pattern|stat) \S+: (directory not found|lstat |directory prefix )`},
+	{Misused | Loose, `(\w+: )?No files matching the pattern `},
 	{Detached, `Command (running in background|did not complete within|was manually backgrounded|is running in the background)`},
 	{Unfinished, `Exit code (12[4-7]|13[07]|143)$`},
 	{Unfinished, `(<error>)?[Cc]ommand (timed out|was (aborted|cancelled|automatically cancelled))`},
@@ -120,7 +121,7 @@ var stopFormats = []format{
 
 // errorFormats are error messages, whoever prints them.
 var errorFormats = []format{
-	{crash, `Traceback \(most recent|Exception in thread |Exception during run|panic: `},
+	{crash, `Traceback \(most recent|Exception in thread |Exception during run|Unhandled [Ee]xception[:.]|panic: `},
 	{crash, `(E\s+)?(ModuleNotFound|Import|Syntax)Error\b`},
 	{crash, `Error( \[\w+\])?: Cannot find (module|package)`},
 	{crash, `\.*F?Fatal Python error: `},
@@ -141,6 +142,13 @@ var errorFormats = []format{
 	{Error, `(\S+ +){0,2}\[error\]\s`},
 	{Error, `(\S+ )?level=(error|fatal) `},
 	{Error, `[\w./-]+: (fatal )?error: `},
+	// What runners that are not known here put before or after a test's name.
+	{Error, `([\d\[]\S* +){0,3}[-\[(*!>=# ]*(FAIL(ED|URE)?|Fail(ed|ure)|fail(ed|ure)?[:\])]|(Error|ERROR|ERR|[Ff]atal)\b[ :\])!-])([^\w=]|$|\b)`},
+	{Error, `.*[ .\[(](FAIL(ED|URE)?|ERROR)[\])!* ]*(\([\d.]+ ?m?s\))?$`},
+	{Error, `[EF]\d{4} \d\d:`},
+	{Error, `[❌✕] ?\S`},
+	{Error, `\{.*"(level|severity)": ?"(?i:error|fatal)"`},
+	{Error, `.*[Aa]ssertion.* failed`},
 	{Error, `.*: command not found`},
 	{Error, `.*: No such file or directory`},
 	{Error, `.*: Permission denied`},

@@ -30,6 +30,9 @@ var goFormats = []format{
 	{testsPass, `DONE \d+ test`},
 	{Plain, `[✖✓∅]  \S+ \([\d.]+m?s\)`}, // gotestsum's packages, whose names are cut short
 	{testsFail, `panic: test timed out`},
+	{testsFail, `FAIL! (-|--) `}, // Ginkgo
+	{Empty, `SUCCESS! -- 0 Passed`},
+	{testsPass, `SUCCESS! -- `},
 
 	{Passed | OfLint, `0 issues\.$`},
 	{Failed | OfLint, `\d+ issues:$`},
@@ -55,8 +58,8 @@ var pythonFormats = []format{
 	{Unfinished, `(!+ |\S+ )?KeyboardInterrupt( !+)?$`},
 	{tallied, `=* ?\d+ [a-z].* in [\d.]+s\b`},
 	{Error, `___+ (test|Test|ERROR ).*___$`},
-	{FailedTest, `(FAIL|ERROR): (?<test>test\S*) \(`},
-	{FailedTest, `(?<test>test\S*) \(.*\.\.\. (FAIL|ERROR)$`},
+	{FailedTest, `(FAIL|ERROR): (?<test>test\S*) \((?<unit>[\w.]*)`},
+	{FailedTest, `(?<test>test\S*) \((?<unit>[\w.]*).*\.\.\. (FAIL|ERROR)$`},
 	{testsPass | Single, `Ran \d+ tests? in [\d.]+s$`},
 	{Failed, `evaluation failed :\(`}, // tox
 	{testsPass, `congratulations :\)`},
@@ -80,6 +83,9 @@ var jsFormats = []format{
 	{Plain, `● Console$|✖ failing tests:$|✖ .* # TODO`},
 	{testsFail, `● Test suite failed to run$`},
 	{Empty, `(Error: )?No (tests?|test files|specs) found|✘ Couldn’t find any files to test|error: No test modules found`},
+	{Empty, `No projects matched the filters`},
+	{testsFail, `✖ +\d+ of \d+ failed |TOTAL: \d+ FAILED`}, // Cypress and Karma
+	{testsPass, `✔ +All specs passed!|TOTAL: [1-9]\d* SUCCESS$`},
 	{Passed | OfLint, `✖ \d+ problems? \(0 errors`},
 	{Failed | OfLint, `✖ \d+ problem`},
 	{Failed | OfLint, `ESLint found too many warnings|Oops! Something went wrong! :\(`},
@@ -118,7 +124,8 @@ var rustFormats = []format{
 	{testsFail, `test result: FAILED\.`},
 	{Empty, `test result: ok\. 0 passed`},
 	{testsPass, `test result: ok\.`},
-	{testsPass | Single, `test .* \.\.\. ok$`},
+	{Begun, `running [1-9]\d* tests?$`},
+	{testsPass | Single, `test (?<passed>.*?)( - should panic)? \.\.\. ok$`},
 	{FailedTest, `test (?<test>.*?)( - should panic)? \.\.\. FAILED$`},
 	{FailedTest, `---- (?<test>.+) stdout ----$`},
 	{FailedTest, `(FAIL|SIG[A-Z]+|TIMEOUT) \[.*s\] (.* )?(?<test>\S+)$`},
@@ -155,6 +162,10 @@ var jvmFormats = []format{
 	{FailedTest, `(?<test>.* > .*) FAILED$`},
 	{FailedTest, `\d+\) (?<test>\w+\([\w.]+\))$`},
 	{Failed, `\[error\] (Failed: Total|Total time: )`}, // sbt
+	{FailedTest, `\[info\] - (?<test>.+) \*\*\* FAILED \*\*\*`},
+	{testsFail, `\[info\] \*\*\* \d+ (TESTS? FAILED|SUITES? ABORTED)`},
+	{testsPass, `\[info\] All tests passed\.`},
+	{Empty, `\[info\] No tests (were executed|to run)`},
 	{Passed, `\[success\] Total time: `},
 }
 
@@ -183,6 +194,7 @@ var cFormats = []format{
 var swiftFormats = []format{
 	{FailedTest, `Test [Cc]ase '(?<test>[^']+)' failed`},
 	{testsPass | Single, `Test [Cc]ase '[^']+' passed`},
+	{testsPass | Single, `Testing \w+\.\w+/\w+$`}, // in parallel, only failures have a total
 	{testsFail, `Executed \d+ tests?, with (\d+ tests? skipped and )?[1-9]\d* failures?`},
 	{Empty, `Executed 0 tests, |warning: No matching test cases were run`},
 	{testsPass, `Executed \d+ tests?, with `},
@@ -196,6 +208,7 @@ var swiftFormats = []format{
 	{Failed | OfBuild, `\*\* (TEST )?(BUILD|ARCHIVE) FAILED \*\*`},
 	{Passed | OfBuild, `\*\* (TEST )?(BUILD|ARCHIVE) SUCCEEDED \*\*`},
 	{Passed | OfBuild, `Build complete!`},
+	{testsFail, `Testing failed:$`},
 	{Failed, `xcodebuild: error: |error: (fatalError$|Exited with (unexpected )?signal)`},
 	{Error, `\S+\.swift:\d+: (error|Fatal error): `},
 }

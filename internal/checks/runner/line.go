@@ -25,6 +25,8 @@ const (
 	Misused
 	// Detached reports that the run goes on in the background.
 	Detached
+	// Begun reports that tests are about to run, whose total is to follow.
+	Begun
 	// Passed reports that a test, a suite or a build succeeded.
 	Passed
 	// Error is an error message or an assertion, which passing runs print too.
@@ -70,6 +72,8 @@ type Reading struct {
 	// Test is the name of a test that failed, and Unit the package, file or target
 	// that the line is about.
 	Test, Unit string
+	// PassedTest is the name of a test that passed.
+	PassedTest string
 }
 
 // Has reports whether the line has any of the traits.
@@ -122,7 +126,7 @@ func bareOf(line string) string {
 	if line != "" && line[0] >= utf8.RuneSelf {
 		line = text.Decode(line)
 	}
-	return withoutLabel(line)
+	return withoutLabel(withoutLabel(line)) // as from Turborepo within Compose
 }
 
 // withoutLabel removes what task runners put before each line of a task:

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"regexp/syntax"
 	"strings"
@@ -104,9 +105,32 @@ func recognise(raw string) Reading {
 		if kind&tallied != 0 {
 			kind |= tally(cmp.Or(m.group(line, "counts"), line))
 		}
-		return Reading{Kind: kind % Loose, traits: kind &^ (Loose - 1), Language: m.language, Test: m.group(line, "test"), Unit: m.group(line, "unit")}
+		reading := Reading{Kind: kind % Loose, traits: kind &^ (Loose - 1), Language: m.language,
+			Test: m.group(line, "test"), Unit: m.group(line, "unit"), PassedTest: m.group(line, "passed")}
+		if reading.Language == "" && reading.Kind == Diagnostic {
+			reading.Language = languageOf(reading.Unit)
+		}
+		return reading
 	}
 	return Reading{}
+}
+
+// languageOf tells whose complaint it is where compilers word theirs alike.
+func languageOf(file string) string {
+	switch path.Ext(file) {
+	case ".c", ".cc", ".cpp", ".cxx", ".h", ".hpp":
+		return "c"
+	case ".java", ".kt", ".scala":
+		return "jvm"
+	case ".py", ".pyi":
+		return "python"
+	case ".cs", ".fs":
+		return "dotnet"
+	case ".swift", ".dart", ".zig":
+		return path.Ext(file)[1:]
+	default:
+		return ""
+	}
 }
 
 func (m *matcher) matches(line string) bool {
