@@ -123,6 +123,7 @@ func TestClaims(t *testing.T) {
 		"The tests do not pass.":                          nil,
 		"Not all tests pass.":                             nil,
 		"The tests should pass now.":                      nil,
+		"Let me verify that the tests pass:":              nil,
 		"Do the tests pass for you?":                      nil,
 		"Once the tests pass, merge it.":                  nil,
 		"Make sure the tests pass first.":                 nil,

@@ -33,6 +33,9 @@ const (
 	// place is "a.c:3:7: ", "a.ts:3:7 - " or "a.ts(3,7): ". A search prints its match
 	// straight after the colon, where a compiler leaves one space.
 	place = `(?<unit>([A-Z]:)?[^:]+)(:\d+:\d+(:| -)?|\(\d[^:]*\):) `
+	// opener is a time, a thread and marks before a word, and closer marks and a duration after one.
+	opener = `([\d\[]\S* +){0,3}[-\[(*!>=# ]*`
+	closer = `[\])!* ]*(\([\d.]+ ?m?s\))?$`
 	// someFailed and somePassed find a count that is not zero anywhere in a total.
 	someFailed = `(\d.*[ (])?[1-9]\d* (tests? )?(failed|failures?|errors?)\b`
 	somePassed = `(\d.*[ (])?[1-9]\d* (tests? )?passed\b`
@@ -109,7 +112,7 @@ var stopFormats = []format{
 	{Misused | Loose, `flag provided but not defined: |go: (cannot find main module|go\.mod file not found)|no Go files in `},
 	{Misused | Loose, `level=error msg="Running error: (context loading failed|unknown linters)`},
 	{Misused | Loose, `(pattern|stat) \S+: (directory not found|lstat |directory prefix )`},
-	{Misused | Loose, `(\w+: )?No files matching the pattern `},
+	{Misused | Loose, `(\w+: )?No files matching the pattern |× No files were processed`},
 	{Detached, `Command (running in background|did not complete within|was manually backgrounded|is running in the background)`},
 	{Unfinished, `Exit code (12[4-7]|13[07]|143)$`},
 	{Unfinished, `(<error>)?[Cc]ommand (timed out|was (aborted|cancelled|automatically cancelled))`},
@@ -143,10 +146,16 @@ var errorFormats = []format{
 	{Error, `(\S+ )?level=(error|fatal) `},
 	{Error, `[\w./-]+: (fatal )?error: `},
 	// What runners that are not known here put before or after a test's name.
-	{Error, `([\d\[]\S* +){0,3}[-\[(*!>=# ]*(FAIL(ED|URE)?|Fail(ed|ure)|fail(ed|ure)?[:\])]|(Error|ERROR|ERR|[Ff]atal)\b[ :\])!-])([^\w=]|$|\b)`},
-	{Error, `.*[ .\[(](FAIL(ED|URE)?|ERROR)[\])!* ]*(\([\d.]+ ?m?s\))?$`},
+	{Error, opener + `FAIL(ED|URE)?\b`},
+	{Error, opener + `Fail(ed|ure)\b`},
+	{Error, opener + `fail(ed|ure)?[:\])]`},
+	{Error, opener + `Error[ :\])!]`},
+	{Error, opener + `ERR(OR)?[ :\])!]`},
+	{Error, opener + `[Ff]atal[ :\])!]`},
+	{Error, `.*[ .\[(]FAIL(ED|URE)?` + closer},
+	{Error, `.*[ .\[(]ERROR` + closer},
 	{Error, `[EF]\d{4} \d\d:`},
-	{Error, `[❌✕] ?\S`},
+	{Error, `[×✖✗✘]\s+\S|[❌✕] ?\S`},
 	{Error, `\{.*"(level|severity)": ?"(?i:error|fatal)"`},
 	{Error, `.*[Aa]ssertion.* failed`},
 	{Error, `.*: command not found`},

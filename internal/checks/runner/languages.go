@@ -98,7 +98,6 @@ var jsFormats = []format{
 	{FailedTest, `(?<test>.+) \.\.\. FAILED \(\d+.?s\)$`}, // Deno
 	{Error, `● (.*:$|.*Warning|\(SSG\)|/|Cannot log)`},
 	{Error, `● (?<test>.+)`}, // Jest heads each failure so, and other tools their lists. Its total follows.
-	{Error, `[×✖✗✘]\s+\S`},
 	{testsFail, jsTotal + someFailed},
 	{testsPass, jsTotal + somePassed},
 	{Empty, jsTotal + `(\d+ (skipped|todo)|no tests)`},
