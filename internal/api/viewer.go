@@ -51,6 +51,8 @@ func (n ProjectName) ProjectArgument() string { return string(n) }
 type Projects struct {
 	Root  string   `json:"root"`
 	Roots []string `json:"roots"`
+	// Repositories are those of the roots that are checkouts on this machine.
+	Repositories []string `json:"repositories"`
 }
 
 // TimelineArgs select the newest entries, unless one of Before, After and At is set.

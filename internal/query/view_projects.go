@@ -21,6 +21,7 @@ func (q *Query) ViewProjects(context.Context, api.ProjectName) (api.Projects, er
 	}
 
 	projects := api.Projects{Root: allProjects, Roots: q.workplaces()}
+	projects.Repositories = slices.DeleteFunc(slices.Clone(projects.Roots), func(root string) bool { return git.Dir(root) == "" })
 	if !named.All {
 		projects.Root = cmp.Or(q.Catalog.Scope(named.Dir).Root, named.Dir)
 	}

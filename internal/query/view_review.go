@@ -26,7 +26,7 @@ func (q *Query) reviewedCheckout() (blame.Checkout, error) {
 	case !q.anyEventIn(projectLines(place.IDs())):
 		err = api.Errorf(api.NotFound, `Nothing is recorded in %s. "mindlog init" starts recording.`, place.Root)
 	case git.Dir(place.Root) == "":
-		err = api.Errorf(api.NotFound, "There is no git repository at %s on this machine.", place.Root)
+		err = api.Errorf(api.NotFound, `There is no git repository at %s. If its checkout is elsewhere, "mindlog import --map" joins them.`, place.Root)
 	}
 	return place.Checkout, err
 }

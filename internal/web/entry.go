@@ -30,6 +30,12 @@ func (w whole) Shown() []api.Change { return w.Changes[:min(len(w.Changes), api.
 // Listed are the other changes.
 func (w whole) Listed() []api.Change { return w.Changes[len(w.Shown()):] }
 
+// RepeatsDiffs reports a long input that the diffs show better, and in which a search found nothing.
+func (w whole) RepeatsDiffs() bool {
+	const long = 300
+	return len(w.Changes) > 0 && len(w.Input) > long && len(w.In) == 1
+}
+
 func (v *viewer) entry(ctx context.Context, p *page) error {
 	open, err := v.openEntry(ctx, p.Query.Get("id"), strings.Fields(p.Query.Get("mark")))
 	if err != nil {

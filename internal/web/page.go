@@ -36,7 +36,7 @@ type page struct {
 	Title, Tab string
 	// Project is a root, or "all".
 	Project  string
-	Projects []string
+	Projects api.Projects
 	Token    string
 	Query    url.Values
 	// Data is what the template named by view shows.
@@ -55,7 +55,7 @@ func (v *viewer) page(tab string, fill func(context.Context, *page) error) http.
 		p := &page{Tab: tab, Token: v.token, Query: r.URL.Query(), path: r.URL.Path, part: r.Header.Get("Mindlog-Part") != ""}
 		projects, err := api.ViewProjects.Call(r.Context(), v.client, api.ProjectName(cmp.Or(p.Query.Get("project"), v.project)))
 		p.Project = cmp.Or(projects.Root, v.project)
-		p.Projects = projects.Roots
+		p.Projects = projects
 		if err == nil {
 			err = fill(r.Context(), p)
 		}

@@ -39,7 +39,7 @@ type sessionView struct {
 }
 
 func (v *viewer) session(ctx context.Context, p *page) error {
-	const longSession = 300
+	const longSession = 100
 	session, err := api.ViewSession.Call(ctx, v.client, api.SessionArgs{ID: p.Query.Get("id"), Project: p.Project, Page: p.number("page")})
 	if err != nil {
 		return err

@@ -57,3 +57,16 @@ func TestTheViewerFollowsALiveSession(t *testing.T) {
 		})
 	}
 }
+
+func TestTheViewerShowsARealCompaction(t *testing.T) {
+	a := newUser(t).claudeCode()
+	a.addDiscount()
+	a.goOn("/compact")
+	a.goOn("Carry on.", reply{say: "Carrying on."})
+
+	tab := browser.Chromium(t)
+	tab.Open(a.viewer())
+	tab.Click(".stretch h3 a")
+	tab.Reads("#compactions article", "The summary kept")
+	tab.Reads("#compactions article .brief", request)
+}

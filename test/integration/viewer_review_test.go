@@ -31,7 +31,7 @@ func TestViewerReviewKeepsWhatTheLogWouldNotHold(t *testing.T) {
 		t.Errorf("the review shows what it must not:\n%s", body)
 	}
 	viewerShows(t, v, "/review?revision=--output%3Dx", 400, "is no revision")
-	viewerShows(t, v, "/review?project=all", 200, "Choose a project")
+	viewerShows(t, v, "/review?project=all", 200, "Choose a project", "Review shop")
 }
 
 func TestViewerReviewsEveryKindOfChange(t *testing.T) {

@@ -37,6 +37,7 @@ async function toggleEntry(link) {
   const body = link.parentElement;
   const isMore = link.matches(".more");
 
+  if (content && id && !isMore) link.replaceChildren(content.querySelector("template").content.cloneNode(true)); // it may have ended
   if (!content) body.querySelector(".whole").remove();
   else if (isMore) link.before(content);
   else body.append(content);
