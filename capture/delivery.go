@@ -88,9 +88,12 @@ func snapshot(path string) (File, error) {
 	return File{Exists: true, Text: text, Omitted: omitted}, err
 }
 
+// Head encodes all of the delivery but its payload.
+func (d *Delivery) Head() ([]byte, error) { return json.Marshal(d, jsontext.AllowInvalidUTF8(true)) }
+
 // Save puts the delivery in a spool, and returns once it is on disk.
 func (d *Delivery) Save(inbox spool.Spool) error {
-	head, err := json.Marshal(d, jsontext.AllowInvalidUTF8(true))
+	head, err := d.Head()
 	if err != nil {
 		return err
 	}
@@ -103,8 +106,13 @@ func Load(inbox spool.Spool, id string) (*Delivery, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Assemble(head, payload)
+}
+
+// Assemble makes a delivery of what Head returned, and its payload.
+func Assemble(head, payload []byte) (*Delivery, error) {
 	d := &Delivery{Payload: payload}
-	err = json.Unmarshal(head, d)
+	err := json.Unmarshal(head, d)
 	if version.Newer(d.Version) {
 		return nil, spool.ErrNewer
 	}

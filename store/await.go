@@ -57,6 +57,13 @@ func (v *View) Projection(p projection.Projection) projection.Reader {
 	return keys
 }
 
+// Building reports, without waiting, that Await would take long: the projection is
+// new, or is taking in an import.
+func (v *View) Building(p projection.Projection) bool {
+	f := v.db.followers[p.Name()]
+	return f != nil && f.building.Load()
+}
+
 // Use is Await for a projection that answers from memory. It calls use with the
 // open index, which meanwhile takes no record and no other question.
 func (v *View) Use(ctx context.Context, p projection.Projection, use func(projection.Index, projection.Log) error) error {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -18,6 +19,8 @@ const (
 	maxQueued = 24 << 20
 	// saveEvery bounds the records that are read again after a crash.
 	saveEvery = 20_000
+	// farBehind is how many records take a follower longer than a hook should wait.
+	farBehind = 5000
 	// restPatience is how long a rest or a close waits for a follower that is behind.
 	restPatience = time.Second
 )
@@ -38,6 +41,9 @@ type follower struct {
 	// position is that of the last record that the index has had, and saved that of
 	// the last that the stored keys reflect.
 	position, saved uint64
+
+	// building is set while the index is far behind the log.
+	building atomic.Bool
 
 	// queue spares the follower from reading back what has just been written.
 	queueing sync.Mutex
@@ -148,6 +154,9 @@ func (f *follower) catchUp(ctx context.Context, v *View) (err error) {
 			return err
 		}
 	}
+
+	f.building.Store(v.Head() > f.position+farBehind)
+	defer f.building.Store(false)
 
 	writable := true // with a full disk the index stays in memory, and still answers
 	for item := range v.scan([]byte{recordPagePrefix}, numberKey(recordPagePrefix, f.position+1)) {

@@ -28,6 +28,8 @@ type Status struct {
 	Home    string `json:"home"`
 	Entries int    `json:"entries"`
 	Edits   int    `json:"edits"`
+	// Notices counts those that agents have been given.
+	Notices int `json:"notices"`
 	// Spooled counts the deliveries that are not recorded yet, and Damaged those
 	// that were set aside.
 	Spooled int   `json:"spooled"`
@@ -46,6 +48,7 @@ func (s Status) Render(p *render.Page) {
 	p.Line(render.Dim.On("daemon   "), "pid ", s.PID, ", version ", s.Version)
 	p.Line(render.Dim.On("home     "), s.Home)
 	p.Line(render.Dim.On("log      "), render.Count(s.Entries, "entry", "entries"), ", ", render.Count(s.Edits, "edit", "edits"), ", ", render.Megabytes(s.Bytes))
+	p.Line(render.Dim.On("notices  "), s.Notices, " given")
 	p.Line(render.Dim.On("spool    "), s.Spooled, " waiting")
 	if !s.PausedSince.IsZero() {
 		p.Line(render.Yellow.On("paused   "), "since ", s.PausedSince.Local().Format(time.DateTime), `; "mindlog resume" records again`)

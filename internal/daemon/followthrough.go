@@ -8,7 +8,6 @@ import (
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/query"
-	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -33,18 +32,9 @@ func (d *daemon) judgeStop(ctx context.Context, caller api.Caller, stop api.Stop
 	if err != nil || outcome == nil {
 		return held, err
 	}
-	if outcome.Cause == event.Nudged && ctx.Err() != nil {
-		return held, ctx.Err() // the hook has given up, so this nudge would reach no one
+	if outcome.Cause != event.Nudged {
+		return held, d.ingest.Record(capture.Observation{Event: *outcome, Dir: caller.Dir})
 	}
-	if err := d.ingest.Record(capture.Observation{Event: *outcome, Dir: caller.Dir}); err != nil || outcome.Cause != event.Nudged {
-		return held, err
-	}
-	// Only a nudge that the log kept is given. One that it dropped, as in an excluded
-	// project, would never count towards the cap, and some hosts have none of their own.
-	err = d.store.Read(func(v *store.View) error {
-		record, _ := v.Event(outcome.ID)
-		held.Nudge = record.Text
-		return nil
-	})
+	held.Nudge, err = d.say(ctx, caller, outcome)
 	return held, err
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/recall"
 	"github.com/mindlog/mindlog/internal/version"
 	"github.com/mindlog/mindlog/store"
 )
@@ -32,6 +33,7 @@ func (d *daemon) routes() {
 	d.privacyRoutes()
 	d.followThroughRoutes()
 	d.compactionRoutes()
+	d.noticeRoutes()
 	d.teamRoutes()
 }
 
@@ -58,6 +60,9 @@ func (d *daemon) status(ctx context.Context, _ api.Caller, _ api.None) (api.Stat
 	err := d.store.Read(func(v *store.View) error {
 		totals := v.Totals()
 		status.Entries, status.Edits = totals.Entries, totals.Edits
+		if !v.Building(recall.Projection) {
+			status.Notices = recall.Open(v).Given()
+		}
 		if len(v.Losses()) > 0 {
 			status.Problems = append(status.Problems, `an erasure found part of the log damaged, and left it out; "mindlog verify" lists it`)
 		}

@@ -71,9 +71,7 @@ func (d *daemon) ask(ctx context.Context, caller api.Caller, run func(*query.Que
 	}
 
 	caller.Dir = d.workingDir(caller)
-	policy := d.ingest.Policy()
-	q := &query.Query{Service: d.queries, Caller: caller, Settings: policy.Settings, Redactor: policy.Redactor, Now: time.Now()}
-	q.Enter(nil)
+	q := d.newQuery(caller)
 	err := d.store.ReadContext(ctx, func(v *store.View) error {
 		q.View = v
 		return run(q)
@@ -82,6 +80,13 @@ func (d *daemon) ask(ctx context.Context, caller api.Caller, run func(*query.Que
 		return err
 	}
 	return d.ingest.Record(q.Written...)
+}
+
+func (d *daemon) newQuery(caller api.Caller) *query.Query {
+	policy := d.ingest.Policy()
+	q := &query.Query{Service: d.queries, Caller: caller, Settings: policy.Settings, Redactor: policy.Redactor, Now: time.Now()}
+	q.Enter(nil)
+	return q
 }
 
 // accept serves connections until the listener is closed. The end of ctx hangs

@@ -19,6 +19,8 @@ type attempt struct {
 	calls []shell.Call
 	// setting is what else can decide the outcome: folders, variables and wrappers.
 	setting []string
+	// quotes means that it also runs a program that only looks or prints.
+	quotes bool
 }
 
 func newAttempt(v *store.View, run store.Record) attempt {
@@ -37,6 +39,8 @@ func parseAttempt(run store.Record, command, output string) attempt {
 		case !onlyLooks(call):
 			a.calls = append(a.calls, call)
 			a.setting = append(a.setting, call.Wrapping...)
+		default:
+			a.quotes = true
 		}
 	}
 	return a
@@ -59,6 +63,17 @@ func (a attempt) couldNotStart() bool {
 }
 
 func (a attempt) acts() bool { return len(a.calls) > 0 }
+
+// mayRemedy is false for git's bookkeeping, unless it was git that failed.
+func (a attempt) mayRemedy(failed attempt) bool {
+	isGit := func(call shell.Call) bool { return call.Name == "git" }
+	if slices.ContainsFunc(failed.calls, isGit) {
+		return a.acts()
+	}
+	return slices.ContainsFunc(a.calls, func(call shell.Call) bool {
+		return !isGit(call) || !slices.Contains([]string{"add", "commit", "stash", "push"}, shell.Operands(call.Args)[0])
+	})
+}
 
 // repeats reports whether two attempts differ only in how their output is shown.
 func (a attempt) repeats(other attempt) bool {

@@ -40,6 +40,8 @@ type Fix struct {
 	// Commands prepared the way for the same command, or are Run's own if Instead is set.
 	Commands []string
 	Instead  bool
+	// First is the run of the first of them.
+	First store.Record
 }
 
 // Failed reports whether an event is a tool run that failed, by its status or its output.
@@ -75,9 +77,13 @@ func Of(v *store.View, reader *checklog.Reader, failure store.Record) (fix Fix, 
 		fix.Edits = nil
 		fix.Commands = []string{passed.command}
 		fix.Instead = true
+		fix.First = fix.Run
 		return fix, true
 	}
-	fix.Commands = remediesBetween(v, failed, fix.Run)
+	for _, remedy := range slices.Backward(remediesBetween(v, failed, fix.Run)) {
+		fix.Commands = slices.Insert(fix.Commands, 0, remedy.command)
+		fix.First = remedy.Record
+	}
 	return fix, len(fix.Commands) > 0 && len(fix.Commands) <= mostRemedies
 }
 
@@ -133,7 +139,7 @@ func bearingOf(edit *event.Edit, output, complaints string) int {
 }
 
 // remediesBetween lists the commands that changed something before a failed one was repeated.
-func remediesBetween(v *store.View, failed attempt, passed store.Record) (commands []string) {
+func remediesBetween(v *store.View, failed attempt, passed store.Record) (commands []attempt) {
 	for run := range v.Events(after(failed.Record, event.Did)) {
 		if run.Key().Compare(passed.Key()) >= 0 || len(commands) > mostRemedies {
 			break
@@ -141,8 +147,8 @@ func remediesBetween(v *store.View, failed attempt, passed store.Record) (comman
 		if run.Run.Class != event.Shell || run.Agent != failed.Agent || Failed(v, &run.Event) || run.Run.Status == event.Interrupted {
 			continue
 		}
-		if remedy := newAttempt(v, run); remedy.acts() && checklog.Verdict(v, &run.Event) == "" {
-			commands = append(commands, remedy.command)
+		if remedy := newAttempt(v, run); remedy.mayRemedy(failed) && checklog.Verdict(v, &run.Event) == "" {
+			commands = append(commands, remedy)
 		}
 	}
 	return commands

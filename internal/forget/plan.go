@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/mindlog/mindlog/store/event"
@@ -34,15 +35,31 @@ func NewPlan(what event.Forget, log iter.Seq[*event.Event], now time.Time) Plan 
 	plan := Plan{Sessions: map[string]*Loss{}}
 	tied := tiedTo(what, log)
 	survives := map[string]bool{}
+	taken := map[string]bool{}
+	var notices []event.Event
 	for e := range log {
 		switch {
 		case e.Kind == event.Forgot:
 		case selects(what, e) || tied(e):
 			plan.take(what, e)
+			taken[e.ID] = true
+		case e.Cause == event.Noticed:
+			notices = append(notices, *e)
 		default:
 			survives[e.Session] = true
 		}
 	}
+
+	// A notice goes with any event that it quotes, and names each by its id.
+	for _, notice := range notices {
+		words := strings.FieldsFunc(notice.Text, func(r rune) bool { return r == ' ' || r == ')' })
+		if slices.ContainsFunc(words, func(word string) bool { return taken[word] }) {
+			plan.take(what, &notice)
+		} else {
+			survives[notice.Session] = true
+		}
+	}
+
 	for id, loss := range plan.Sessions {
 		loss.Whole = id != "" && !survives[id]
 	}

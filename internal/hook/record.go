@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/internal/api"
@@ -39,6 +40,12 @@ func (c *call) record() (capture.Reply, error) {
 	default:
 		snapshot <- nil
 	}
+
+	awaitNotice := c.askForNotice(ctx)
+	if d.Signal.Snapshot {
+		// The daemon needs the files as they were, which leave the spool once this delivery is in it.
+		_, _ = awaitNotice()
+	}
 	sandboxed, err := c.client.Home.Write(func(in home.Home) error { return d.Save(in.Spool()) })
 	if err != nil {
 		return capture.Reply{}, fmt.Errorf("%s was not recorded: %w", d.Signal.Event, err)
@@ -58,7 +65,13 @@ func (c *call) record() (capture.Reply, error) {
 	} else if d.Signal.Brief != "" {
 		reply.Context, replyErr = c.brief(ctx)
 	}
-	return reply, errors.Join(snapshotErr, replyErr, c.wake())
+	wakeErr := c.wake()
+
+	notice, noticeErr := awaitNotice()
+	if notice != "" {
+		reply.Context = strings.TrimSpace(reply.Context + "\n\n" + notice)
+	}
+	return reply, errors.Join(snapshotErr, replyErr, wakeErr, noticeErr)
 }
 
 // wake has not failed in a sandbox: the delivery waits for the next daemon.

@@ -58,6 +58,18 @@ func IsCorrection(heard, before *event.Event) bool {
 	return interrupted || heard.Cause == event.Interjected || Objects(heard.Text)
 }
 
+// Insists reports whether a correction objects, or says how something must be.
+func Insists(correction string) bool {
+	return Objects(correction) ||
+		slices.ContainsFunc(wordsOf(correction), func(word string) bool { return among(" not never always must instead rather don dont ", word) })
+}
+
+// Undoes reports whether a correction only asks for work to be taken back.
+func Undoes(correction string) bool {
+	words := wordsOf(correction)
+	return len(words) > 0 && among(" revert undo ", words[0]) && !slices.Contains(words, "and")
+}
+
 // Objects reports whether a prompt's own words say that the agent is wrong.
 func Objects(prompt string) bool {
 	prompt = text.Head(prompt, openingLength)

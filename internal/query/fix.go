@@ -29,25 +29,33 @@ func (q *Query) fixOf(failure store.Record, asked string, chars int) *api.Fix {
 	}
 
 	fixes.SortByBearing(found.Edits, asked, asked)
-	var edits []*event.Event
-	for i := range found.Edits {
-		edits = append(edits, &found.Edits[i].Event)
-	}
-	fix.Diff = q.changedLines(edits, chars/2)
+	fix.Diff = q.changedLines(eventsOf(found.Edits), chars/2)
+	fix.Reasons = q.fixReasons(failure, found.Edits, chars/2)
+	return fix
+}
 
+func eventsOf(records []store.Record) (events []*event.Event) {
+	for i := range records {
+		events = append(events, &records[i].Event)
+	}
+	return events
+}
+
+// fixReasons explains in about room characters the edits that made a failure good.
+func (q *Query) fixReasons(failure store.Record, edits []store.Record, room int) (chosen []api.Reason) {
 	const mostEdits, mostReasons = 3, 2
 	// The caller has the failure's own words.
-	reasons := q.reasonsSince(&failure, q.View.Text(failure.Run.Output), edits[:min(len(edits), mostEdits)], nil, 2*chars)
+	reasons := q.reasonsSince(&failure, q.View.Text(failure.Run.Output), eventsOf(edits[:min(len(edits), mostEdits)]), nil, 4*room)
 	reasons = slices.DeleteFunc(reasons, func(reason api.Reason) bool { return reason.Source == "failure" })
-	room := chars / 2
+
 	for _, reason := range reasons[:min(len(reasons), mostReasons)] {
-		if len(fix.Reasons) == 0 || len(reason.Text) <= room {
+		if len(chosen) == 0 || len(reason.Text) <= room {
 			reason.Text = opening(reason.Text, room)
-			fix.Reasons = append(fix.Reasons, reason)
+			chosen = append(chosen, reason)
 			room -= len(reason.Text) + len(`{"source":"said","text":"","id":""}`+reason.ID)
 		}
 	}
-	return fix
+	return chosen
 }
 
 // changedLines gives the lines that some edits removed and added, under their paths, as
@@ -72,8 +80,9 @@ func (q *Query) changedLines(edits []*event.Event, chars int) string {
 		}
 		left := map[byte]int{'-': share / 3, '+': share * 3 / 4}
 		for _, line := range tellingLines(q.hunksOf(e.Edit)) {
-			shown := text.Shorten(line, longestLine)
+			const shortestLine = 60
 			if left[line[0]] > 0 {
+				shown := text.Shorten(line, min(longestLine, max(left[line[0]], shortestLine)))
 				own = append(own, shown)
 				left[line[0]] -= len(shown)
 			} else if own[len(own)-1] != text.Ellipsis {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/fixes"
 	"github.com/mindlog/mindlog/internal/prompt"
 	"github.com/mindlog/mindlog/internal/reasons"
 	"github.com/mindlog/mindlog/internal/text"
@@ -104,13 +105,11 @@ func (q *Query) subject(edits []*event.Event, lines []string) reasons.Subject {
 // proof says how the record shows that an edit's lines were needed, if it does, and gives
 // the failure or the correction.
 func (q *Query) proof(e *event.Event) (string, *store.Record) {
-	turn := q.turns().Of(e)
-	failure := q.turns().FailureBefore(turn)
-	if failure != nil {
-		if _, ok := q.checks().MadeGood(&failure.Event); ok {
-			return api.FixedFailure, failure
-		}
+	edit, _ := q.View.Event(e.ID)
+	if failure, _, found := fixes.By(q.View, q.checks(), edit); found {
+		return api.FixedFailure, &failure
 	}
+	turn := q.turns().Of(e)
 	if q.turns().AnswersCorrection(turn) {
 		return api.AnsweredCorrection, turn.Request
 	}

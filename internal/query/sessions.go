@@ -212,14 +212,16 @@ func (q *Query) sumUp(s store.Session) api.Session {
 	return session
 }
 
-// lastReply is the last thing that a session's main agent said.
-func (q *Query) lastReply(session string) string {
+func (q *Query) lastReply(session string) string { return q.lastSaid(session).Text }
+
+// lastSaid is the last thing that a session's main agent said, if it said anything.
+func (q *Query) lastSaid(session string) store.Record {
 	for said := range q.View.Events(store.Range{Lines: sessionLines(session), Kinds: []event.Kind{event.Said}, Backward: true}) {
 		if said.Agent == "" {
-			return said.Text
+			return said
 		}
 	}
-	return ""
+	return store.Record{}
 }
 
 // A sessionRoom is how many files, commits and failing tests a session may name, and

@@ -44,7 +44,8 @@ func (r *run) newOutgoing() *outgoing {
 // the repository's root.
 func (o *outgoing) selects(e *event.Event) bool {
 	root, member := o.roots[e.Project]
-	if !member || e.Author != "" || !travels(e) {
+	// A notice may quote what is not shared.
+	if !member || e.Author != "" || !travels(e) || e.Cause == event.Noticed {
 		return false
 	}
 	edit := e.Edit

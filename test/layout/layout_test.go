@@ -18,6 +18,7 @@ var layers = [][]string{
 	{"internal/setup", "internal/demo", "internal/hook", "internal/daemon"},
 	{"internal/team", "internal/rpc"},
 	{"internal/ingest", "internal/query"},
+	{"internal/recall"},
 	{"internal/turns", "internal/fixes", "internal/sessions", "internal/reasons", "internal/change", "internal/blame"},
 	{"internal/checks/checklog", "internal/shelledit", "internal/project", "internal/bench"},
 	{"capture"},

@@ -1,0 +1,10 @@
+package api
+
+// GetNotice asks what the agent should be told unasked. Most often that is nothing.
+const GetNotice Method[NoticeArgs, string] = "notice"
+
+// NoticeArgs are the two parts of the hook's delivery, which need not be in the spool yet.
+type NoticeArgs struct {
+	Head    []byte `json:"head"`
+	Payload []byte `json:"payload"`
+}

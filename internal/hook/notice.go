@@ -1,0 +1,58 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/internal/api"
+)
+
+const (
+	// noticePatience is shorter than for other answers, since the agent can do without.
+	noticePatience = time.Second
+	// largestForNotice is the most bytes of a delivery that are worth sending twice.
+	largestForNotice = 4 << 20
+)
+
+// askForNotice puts the question, and returns a function that waits for its answer.
+// The daemon reads the delivery from the question, while the hook writes it to the spool.
+func (c *call) askForNotice(ctx context.Context) (answer func() (string, error)) {
+	if !c.mayGetNotice() {
+		return func() (string, error) { return "", nil }
+	}
+	answer = sync.OnceValues(func() (string, error) { return c.notice(ctx) })
+	go func() { _, _ = answer() }() // the caller gets both again
+	return answer
+}
+
+func (c *call) mayGetNotice() bool {
+	signal, recall := c.delivery.Signal, c.settings.Recall
+	switch signal.Notice {
+	case capture.AtStart:
+		isBriefed := signal.Brief == capture.BriefIfWanted && c.settings.Brief.OnEveryStart
+		return recall.Start && !isBriefed
+	case capture.AfterCall:
+		return recall.Failures && signal.Command != "" || recall.Edits && len(signal.Paths)+len(c.delivery.Changes) > 0
+	default:
+		return false
+	}
+}
+
+func (c *call) notice(ctx context.Context) (string, error) {
+	head, err := c.delivery.Head()
+	if err != nil || len(head)+len(c.delivery.Payload) > largestForNotice {
+		return "", err
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, noticePatience)
+	defer cancel()
+	notice, err := api.GetNotice.Call(ctx, c.client, api.NoticeArgs{Head: head, Payload: c.delivery.Payload})
+	if err != nil && !errors.Is(err, context.DeadlineExceeded) { // a busy daemon is no fault for doctor to show
+		return "", fmt.Errorf("no notice was looked for: %w", err)
+	}
+	return notice, nil
+}
