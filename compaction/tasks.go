@@ -63,6 +63,13 @@ func (l *taskList) put(t task) {
 // listTools write a whole list. The names are in lower case, without underscores.
 var listTools = []string{"todowrite", "writetodos", "updateplan", "updatetodo", "updatetodos", "managetodolist", "todo"}
 
+func plainName(tool string) string { return strings.ToLower(strings.ReplaceAll(tool, "_", "")) }
+
+// KeepsTasks reports whether an event is a call of a host's to-do, plan or task tools.
+func KeepsTasks(e *event.Event) bool {
+	return e.Run != nil && slices.Contains(append([]string{"taskcreate", "taskupdate"}, listTools...), plainName(e.Run.Tool))
+}
+
 // openTasks replays the calls that keep the list. A subagent has a to-do list of its own,
 // but shares the numbered tasks.
 func (s Session) openTasks() []task {
@@ -73,7 +80,8 @@ func (s Session) openTasks() []task {
 			continue
 		}
 
-		switch tool := strings.ToLower(strings.ReplaceAll(e.Run.Tool, "_", "")); {
+		tool := plainName(e.Run.Tool)
+		switch {
 		case tool == "taskcreate":
 			numbered.put(task{firstNumber(s.text(e.Run.Output)), argument(s.text(e.Run.Input), "subject"), "pending", true})
 		case tool == "taskupdate":

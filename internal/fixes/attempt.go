@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mindlog/mindlog/internal/checks/runner"
 	"github.com/mindlog/mindlog/internal/shell"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
@@ -73,6 +74,26 @@ func (a attempt) mayRemedy(failed attempt) bool {
 	return slices.ContainsFunc(a.calls, func(call shell.Call) bool {
 		return !isGit(call) || !slices.Contains([]string{"add", "commit", "stash", "push"}, shell.Operands(call.Args)[0])
 	})
+}
+
+// bypasses reports whether an attempt only got round the check that had stopped another.
+func (a attempt) bypasses(failed attempt) bool {
+	return slices.ContainsFunc([]string{"--no-verify", "--force", "push -f", "HUSKY=0", "SKIP=", "|| true"}, func(bypass string) bool {
+		return strings.Contains(a.command, bypass) && !strings.Contains(failed.command, bypass)
+	})
+}
+
+// breaksOffBefore reports whether an output was cut short, as by head, before it came to some tests.
+func (a attempt) breaksOffBefore(tests []string) bool {
+	if !strings.Contains(a.command, "head") {
+		return false
+	}
+	for line := range runner.Lines(a.output) {
+		if line.Kind == runner.Passed && !line.Has(runner.Single) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(tests, func(test string) bool { return !strings.Contains(a.output, "PASS: "+test) })
 }
 
 // repeats reports whether two attempts differ only in how their output is shown.

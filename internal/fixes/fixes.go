@@ -28,9 +28,6 @@ const (
 	mostRemedies = 2
 )
 
-// skipsHooks gets git past a check without making it good.
-const skipsHooks = "--no-verify"
-
 // Fix is how a failure was made good. It has Edits or Commands.
 type Fix struct {
 	// Run is the one that succeeded.
@@ -69,7 +66,9 @@ func Of(v *store.View, reader *checklog.Reader, failure store.Record) (fix Fix, 
 	fix.Edits = editsBetween(v, failed, fix.Run)
 	passed := newAttempt(v, fix.Run)
 	switch {
-	case strings.Contains(passed.command, skipsHooks) && !strings.Contains(failed.command, skipsHooks):
+	case passed.bypasses(failed), slices.ContainsFunc(fix.Edits, deletesTests):
+		return fix, false
+	case isCheck && passed.breaksOffBefore(checks.FailingTests(failed.output)):
 		return fix, false
 	case len(fix.Edits) > 0 && (isCheck || passed.repeats(failed)):
 		return fix, len(fix.Edits) <= mostEdits
@@ -86,6 +85,8 @@ func Of(v *store.View, reader *checklog.Reader, failure store.Record) (fix Fix, 
 	}
 	return fix, len(fix.Commands) > 0 && len(fix.Commands) <= mostRemedies
 }
+
+func deletesTests(e store.Record) bool { return e.Edit.Op == event.Delete && IsTest(e.Edit.Path) }
 
 func after(record store.Record, kinds ...event.Kind) store.Range {
 	return store.Range{Lines: []store.Line{store.SessionLine(record.Session)}, Kinds: kinds, Past: record.Key()}

@@ -48,7 +48,8 @@ const stockWords = " error errors err failed failure failures fail fails fatal p
 	"object function assert assertion assertionerror typeerror valueerror runtimeerror indexerror test tests build compile compilation task script " +
 	"npm pnpm yarn make bash zsh eval line permission denied connection refused timeout timed context deadline exceeded canceled segmentation fault " +
 	"core dumped aborted killed signal non zero see above more details something went wrong occurred internal server process finished ended " +
-	"equal should elifecycle lifecycle errno this that run running try again use usage statement declaration token end input eof typecheck "
+	"equal should elifecycle lifecycle errno this that run running try again use usage statement declaration token end input eof typecheck " +
+	"some emitted while check checks problem problems issue issues "
 
 // isSpecific reports whether a message has anything to tell it from others of its form.
 func isSpecific(message string) bool {

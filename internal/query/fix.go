@@ -109,7 +109,7 @@ func tellingLines(hunks []event.Hunk) (lines []string) {
 	}
 
 	stays := func(line string) bool { return text.ContainsAny(signs[text.Squeeze(line[1:])], "+-", "-+") }
-	isComment := func(line string) bool { return slices.Contains([]string{"//", "#"}, strings.Fields(line[1:])[0]) }
+	isComment := func(line string) bool { return fixes.IsComment(strings.TrimSpace(line[1:])) }
 	for _, dull := range [...]func(string) bool{stays, isComment} {
 		if rest := slices.DeleteFunc(slices.Clone(lines), dull); len(rest) > 0 {
 			lines = rest

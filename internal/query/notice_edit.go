@@ -128,6 +128,9 @@ func (q *Query) correctionNotice(edit store.Record, lines []string) (notice reca
 	if len(lines) == 0 || !q.turns().IsCorrection(request) || !q.askedFor(request, edit, lines) {
 		return notice
 	}
+	if code := slices.DeleteFunc(slices.Clone(lines), fixes.IsComment); len(code) > 0 {
+		lines = code
+	}
 	notice.Opening = "You removed lines that the user asked for in a correction."
 	notice.Add("Lines", &edit.Event, text.Shorten(strings.Join(lines, "\n"), removedChars))
 	notice.Add("The user said", &request.Event, request.Text)

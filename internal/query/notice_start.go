@@ -64,7 +64,7 @@ func (q *Query) unfinished(session string) recall.Notice {
 	events := q.turns().Events(session)
 	var left recall.Notice
 	q.quoteFailure(&left, session, events)
-	q.quoteTasks(&left, events)
+	q.quoteTasks(&left, session, events)
 	q.quotePromise(&left, events)
 	if len(left.Quotes) == 0 {
 		return left
@@ -119,18 +119,21 @@ func (q *Query) failedWithoutChanges(e event.Event) bool {
 	return run.Stashed && run.Verdict == event.Fail
 }
 
-func (q *Query) quoteTasks(notice *recall.Notice, events []event.Event) {
+func (q *Query) quoteTasks(notice *recall.Notice, session string, events []event.Event) {
 	open := compaction.Session{Events: events, Texts: q.View}.OpenTasks()
 	if len(open) == 0 {
 		return
 	}
-	for i, e := range slices.Backward(events) {
-		if e.Run != nil && e.Run.Class == "" && text.ContainsAny(strings.ToLower(e.Run.Tool), "todo", "task", "plan") {
-			if !movedOn(events[i:]) {
-				notice.Add("Open tasks", &e, strings.Join(open, "\n"))
-			}
-			return
-		}
+	at := len(events) - 1
+	for at > 0 && !compaction.KeepsTasks(&events[at]) {
+		at--
+	}
+
+	// Agents often leave the last task unticked once they have done it.
+	check := q.checks().OfSession(session)
+	passedSince := check.State == checks.Passed && slices.ContainsFunc(events[at:], func(e event.Event) bool { return e.ID == check.ID })
+	if !movedOn(events[at:]) && (len(open) > 1 || !passedSince) {
+		notice.Add("Open tasks", &events[at], strings.Join(open, "\n"))
 	}
 }
 
