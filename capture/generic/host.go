@@ -43,6 +43,7 @@ func (Host) Inspect(data []byte) (capture.Signal, error) {
 	}
 	if p.Kind == "did" && p.Status != event.Running {
 		signal.Notice = capture.AfterCall
+		signal.Command = p.Command
 	}
 	for _, edit := range p.Edits {
 		signal.Paths = append(signal.Paths, paths.Join(p.Dir, edit.Path))

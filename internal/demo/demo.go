@@ -72,8 +72,10 @@ func (t *tour) play() {
 	t.show(second.event("stop", promise)["hold"])
 	t.say("6. Its context is compacted. The hook gives back what the summary lost.", "")
 	t.show(second.event("compacted", "We added discount codes to the shop.")["context"])
+	t.say("7. In a later session, an old failure comes back. Unasked, the hook says what fixed it.", "go test -run Tax .")
+	t.show(t.session("friday").shell("go test -run Tax .", roundingRun)["context"])
 	if t.commit("Add tax and discount codes") {
-		t.say("7. The work is committed, and a person must decide whether to merge it.", "mindlog review HEAD")
+		t.say("8. The work is committed, and a person must decide whether to merge it.", "mindlog review HEAD")
 		t.show(t.run(os.Executable, "", "review", "HEAD"))
 	}
 }

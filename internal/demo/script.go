@@ -33,8 +33,14 @@ const taxFile = `package shop
 
 // Tax is the sales tax on an amount, in cents.
 func Tax(cents int, region Region) int {
-	return (cents*region.BasisPoints + 5000) / 10000
+	return cents * region.BasisPoints / 10000
 }
+`
+
+const roundingRun = `--- FAIL: TestTaxRoundsHalfUp (0.00s)
+    tax_test.go:12: Tax(1999) = 159, want 160
+FAIL
+FAIL	example.com/shop	0.003s
 `
 
 const failingRun = `--- FAIL: TestDiscountBeforeTax (0.00s)
@@ -51,7 +57,10 @@ func (s session) addTax() {
 	s.event("said", "I'll add a Tax function that rounds once, in integers.")
 	s.edit("Write", "tax.go", "", taxFile)
 	s.edit("Edit", "cart.go", "\treturn sum\n", "\t// Tax is rounded once, on the total.\n\ttax := Tax(sum, region)\n\treturn sum + tax\n")
-	s.hook(object{"kind": "did", "tool": "Bash", "command": "go test ./...", "output": "ok  \texample.com/shop\t0.003s\n"})
+	s.shell("go test ./...", roundingRun)
+	s.event("said", "Integer division truncates, so half the divisor must be added first.")
+	s.edit("Edit", "tax.go", "cents * region.BasisPoints /", "(cents*region.BasisPoints + 5000) /")
+	s.shell("go test ./...", "ok  \texample.com/shop\t0.003s\n")
 	s.event("stop", "Tax is in, and the tests pass.")
 }
 
@@ -60,7 +69,7 @@ func (s session) addDiscounts() {
 	s.event("thought", "A code takes a percentage off, so Total needs it as an argument.")
 	s.edit("Edit", "cart.go", "region Region) int {", "region Region, code Code) int {")
 	s.edit("Edit", "cart.go", "\treturn sum + tax\n", "\tdiscount := sum * code.Percent / 100\n\treturn sum + tax - discount\n")
-	s.hook(object{"kind": "did", "tool": "Bash", "command": "go test ./... | tail -20", "output": failingRun})
+	s.shell("go test ./... | tail -20", failingRun)
 }
 
 // session plays one conversation through "mindlog hook generic".
@@ -84,6 +93,10 @@ func (s session) hook(event object) (reply map[string]string) {
 
 func (s session) event(kind, text string) map[string]string {
 	return s.hook(object{"kind": kind, "text": text})
+}
+
+func (s session) shell(command, output string) map[string]string {
+	return s.hook(object{"kind": "did", "tool": "Bash", "command": command, "output": output})
 }
 
 func (s session) writeFile(name, content string) {

@@ -35,7 +35,7 @@ var selfEvident = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(strings.Join([]string{
 		`undefined: [a-z\d]+( |$)|(?i:(undefined|cannot find) (name|value)) .[a-z\d]+. ?|\b[a-z\d]+.? is not defined`,
 		`and not used|but (not|never) (used|read)|but unused|is never (used|read)|is unused|(?i:unused (import|variable))`,
-		`(?i:syntax ?error)|redeclared in|other declaration of|^# `,
+		`(?i:syntax ?error)|redeclared in|other declaration of|^# |\*\*\* \[`,
 		`failed to push some refs|could not apply|(?i:merge conflict|merge failed)|complete log of this run|^npm (ERR!|error) (path|command|location|workspace) `,
 	}, "|"))
 })

@@ -15,7 +15,7 @@ func (in *Ingester) Preview(d *capture.Delivery) ([]capture.Observation, error) 
 	}
 
 	decoder := host.NewDecoder()
-	if d.Signal.Snapshot {
+	if len(d.Files) > 0 {
 		if start := in.startOf(d); start != nil {
 			_, _ = decoder.Decode(start) // without it the decoder knows less of the edit
 		}
@@ -30,7 +30,7 @@ func (in *Ingester) startOf(end *capture.Delivery) *capture.Delivery {
 	names, _ := in.home.Spool().List() // as if it were empty
 	for _, name := range slices.Backward(names[max(0, len(names)-farthest):]) {
 		d, err := capture.Load(in.home.Spool(), name)
-		if err == nil && keyOf(d) == keyOf(end) && d.Signal.Call == end.Signal.Call && d.Signal.Snapshot && d.Signal.Notice == "" {
+		if err == nil && keyOf(d) == keyOf(end) && d.Signal.Call == end.Signal.Call && len(d.Files) > 0 && d.Signal.Notice == "" {
 			return d
 		}
 	}

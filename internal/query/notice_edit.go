@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -193,9 +194,14 @@ func (q *Query) meansFile(lead noteLead) bool {
 		return true
 	}
 	checkout := blame.Checkout{Scope: lead.scope, View: q.View}
-	return !paths.Exists(checkout.Absolute(name)) && !slices.ContainsFunc(checkout.Paths(), func(other string) bool {
-		return other != lead.file && strings.HasSuffix(other, "/"+name) && paths.Exists(checkout.Absolute(other))
-	})
+	isOther := func(other string) bool {
+		if other == lead.file || !strings.HasSuffix("/"+other, "/"+name) {
+			return false
+		}
+		_, err := os.Lstat(checkout.Absolute(other))
+		return err == nil
+	}
+	return !isOther(name) && !slices.ContainsFunc(checkout.Paths(), isOther)
 }
 
 // aroundName drops the start of a long note, up to the sentence that has a name.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/capture/wiring"
+	"github.com/mindlog/mindlog/internal/config"
 	"github.com/mindlog/mindlog/internal/render"
 )
 
@@ -31,6 +32,30 @@ func (p *Plan) Render(page *render.Page) {
 	for _, hint := range p.Hints {
 		page.Hang(render.Plain.On(hint))
 	}
+	if !p.remove && len(p.Hosts) > 0 {
+		p.renderNotices(page)
+	}
+}
+
+// renderNotices says what agents will be told without asking.
+func (p *Plan) renderNotices(page *render.Page) {
+	settings, _ := config.Load(string(p.m.Data)) // status reports mistakes
+	if settings.Recall == (config.Recall{}) {
+		return
+	}
+
+	page.Line("Unasked, and once in a session, an agent will be told:")
+	if settings.Recall.Failures {
+		page.Line("  - what fixed a failure, when the same one comes back")
+	}
+	if settings.Recall.Edits {
+		page.Line("  - why lines that it removes were needed, and the notes that name a file it edits")
+	}
+	if settings.Recall.Start {
+		page.Line("  - at its start, what the last session left unfinished")
+	}
+	page.Linef("Each has a switch under [recall] in %s.", p.m.Short(config.Path(string(p.m.Data))))
+	page.Line()
 }
 
 func (c *Change) state() string {

@@ -31,6 +31,8 @@ type Session struct {
 	NoHooks bool
 	// Timed, if set, hears how long each hook took.
 	Timed func(event, tool string, took time.Duration)
+	// Told is each context that a hook has given the agent.
+	Told []string
 
 	prompt, agent string
 }
@@ -93,6 +95,9 @@ func (s *Session) Hook(event string, fields Object) string {
 	}
 	if result.Code != 0 || result.Stdout != "" && json.Unmarshal([]byte(result.Stdout), &reply) != nil {
 		s.box.T.Errorf("the %s hook gave %+v", event, result)
+	}
+	if reply.Specific.Context != "" {
+		s.Told = append(s.Told, reply.Specific.Context)
 	}
 	return reply.Reason + reply.Specific.Context
 }

@@ -16,6 +16,7 @@ func TestTheDemoShowsRealAnswersAndLeavesNothing(t *testing.T) {
 	rest := box.Run(box.Home, "demo")
 	for _, want := range []string{"heard    Add sales tax", "why_line", "round half up, once", "mindlog_search", "Floats drift",
 		"follow_through", "TestDiscountBeforeTax", "[mindlog]", "report back", "[mindlog]", "Total = 1972, want 1944",
+		"[mindlog] This failed here before", "Integer division truncates", "+ 5000",
 		"mindlog review HEAD", "Checks failed", "Add discount codes", "Checks passed", "Add sales tax"} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, want); !found {

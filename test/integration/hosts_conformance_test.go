@@ -30,6 +30,7 @@ func TestHostsConform(t *testing.T) {
 		"holds a promise":      (*hostSession).holdsAPromise,
 		"briefs":               (*hostSession).briefs,
 		"keeps secrets out":    (*hostSession).keepsSecretsOut,
+		"gives notices":        (*hostSession).givesNotices,
 		"shrugs off bad input": (*hostSession).shrugsOffBadInput,
 	}
 	for _, host := range hosts.All() {

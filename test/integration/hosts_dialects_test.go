@@ -115,7 +115,7 @@ func geminiDialect() dialect {
 			return []fields{hookNamed("AfterAgent", fields{"prompt_response": "I will look and report back. \n" + answer})}
 		},
 		unknown: hookNamed("PreCompress", nil),
-		hold:    "reason",
+		hold:    "reason", context: "hookSpecificOutput.additionalContext",
 	}
 }
 
