@@ -8,9 +8,9 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// By finds the failed check that an edit helped to make good, and its fix. An edit
+// By finds the failed check that an edit helped to make good. An edit
 // after which the run failed just as before was a guess, and has none.
-func By(v *store.View, reader *checklog.Reader, edit store.Record) (failure store.Record, fix Fix, found bool) {
+func By(v *store.View, reader *checklog.Reader, edit store.Record) (failure store.Record, found bool) {
 	const farthest = 60
 	before := after(edit, event.Did)
 	before.Backward = true
@@ -24,11 +24,11 @@ func By(v *store.View, reader *checklog.Reader, edit store.Record) (failure stor
 		if run.Run.Class != event.Shell || run.ID == edit.Edit.Did || checklog.Verdict(v, &run.Event) != event.Fail {
 			continue
 		}
-		fix, found = Of(v, reader, run)
+		fix, found := Of(v, reader, run)
 		found = found && slices.ContainsFunc(fix.Edits, func(e store.Record) bool { return e.ID == edit.ID })
-		return run, fix, found && !recurs(v, run, edit, fix.Run)
+		return run, found && !recurs(v, run, edit, fix.Run)
 	}
-	return failure, fix, false
+	return failure, false
 }
 
 // recurs reports whether a failure came again unchanged, between an edit and the run that passed.

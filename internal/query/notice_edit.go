@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/capture"
+	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/blame"
 	"github.com/mindlog/mindlog/internal/fixes"
 	"github.com/mindlog/mindlog/internal/paths"
@@ -75,10 +76,17 @@ func (q *Query) removalNotice(listener recall.Listener, leads Leads) recall.Noti
 		}
 		undone := recall.ChangeOf(edit.Edit, q.View.Text).Undone(lead.lines, leads.written)
 		undone = slices.DeleteFunc(undone, q.wasJustWritten)
+		if len(undone) == 0 {
+			continue
+		}
 
-		notice := q.testNotice(edit, undone)
-		if len(notice.Quotes) == 0 {
-			notice = q.correctionNotice(edit, undone)
+		var notice recall.Notice
+		proof, cause := q.proof(&edit.Event)
+		switch proof {
+		case api.FixedFailure:
+			notice = q.testNotice(*cause, edit, undone)
+		case api.AnsweredCorrection:
+			notice = q.correctionNotice(cause, edit, undone)
 		}
 		if len(notice.Quotes) > 0 && isNews(notice, listener) {
 			return notice
@@ -100,16 +108,13 @@ func (q *Query) wasJustWritten(line string) bool {
 
 const removedChars = 160
 
-func (q *Query) testNotice(edit store.Record, lines []string) (notice recall.Notice) {
+func (q *Query) testNotice(failure, edit store.Record, lines []string) (notice recall.Notice) {
 	lines = slices.DeleteFunc(slices.Clone(lines), fixes.IsComment)
 	if len(lines) == 0 || fixes.IsTest(edit.Edit.Path) {
 		return notice
 	}
-	failure, fix, found := fixes.By(q.View, q.checks(), edit)
-	if !found {
-		return notice
-	}
 
+	fix, _ := fixes.Of(q.View, q.checks(), failure)
 	for _, symptom := range fixes.Symptoms(&failure.Event, q.View.Text) {
 		own, _ := fix.For(q.View, failure, symptom)
 		if symptom.Test == "" || !slices.ContainsFunc(own.Edits, func(e store.Record) bool { return e.ID == edit.ID }) {
@@ -124,9 +129,8 @@ func (q *Query) testNotice(edit store.Record, lines []string) (notice recall.Not
 	return notice
 }
 
-func (q *Query) correctionNotice(edit store.Record, lines []string) (notice recall.Notice) {
-	request := q.turns().Of(&edit.Event).Request
-	if len(lines) == 0 || !q.turns().IsCorrection(request) || !q.askedFor(request, edit, lines) {
+func (q *Query) correctionNotice(correction *store.Record, edit store.Record, lines []string) (notice recall.Notice) {
+	if !q.askedFor(correction, edit, lines) {
 		return notice
 	}
 	if code := slices.DeleteFunc(slices.Clone(lines), fixes.IsComment); len(code) > 0 {
@@ -134,31 +138,17 @@ func (q *Query) correctionNotice(edit store.Record, lines []string) (notice reca
 	}
 	notice.Opening = "You removed lines that the user asked for in a correction."
 	notice.Add("Lines", &edit.Event, text.Shorten(strings.Join(lines, "\n"), removedChars))
-	notice.Add("The user said", &request.Event, request.Text)
+	notice.Add("The user said", &correction.Event, correction.Text)
 	return notice
 }
 
 // askedFor reports whether a correction was about some lines of an edit that followed
 // it. Much of what a person says in interrupting is about something else.
 func (q *Query) askedFor(correction *store.Record, edit store.Record, lines []string) bool {
-	const fewEdits = 3
-	edits := 0
-	turn := store.Range{Lines: sessionLines(correction.Session), Kinds: []event.Kind{event.Heard, event.Edited}, Past: correction.Key()}
-	for _, kind := range q.View.Keys(turn) {
-		if kind == event.Heard || edits > fewEdits {
-			break
-		}
-		edits++
-	}
-
-	switch {
-	case prompt.Undoes(correction.Text):
+	if prompt.Undoes(correction.Text) {
 		return false
-	case recall.Echoes(lines, correction.Text):
-		return true
-	default:
-		return edits <= fewEdits && (prompt.Objects(correction.Text) || q.replacesRejected(correction, edit))
 	}
+	return prompt.Objects(correction.Text) || recall.Echoes(lines, correction.Text) || q.replacesRejected(correction, edit)
 }
 
 // replacesRejected reports whether an edit was the agent's next try at one that a person stopped.

@@ -106,7 +106,7 @@ func (q *Query) subject(edits []*event.Event, lines []string) reasons.Subject {
 // the failure or the correction.
 func (q *Query) proof(e *event.Event) (string, *store.Record) {
 	edit, _ := q.View.Event(e.ID)
-	if failure, _, found := fixes.By(q.View, q.checks(), edit); found {
+	if failure, found := fixes.By(q.View, q.checks(), edit); found {
 		return api.FixedFailure, &failure
 	}
 	turn := q.turns().Of(e)
