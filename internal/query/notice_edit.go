@@ -148,7 +148,7 @@ func (q *Query) askedFor(correction *store.Record, edit store.Record, lines []st
 	if prompt.Undoes(correction.Text) {
 		return false
 	}
-	return prompt.Objects(correction.Text) || recall.Echoes(lines, correction.Text) || q.replacesRejected(correction, edit)
+	return prompt.Insists(correction.Text) || recall.Echoes(lines, correction.Text) || q.replacesRejected(correction, edit)
 }
 
 // replacesRejected reports whether an edit was the agent's next try at one that a person stopped.
