@@ -9,6 +9,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/rpc"
 )
 
 const (
@@ -51,7 +52,8 @@ func (c *call) notice(ctx context.Context) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, noticePatience)
 	defer cancel()
 	notice, err := api.GetNotice.Call(ctx, c.client, api.NoticeArgs{Head: head, Payload: c.delivery.Payload})
-	if err != nil && !errors.Is(err, context.DeadlineExceeded) { // a busy daemon is no fault for doctor to show
+	// A daemon that is busy, or out of a sandbox's reach, is no fault for doctor to show.
+	if err != nil && !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, rpc.ErrSandboxed) {
 		return "", fmt.Errorf("no notice was looked for: %w", err)
 	}
 	return notice, nil
