@@ -91,14 +91,19 @@ func witnessesOf(dir string) ([]witness, error) {
 	if err != nil {
 		return nil, err
 	}
-	path := filepath.Join(dir, badger.KeyRegistryFileName)
-	info, err := os.Stat(path)
-	witnesses := []witness{{path: path, info: info}}
+	witnesses := []witness{{path: filepath.Join(dir, badger.KeyRegistryFileName)}}
 	n := len(folder.ValueLogs)
 	if n > 0 {
-		witnesses = append(witnesses, witness{folder.ValueLogs[n-1].Path, folder.ValueLogs[n-1].FileInfo, true})
+		witnesses = append(witnesses, witness{path: folder.ValueLogs[n-1].Path, written: true})
 	}
-	return witnesses, err
+
+	// On Windows a folder's listing need not give a file the identity that Stat does.
+	for i, w := range witnesses {
+		if witnesses[i].info, err = os.Stat(w.path); err != nil {
+			return nil, err
+		}
+	}
+	return witnesses, nil
 }
 
 // check returns ErrReplaced if what is written would go to files that are gone.
