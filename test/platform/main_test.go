@@ -3,6 +3,9 @@
 package platform
 
 import (
+	"crypto/rand"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -22,7 +25,12 @@ type shop struct {
 
 func newShop(t *testing.T) *shop {
 	box := testbox.New(t)
-	dir := box.Folder("My Shop", map[string]string{"go.mod": "module shop\n"})
+	dir := filepath.Join(box.Home, "My Shop")
+	if disk := os.Getenv("MINDLOG_TEST_DISK"); disk != "" { // a folder on a disk with other rules for names
+		dir = filepath.Join(disk, "Shop "+rand.Text())
+		t.Cleanup(func() { os.RemoveAll(dir) })
+	}
+	box.WriteFile(filepath.Join(dir, "go.mod"), "module shop\n")
 	box.Run(dir, "status") // so that no hook waits for a slow start
 	return &shop{box, dir, box.Session(dir).Prompt(request)}
 }
