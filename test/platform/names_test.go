@@ -25,10 +25,17 @@ func TestAnEditIsCreditedHoweverItsFileWasSpelled(t *testing.T) {
 			s.WriteFile(filepath.Join(s.dir, onDisk), "# Shop\nNo levy.\n")
 			s.needSameFile(spelled)
 
-			s.agent.Edit(spelled, "No levy.", "The levy is 8 percent.")
+			// The file itself is written under one name, since FUSE caches each spelling's size apart.
 			s.runs("Bash", "echo 'It is due monthly.' >> "+spelled, func() {
-				s.WriteFile(filepath.Join(s.dir, spelled), "# Shop\nThe levy is 8 percent.\nIt is due monthly.\n")
+				s.WriteFile(filepath.Join(s.dir, onDisk), "# Shop\nNo levy.\nIt is due monthly.\n")
 			})
+			path := filepath.Join(s.dir, spelled)
+			edit := testbox.Object{"file_path": path, "old_string": "No levy.", "new_string": "The levy is 8 percent."}
+			call := s.agent.Begin("Edit", edit)
+			before := s.ReadFile(filepath.Join(s.dir, onDisk))
+			s.WriteFile(filepath.Join(s.dir, onDisk), strings.Replace(before, "No levy.", "The levy is 8 percent.", 1))
+			s.agent.Finish(call, "Edit", edit, testbox.Object{"filePath": path, "oldString": edit["old_string"], "newString": edit["new_string"], "originalFile": before}, "ok", false)
+
 			for _, place := range []string{onDisk + ":2", spelled + ":2", onDisk + ":3", spelled + ":3"} {
 				s.expectExplained(place)
 			}
