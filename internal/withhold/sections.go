@@ -19,16 +19,17 @@ func sections(text string, private func(string) bool, marker string, isOutput bo
 		line := strings.TrimRight(whole, "\r\n")
 		keep := len(line)
 		path, body := heading(line)
-		if body != nil {
+		switch {
+		case body != nil:
 			if path != "/dev/null" {
 				belongs = nil
 			}
 			if private(path) {
 				belongs = body
 			}
-		} else if belongs != nil && belongs(line) {
+		case belongs != nil && belongs(line):
 			keep = 0
-		} else {
+		default:
 			belongs = nil
 			if isOutput {
 				keep = matchPrefix(line, private)

@@ -50,7 +50,7 @@ func endsServerName(prefix string) bool {
 		return true
 	}
 	last := prefix[len(prefix)-1:]
-	return strings.Contains("/:.", last) || strings.Contains("_-", last) && !strings.Contains(prefix, "__")
+	return strings.ContainsAny(last, "/:.") || strings.ContainsAny(last, "_-") && !strings.Contains(prefix, "__")
 }
 
 // HoldsAnswer reports whether the output of a run that is not known for a call of
