@@ -42,14 +42,9 @@ func extentOf(block, lines int) (lo, hi int) {
 	return max(block*blockLines-blockMargin, 0), min((block+1)*blockLines+blockMargin, lines)
 }
 
-// basis changes with a file's edits, the project's members and the rules.
+// basis changes with a file's edits, and with the release whose rules judge them.
 func (r *record) basis(path string) uint64 {
-	digest := xxhash.New()
-	fmt.Fprintln(digest, version.Version, r.editsHash(path))
-	for _, member := range r.Members {
-		fmt.Fprintln(digest, member.ID, r.fromMember(member, "."))
-	}
-	return digest.Sum64()
+	return xxhash.Sum64String(version.Version) + r.editsHash(path)
 }
 
 // relations changes when lines may have come from elsewhere after all: another file
