@@ -222,19 +222,25 @@ func (p *patch) placeRewraps(rewraps []derivation, index []int) {
 }
 
 // ignoreUnappliedRemovals forgets that the hunk removed lines which are still in
-// their place, as they are if it was reverted or made on another branch.
+// their place, as they are if it was reverted or made on another branch. Against
+// lines that are gone, those with a twin prove nothing: the next function has them too.
 func (p *patch) ignoreUnappliedRemovals(version linediff.Text) {
 	for lo, hi := range stretches(p.Len(), func(i int) bool { return p.at[i] == none }) {
 		present := p.keysBetween(version, lo, hi)
-		balance := 0
+		var gone, there, uniquelyThere int
 		for i := lo; i < hi; i++ {
-			if p.signs[i] == '-' && slices.Contains(present, p.Keys[i]) {
-				balance += weigh(p.Lines[i])
-			} else if p.signs[i] == '-' {
-				balance -= weigh(p.Lines[i])
+			weight := weigh(p.Lines[i])
+			switch {
+			case p.signs[i] != '-':
+			case !slices.Contains(present, p.Keys[i]):
+				gone += weight
+			default:
+				there += weight
+				twin := slices.Contains(version.Keys[slices.Index(version.Keys, p.Keys[i])+1:], p.Keys[i])
+				uniquelyThere += weight * count(!twin)
 			}
 		}
-		if balance > 0 {
+		if uniquelyThere > gone || there > 0 && gone == 0 {
 			copy(p.signs[lo:hi], bytes.ReplaceAll(p.signs[lo:hi], []byte("-"), []byte(" ")))
 		}
 	}
