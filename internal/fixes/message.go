@@ -23,10 +23,17 @@ var incidental = sync.OnceValue(func() *regexp.Regexp {
 	}, "|"))
 })
 
+// servicePort matches an address whose port is too low to have been chosen at random.
+var servicePort = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(localhost|(\d+\.){3}\d+|::1\]?):([12]?\d{1,4})\b`)
+})
+
 // normalise leaves of a message what would be the same in another run.
 func normalise(line string) string {
 	const longest = 300
-	line = incidental().ReplaceAllLiteralString(text.Head(strings.TrimSpace(line), 2*longest), " ")
+	line = text.Head(strings.TrimSpace(line), 2*longest)
+	line = servicePort().ReplaceAllString(line, "$1 port $3")
+	line = incidental().ReplaceAllLiteralString(line, " ")
 	return text.Head(strings.TrimLeft(text.OneLine(line), ": -"), longest)
 }
 

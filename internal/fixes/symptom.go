@@ -3,8 +3,10 @@ package fixes
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mindlog/mindlog/internal/checks"
 	"github.com/mindlog/mindlog/internal/checks/runner"
@@ -80,9 +82,16 @@ func Symptoms(e *event.Event, load func(event.Blob) string) []Symptom {
 	}
 
 	output := load(e.Run.Output)
+	a := parseAttempt(store.Record{}, load(e.Run.Input), output)
+	if e.Run.Status != event.Failed && len(run.Logs) == 0 && (a.quotes || len(run.Checks) == 0) && namesLog(a.command) {
+		return nil
+	}
 	if run.Verdict == event.Fail {
 		if slices.ContainsFunc(run.Faults, func(fault checks.Fault) bool { return fault.Test != "" }) {
 			return failingTests(run.Faults, output)
+		}
+		if symptoms := numberedTests(output); len(symptoms) > 0 {
+			return symptoms
 		}
 		if symptoms, found := diagnostics(output); found {
 			return symptoms
@@ -93,8 +102,11 @@ func Symptoms(e *event.Event, load func(event.Blob) string) []Symptom {
 	if !hasFailed && !isComplaint(LastLine(output)) {
 		return nil
 	}
-	return commandError(parseAttempt(store.Record{}, load(e.Run.Input), output), hasFailed)
+	return commandError(a, hasFailed)
 }
+
+// namesLog reports whether a command may be printing what an earlier run wrote.
+func namesLog(command string) bool { return text.ContainsAny(command, ".log", ".txt", ".out") }
 
 func failingTests(faults []checks.Fault, output string) (symptoms []Symptom) {
 	for _, fault := range faults {
@@ -125,6 +137,19 @@ func failingTests(faults []checks.Fault, output string) (symptoms []Symptom) {
 			current = nil
 			unplaced = nil
 		}
+	}
+	return symptoms
+}
+
+// numbered is how Mocha lists a failure: its suites and test on a line each, and then its message.
+var numbered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ +\d+\) ((?:.+\n){0,5}?.+):\n+(.+)`) })
+
+func numberedTests(output string) (symptoms []Symptom) {
+	_, list, _ := strings.Cut(text.StripEscapes(strings.ReplaceAll(output, "\r", "")), " failing\n")
+	for _, match := range numbered().FindAllStringSubmatch(list, mostSymptoms) {
+		s := Symptom{Test: text.OneLine(match[1])}
+		s.note(match[2])
+		symptoms = append(symptoms, s)
 	}
 	return symptoms
 }
@@ -189,7 +214,7 @@ func diagnostics(output string) (symptoms []Symptom, found bool) {
 
 // commandError is the last of an output's error messages, or else its last line.
 func commandError(a attempt, hasFailed bool) []Symptom {
-	const most = 3
+	const most, sentence = 3, 6
 	if !a.acts() || a.quotes && !hasFailed {
 		return nil
 	}
@@ -200,7 +225,8 @@ func commandError(a attempt, hasFailed bool) []Symptom {
 			lines = append(lines, line.Bare)
 		}
 	}
-	if last := text.StripEscapes(LastLine(a.output)); len(lines) == 0 && isComplaint(last) && isSpecific(normalise(last)) {
+	last := text.StripEscapes(LastLine(a.output))
+	if len(lines) == 0 && (isComplaint(last) || len(strings.Fields(last)) >= sentence) && isSpecific(normalise(last)) {
 		lines = append(lines, last)
 	}
 	if len(lines) == 0 {

@@ -30,6 +30,14 @@ func jest(received string) failing {
 	return failing{"npm test", "FAIL src/cart.test.js\n  ● cart › rounds once\n\n    Expected: 107\n    Received: " + received + "\n\nTests: 1 failed, 4 passed, 5 total\n"}
 }
 
+func mocha(test string) failing {
+	return failing{"npx mocha", "  4 passing (9ms)\n  1 failing\n\n  1) cart\n       " + test + ":\n     AssertionError: expected 108 to equal 107\n"}
+}
+
+func refused(port string) failing {
+	return failing{"npm run migrate", "Error: connect ECONNREFUSED 127.0.0.1:" + port}
+}
+
 func cargo(thread, line, left string) failing {
 	return failing{"cargo test", "test tax::rounds ... FAILED\n\n---- tax::rounds stdout ----\nthread 'tax::rounds' (" + thread + ") panicked at src/tax.rs:" + line +
 		":9:\nassertion `left == right` failed\n  left: " + left + "\n right: 107\n\ntest result: FAILED. 3 passed; 1 failed\n"}
@@ -44,9 +52,11 @@ func TestTheSameFailure(t *testing.T) {
 		"worktree":       {goTest("TestLoad", "open /home/dev/shop/rates.json: bad rate"), goTest("TestLoad", "open /home/dev/shop/.worktrees/tax/rates.json: bad rate")},
 		"time and port": {goTest("TestPay", "2026-01-02T10:00:01Z 127.0.0.1:40112 gave up after 1.5s at 0xc000123456"),
 			goTest("TestPay", "2026-03-04T11:30:59Z 127.0.0.1:50001 gave up after 320ms at 0xc000abcdef")},
-		"pytest": {pytest("", "assert total(ca..."), pytest("____ test_half_up ____\nE   assert total(cart) == 107\ntests/test_tax.py:12: AssertionError\n", "assert total(cart) == 107")},
-		"jest":   {jest("108"), jest("108")},
-		"cargo":  {cargo("41234", "12", "108"), cargo("51999", "30", "108")},
+		"pytest":  {pytest("", "assert total(ca..."), pytest("____ test_half_up ____\nE   assert total(cart) == 107\ntests/test_tax.py:12: AssertionError\n", "assert total(cart) == 107")},
+		"jest":    {jest("108"), jest("108")},
+		"mocha":   {mocha("rounds once"), mocha("rounds once")},
+		"service": {refused("5432"), refused("5432")},
+		"cargo":   {cargo("41234", "12", "108"), cargo("51999", "30", "108")},
 		"tsc": {{"npx tsc", "src/a.ts(6,33): error TS2307: Cannot find module '@shop/rates'."},
 			{"npm run typecheck", "src/a.ts(9,1): error TS2307: Cannot find module '@shop/rates'."}},
 		"missing program": {{"go run .", "zsh:1: command not found: go"}, {"go build ./...", "zsh:3: command not found: go"}},
@@ -73,6 +83,8 @@ func TestNotTheSameFailure(t *testing.T) {
 		"pytest":          {pytest("", "assert 108 == 107"), pytest("", "KeyError: 'rate'")},
 		"jest":            {jest("108"), jest("NaN")},
 		"cargo":           {cargo("41234", "12", "108"), cargo("41234", "12", "0")},
+		"mocha":           {mocha("rounds once"), mocha("ships free")},
+		"another service": {refused("5432"), refused("6379")},
 		"another module":  {{"python a.py", "ModuleNotFoundError: No module named 'yaml'"}, {"python a.py", "ModuleNotFoundError: No module named 'toml'"}},
 		"another program": {{"psql shop", "error: role shop does not exist"}, {"./report.sh", "error: role shop does not exist"}},
 		"printed":         {tax, {"cat ci.log", tax.output}},
@@ -80,6 +92,20 @@ func TestNotTheSameFailure(t *testing.T) {
 	} {
 		if len(pair[0].symptoms(event.Failed)) == 0 || pair[0].recursAs(pair[1], event.Failed) {
 			t.Errorf("%s: %+v and %+v", name, pair[0].symptoms(event.Failed), pair[1].symptoms(event.Failed))
+		}
+	}
+}
+
+func TestALogThatIsPrintedIsNoFailure(t *testing.T) {
+	tax := goTest("TestTax", "got 108, want 107")
+	for command, recurs := range map[string]bool{
+		`python3 -c "print(open('ci.log').read())"`: false,
+		"cat ci.log; go test ./...":                 false,
+		"go test ./... > ci.log; tail ci.log":       true,
+		"./test.sh | tail":                          true,
+	} {
+		if tax.recursAs(failing{command, tax.output}, event.Completed) != recurs {
+			t.Errorf("%s: want %t", command, recurs)
 		}
 	}
 }

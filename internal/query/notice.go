@@ -2,6 +2,7 @@ package query
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/internal/api"
@@ -78,8 +79,12 @@ func isNews(notice recall.Notice, listener recall.Listener) bool {
 
 // quoteReason adds the best of some reasons.
 func (q *Query) quoteReason(notice *recall.Notice, reasons []api.Reason) {
-	if len(reasons) > 0 {
-		said, _ := q.View.Event(reasons[0].ID)
-		notice.Add("Reason", &said.Event, reasons[0].Text)
+	const fewestWords = 5
+	for _, reason := range reasons {
+		said, _ := q.View.Event(reason.ID)
+		if said.Kind != event.Heard || len(strings.Fields(reason.Text)) >= fewestWords { // "fix it" explains nothing
+			notice.Add("Reason", &said.Event, reason.Text)
+			return
+		}
 	}
 }

@@ -145,10 +145,27 @@ func (q *Query) correctionNotice(correction *store.Record, edit store.Record, li
 // askedFor reports whether a correction was about some lines of an edit that followed
 // it. Much of what a person says in interrupting is about something else.
 func (q *Query) askedFor(correction *store.Record, edit store.Record, lines []string) bool {
-	if prompt.Undoes(correction.Text) {
+	switch {
+	case prompt.Undoes(correction.Text):
 		return false
+	case recall.Echoes(lines, correction.Text):
+		return true
+	default:
+		return q.ledToFewEdits(correction) && (prompt.Insists(correction.Text) || q.replacesRejected(correction, edit))
 	}
-	return prompt.Insists(correction.Text) || recall.Echoes(lines, correction.Text) || q.replacesRejected(correction, edit)
+}
+
+// ledToFewEdits reports whether all that followed a prompt can be taken for its answer.
+func (q *Query) ledToFewEdits(heard *store.Record) bool {
+	const few = 3
+	edits := 0
+	for _, kind := range q.View.Keys(store.Range{Lines: sessionLines(heard.Session), Kinds: []event.Kind{event.Heard, event.Edited}, Past: heard.Key()}) {
+		if kind == event.Heard || edits > few {
+			break
+		}
+		edits++
+	}
+	return edits <= few
 }
 
 // replacesRejected reports whether an edit was the agent's next try at one that a person stopped.
