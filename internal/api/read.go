@@ -184,6 +184,8 @@ func (e Entry) ending() (words string) {
 	switch {
 	case e.Verdict != "":
 		words = " → " + string(e.Verdict)
+	case e.NoResult:
+		words = " → no result"
 	case e.Status != "" && !strings.Contains(e.Text, "("+string(e.Status)+")") && e.Text != "":
 		words = " → " + string(e.Status)
 	}

@@ -1,7 +1,7 @@
 // Package blame gives package provenance what a trace reads, from the log, the disk
 // and git, and keeps the traces that later questions may want.
 //
-// Start with [Cache.With], or with [TraceVersion] for a file as it once was. Both read
+// Start with [Cache.With], or with a [VersionTracer] for files as they once were. Both read
 // the [Projection]. A trace costs as much as the file's past is long, so [Cache.Save]
 // works it out beforehand, and a question then costs the file's difference from that.
 package blame

@@ -21,10 +21,6 @@ func (r *record) Earlier(path string, edit *event.Event) (text string, known boo
 		return file.text, true
 	}
 
-	if r.version != nil {
-		defer r.commits.rest() // nothing marks the end of such a trace
-	}
-
 	// Git's times are whole seconds. A commit of the turn's own second is earlier if
 	// it still has the edited file, which has gone since.
 	second := start.Unix()
@@ -44,9 +40,11 @@ func (r *record) Earlier(path string, edit *event.Event) (text string, known boo
 // commits reads a checkout's past for one question, with few git processes however
 // often it is asked.
 type commits struct {
-	ctx     context.Context
-	cancel  context.CancelFunc
-	root    string
+	ctx    context.Context
+	cancel context.CancelFunc
+	root   string
+	// head is the revision whose past is read.
+	head    string
 	objects *git.Objects
 	// listed holds the commits back to the last one up to the second since, or is nil.
 	listed []commit
@@ -60,7 +58,7 @@ type commit struct {
 
 func newCommits(ctx context.Context, root string) *commits {
 	ctx, cancel := context.WithCancel(ctx)
-	return &commits{ctx: ctx, cancel: cancel, root: root, objects: git.NewObjects(ctx, root)}
+	return &commits{ctx: ctx, cancel: cancel, root: root, head: "HEAD", objects: git.NewObjects(ctx, root)}
 }
 
 // rest ends the git process until the next need.
@@ -92,9 +90,9 @@ func (c *commits) blobBy(second int64, path string) git.Object {
 func (c *commits) list(since int64) {
 	c.since = since
 	c.listed = []commit{}
-	listing, err := git.Output(c.ctx, c.root, "", "rev-list", "--timestamp", "--boundary", fmt.Sprint("--max-age=", since+1), "HEAD", "--")
+	listing, err := git.Output(c.ctx, c.root, "", "rev-list", "--timestamp", "--boundary", fmt.Sprint("--max-age=", since+1), c.head, "--")
 	if err == nil && listing == "" {
-		c.listed = []commit{{id: "HEAD"}} // nothing was committed since
+		c.listed = []commit{{id: c.head}} // nothing was committed since
 	}
 	for line := range strings.Lines(listing) {
 		var listed commit

@@ -113,8 +113,11 @@ func (r *record) diskUnchanged() bool {
 
 // Exists spares reading the many files that are merely related to the one asked about.
 func (r *record) Exists(path string) bool {
-	if r.files[path] != nil || r.version != nil {
-		return r.read(path).exists
+	if r.files[path] != nil {
+		return r.files[path].exists
+	}
+	if r.version != nil && r.version.Has != nil {
+		return r.version.Has(path)
 	}
 	return r.size(path) != noFile
 }

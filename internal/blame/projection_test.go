@@ -109,7 +109,9 @@ func TestAVersionIsNotCreditedToLaterEdits(t *testing.T) {
 		edit("first", 1, "a.go", "start()\n", "start()\none()\n"),
 		edit("later", 9, "a.go", "start()\none()\n", "start()\none()\ntwo()\n"))
 	a.read(t, func(c Checkout) error {
-		f, err := TraceVersion(t.Context(), Place{c, "a.go"}, a.redactor, Version{Content: []byte("start()\r\none()\r\ntwo()\r\n"), At: monday.Add(time.Minute)})
+		tracer := VersionTracer{Checkout: c, Redactor: a.redactor, Version: Version{At: monday.Add(time.Minute)}}
+		defer tracer.Close()
+		f, err := tracer.Trace(t.Context(), "a.go", []byte("start()\r\none()\r\ntwo()\r\n"))
 		if err == nil && !slices.Equal(authors(t, f), []string{"-", "first", "-"}) {
 			t.Errorf("the authors are %q", authors(t, f))
 		}

@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -8,25 +9,53 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// Version is a file as it was at some moment, such as a commit.
+// Version is a checkout as it was at some moment, such as a commit.
 type Version struct {
-	// Content is the file's bytes.
-	Content []byte
-	// At is when it had them, to the second. Later edits did not write them.
+	// At is when it was so, to the second. Later edits did not write its lines.
 	At time.Time
-	// Other reads another file as it was then, which tells a move from a copy. If it
-	// is nil, the others are read from the disk.
+	// Commit, if it is one, stands in for HEAD where the past is looked up in git.
+	Commit string
+	// Other reads any file as it was then, which tells a move from a copy, and Has only
+	// looks for it. If they are nil, the disk is asked.
 	Other func(path string) (content []byte, exists bool)
+	Has   func(path string) bool
 }
 
-// TraceVersion gives the provenance of a version of a file, whether or not the path is
-// on disk. The result lasts as long as the context and the place's view.
-func TraceVersion(ctx context.Context, place Place, redactor *redact.Redactor, version Version) (*File, error) {
-	r := newRecord(redactor)
-	r.enter(ctx, place.Checkout)
-	r.version = &version
-	r.files[place.Path] = r.fileOf(place.Path, version.Content)
-	return r.trace(place)
+// A VersionTracer gives the provenance of the files of one version, which share what is
+// worked out about the others. It is for one goroutine.
+type VersionTracer struct {
+	Checkout Checkout
+	Redactor *redact.Redactor
+	Version  Version
+
+	record *record
+}
+
+// Trace takes a file's bytes at the version, whether or not the path is on disk. The
+// result lasts until the next call, and while the context does, which must be the same in each.
+func (t *VersionTracer) Trace(ctx context.Context, path string, content []byte) (*File, error) {
+	if t.record == nil || t.record.loaded > maxLoaded {
+		t.Close()
+		t.record = newRecord(t.Redactor)
+		t.record.version = &t.Version
+		t.record.enter(ctx, t.Checkout)
+		t.record.commits.head = cmp.Or(t.Version.Commit, t.record.commits.head)
+	}
+
+	r := t.record
+	if r.files[path] == nil {
+		r.files[path] = r.fileOf(path, content)
+		r.loaded += len(content)
+	}
+	return r.trace(Place{Checkout: t.Checkout, Path: path})
+}
+
+// Close ends any git process.
+func (t *VersionTracer) Close() {
+	if t.record != nil {
+		t.record.leave()
+		t.record = nil
+	}
 }
 
 // precedes reports whether an edit began after the version. A command that commits what

@@ -26,6 +26,8 @@ type Change struct {
 
 	root    string
 	objects *git.Objects
+	// folders holds the names of the files in each that Has has looked in.
+	folders map[string]map[string]bool
 }
 
 // File is a path that a change touches.
@@ -63,7 +65,7 @@ func Open(ctx context.Context, root, revision, below string) (*Change, error) {
 		return nil, api.Unknown("project", "%s is not in a git repository, so it has no changes to explain; ask about a file's history instead", root)
 	}
 
-	c := &Change{root: root, objects: git.NewObjects(ctx, root)}
+	c := &Change{root: root, objects: git.NewObjects(ctx, root), folders: map[string]map[string]bool{}}
 	err := c.resolve(ctx, strings.TrimSpace(revision))
 	if err == nil {
 		err = c.list(ctx, below)

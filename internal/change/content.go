@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -133,6 +134,23 @@ func extend(runs []Lines, line int) []Lines {
 
 // Read gives any file as it was at one of the change's commits.
 func (c *Change) Read(commit git.Commit, path string) (content []byte, exists bool) {
+	if !c.Has(commit, path) {
+		return nil, false
+	}
 	object := c.objects.Blob(commit.ID + ":" + path)
 	return object.Content, object.ID != ""
+}
+
+// Has reports whether one of the change's commits holds a file, far faster than Read.
+func (c *Change) Has(commit git.Commit, file string) bool {
+	if !filepath.IsLocal(file) {
+		return false // git would end at a path above the checkout
+	}
+
+	folder, name := path.Split(file)
+	folder = commit.ID + ":" + folder
+	if c.folders[folder] == nil {
+		c.folders[folder] = c.objects.Files(folder)
+	}
+	return c.folders[folder][name]
 }

@@ -48,6 +48,22 @@ func NewObjects(ctx context.Context, dir string) *Objects {
 // Blob reads a file's content by id, or by a name such as REV:PATH.
 func (o *Objects) Blob(name string) Object { return o.get(name, "blob") }
 
+// Files lists the names in a folder, given as REV:PATH, other than those of folders.
+func (o *Objects) Files(folder string) map[string]bool {
+	tree := o.get(folder, "tree")
+	names := map[string]bool{}
+	// An entry is a mode, a space, a name, a NUL and an id in binary.
+	for rest := string(tree.Content); rest != ""; {
+		entry, after, _ := strings.Cut(rest, "\x00")
+		mode, name, _ := strings.Cut(entry, " ")
+		if mode != "40000" {
+			names[name] = true
+		}
+		rest = after[min(len(tree.ID)/2, len(after)):]
+	}
+	return names
+}
+
 // Commit resolves a revision to a commit's id, or to nothing.
 func (o *Objects) Commit(rev string) string { return o.get(rev+"^{commit}", "commit").ID }
 

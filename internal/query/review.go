@@ -60,6 +60,8 @@ func (r *review) attribute(ctx context.Context) error {
 	var shrunken []shrunk
 	r.edits = map[string]*event.Event{}
 	arrived := map[string]bool{}
+	tip := r.tracerAt(r.change.Tip)
+	defer tip.Close()
 	for i, file := range r.change.Files {
 		if err := r.report(ctx, i, len(r.change.Files)+len(shrunken)); err != nil {
 			return err
@@ -75,7 +77,7 @@ func (r *review) attribute(ctx context.Context) error {
 			r.changedFiles++
 		}
 
-		spans, err := r.spansAt(ctx, r.change.Tip, file.Path, diff.New, diff.Added)
+		spans, err := spansOf(ctx, tip, file.Path, diff.New, diff.Added)
 		if err != nil {
 			return err
 		}
@@ -94,11 +96,14 @@ func (r *review) attribute(ctx context.Context) error {
 		}
 	}
 
+	tip.Close()
+	base := r.tracerAt(r.change.Base)
+	defer base.Close()
 	for i, file := range shrunken {
 		if err := r.report(ctx, len(r.change.Files)+i, len(r.change.Files)+len(shrunken)); err != nil {
 			return err
 		}
-		spans, err := r.spansAt(ctx, r.change.Base, file.path, file.diff.Old, file.diff.Removed)
+		spans, err := spansOf(ctx, base, file.path, file.diff.Old, file.diff.Removed)
 		if err != nil {
 			return err
 		}
@@ -136,17 +141,23 @@ func (r *review) diff(file change.File) (change.Diff, error) {
 	return diff, nil
 }
 
-// spansAt blames some lines of a file as it was at a commit or, without one, is on disk.
-func (r *review) spansAt(ctx context.Context, commit git.Commit, path string, content []byte, wanted []change.Lines) (spans []provenance.Span, _ error) {
+// tracerAt blames files as they were at a commit or, without one, are on disk.
+func (r *review) tracerAt(commit git.Commit) *blame.VersionTracer {
+	version := blame.Version{At: r.Now.AddDate(1, 0, 0)} // a colleague's clock may be ahead
+	if commit.ID != "" {
+		version.At = commit.Committed
+		version.Commit = commit.ID
+		version.Other = func(other string) ([]byte, bool) { return r.change.Read(commit, other) }
+		version.Has = func(other string) bool { return r.change.Has(commit, other) }
+	}
+	return &blame.VersionTracer{Checkout: r.checkout, Redactor: r.Redactor, Version: version}
+}
+
+func spansOf(ctx context.Context, tracer *blame.VersionTracer, path string, content []byte, wanted []change.Lines) (spans []provenance.Span, _ error) {
 	if len(wanted) == 0 {
 		return nil, nil
 	}
-	version := blame.Version{Content: content, At: r.Now.AddDate(1, 0, 0)} // a colleague's clock may be ahead
-	if commit.ID != "" {
-		version.At = commit.Committed
-		version.Other = func(other string) ([]byte, bool) { return r.change.Read(commit, other) }
-	}
-	trace, err := blame.TraceVersion(ctx, blame.Place{Checkout: r.checkout, Path: path}, r.Redactor, version)
+	trace, err := tracer.Trace(ctx, path, content)
 	if err != nil {
 		return nil, err
 	}
