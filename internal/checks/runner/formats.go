@@ -33,6 +33,9 @@ const (
 	// place is "a.c:3:7: ", "a.ts:3:7 - " or "a.ts(3,7): ". A search prints its match
 	// straight after the colon, where a compiler leaves one space.
 	place = `(?<unit>([A-Z]:)?[^:]+)(:\d+:\d+(:| -)?|\(\d[^:]*\):) `
+	// shellSays comes before a signal's name, and programSays before a program's complaint of its arguments.
+	shellSays   = `(\S+:( line \d+:)? +(\d+ +)?)?`
+	programSays = `(\S+: )?([Ee]rror: )?`
 	// opener is a time, a thread and marks before a word, and closer marks and a duration after one.
 	opener = `([\d\[]\S* +){0,3}[-\[(*!>=# ]*`
 	closer = `[\])!* ]*(\([\d.]+ ?m?s\))?$`
@@ -77,7 +80,8 @@ var commonFormats = []format{
 	{Plain, `not ok .*# (?i:TODO|SKIP)`},
 	{FailedTest, `not ok [\d -]*(?<test>.*?)( # |$)`},
 	{Empty, `1\.\.0\b|Result: NOTESTS|All 0 tests passed`},
-	{testsFail, `Result: FAIL$|\d+ out of \d+ tests failed`},
+	{testsFail, `Result: FAIL$`},
+	{testsFail, `\d+ out of \d+ tests failed`},
 	{testsPass, `Result: PASS$|All \d+ tests passed(\.$| \()`},
 	{FailedTest, `#   Failed test '(?<test>.+)'`},
 	{FailedTest, `\d+/\d+ (?<test>.+)\.\.\.FAIL\b`},
@@ -99,7 +103,8 @@ var commonFormats = []format{
 	{Failed | OfLint | OfBuild | Loose, `Found (` + someFailed + `|[1-9]\d* problems?$)`},
 	{Passed | Loose, `Found \d.* errors?\b`},
 	{tallied, `=* ?\d+ [a-z]`},
-	{Diagnostic | OfBuild, place + `((fatal )?error(:| TS| CS)|Error: )`},
+	{Diagnostic | OfBuild, place + `(fatal )?error(:| TS| CS)`},
+	{Diagnostic | OfBuild, place + `Error: `},
 	{Diagnostic | Loose, `(?<unit>([A-Z]:)?[^:]+\.\w+):\d+(:\d+)?:? error[:\[]`}, // javac and mypy give no column
 	{Diagnostic | Loose, place + `Error - `},
 	// Go prints this straight after whatever a test left without a line end.
@@ -108,15 +113,19 @@ var commonFormats = []format{
 
 // stopFormats are what a shell or an agent's host says of a run that did not end by itself.
 var stopFormats = []format{
-	{Misused | Loose, `(\S+: )?((Error|error): )?(unknown (flag|option)|Unknown option|unrecognized (arguments|option)|unexpected argument)`},
+	{Misused | Loose, programSays + `[Uu]nknown (flag|option)`},
+	{Misused | Loose, programSays + `unrecognized (arguments|option)`},
+	{Misused | Loose, programSays + `unexpected argument`},
 	{Misused | Loose, `flag provided but not defined: |go: (cannot find main module|go\.mod file not found)|no Go files in `},
 	{Misused | Loose, `level=error msg="Running error: (context loading failed|unknown linters)`},
 	{Misused | Loose, `(pattern|stat) \S+: (directory not found|lstat |directory prefix )`},
-	{Misused | Loose, `(\w+: )?No files matching the pattern |× No files were processed`},
+	{Misused | Loose, programSays + `No files matching the pattern `},
+	{Misused | Loose, `× No files were processed`},
 	{Detached, `Command (running in background|did not complete within|was manually backgrounded|is running in the background)`},
 	{Unfinished, `Exit code (12[4-7]|13[07]|143)$`},
 	{Unfinished, `(<error>)?[Cc]ommand (timed out|was (aborted|cancelled|automatically cancelled))`},
-	{Unfinished | Tentative, `(\S+:( line \d+:)? +(\d+ +)?)?(Killed|Terminated|killed|terminated)(: \d+)?($|  )`},
+	{Unfinished | Tentative, shellSays + `[Kk]illed(: \d+)?($|  )`},
+	{Unfinished | Tentative, shellSays + `[Tt]erminated(: \d+)?($|  )`},
 	{Unfinished, `.*\bcd: ?.*o such file or directory`},
 	{Unfinished, `(This (Bash )?command (requires|contains)|Output redirection to|Permission to use|The user doesn't want|<tool_use_error>|PreToolUse:)`},
 	{Unfinished, `Working directory .* was deleted`},
@@ -128,7 +137,8 @@ var errorFormats = []format{
 	{crash, `(E\s+)?(ModuleNotFound|Import|Syntax)Error\b`},
 	{crash, `Error( \[\w+\])?: Cannot find (module|package)`},
 	{crash, `\.*F?Fatal Python error: `},
-	{crash, `(\S+:( line \d+:)? +(\d+ +)?)?(Segmentation fault|segmentation fault|Aborted|Abort trap)($|  |: | \(core)`},
+	{crash, shellSays + `[Ss]egmentation fault($|  |: | \(core)`},
+	{crash, shellSays + `Abort(ed| trap)($|  |: | \(core)`},
 	{crash, `.* \((Load|Syntax|Name)Error\)$`},
 	{crash, `fatal error:|FATAL ERROR: `},
 
