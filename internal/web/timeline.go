@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
@@ -53,7 +54,7 @@ func newRow(entry api.Entry) row {
 	case isRun && entry.Kind == event.Did:
 		r.Tool = tool
 		r.Text = strings.TrimPrefix(target, ": ")
-	case len(lines) > mostLines+1:
+	case len(lines) > mostLines+1 && !strings.HasPrefix(entry.Text, capture.Marker): // mindlog's own words are short
 		r.Text = strings.TrimSpace(strings.Join(lines[:mostLines], "\n")) + " …"
 		r.Truncated = true
 	}

@@ -24,6 +24,7 @@ var viewerDetails = []browserCase{
 	{"an imported run without a result is not running", viewerRunWithoutResult},
 	{"the menu has only projects", viewerProjectMenu},
 	{"the files come before their counts", viewerFilesAtOnce},
+	{"a notice is shown as it was given", viewerNotice},
 }
 
 func viewerSession(t *testing.T) (*testbox.Box, *testbox.Session) {
@@ -247,4 +248,21 @@ func viewerFilesAtOnce(t *testing.T, tab browser.Tab) {
 	tab.Open(v.Address("/files"))
 	tab.Reads(`tr:has([href*="cart.go"]) .share`, "50%")
 	tab.Reads(`tr:has([href*="codes.go"]) .share`, "100%")
+}
+
+func viewerNotice(t *testing.T, tab browser.Tab) {
+	box := testbox.New(t)
+	repo := box.Repo("shop", map[string]string{"cart.go": truncating})
+	mendRounding(box.Session(repo))
+	s := box.Session(repo).Prompt("Add gift cards.")
+	reports(s, "go test ./...", centLeft)
+	if len(s.Told) != 1 {
+		t.Fatalf("told %q, want one notice", s.Told)
+	}
+
+	tab.Open(box.Viewer(repo, "--no-open").Address("/?session=" + s.ID))
+	tab.Reads(".notice-entry .kind", "notice")
+	tab.Reads(".notice-entry .words", s.Told[0])
+	tab.Click(".stretch h3 a")
+	tab.Reads(".notices", s.Told[0])
 }

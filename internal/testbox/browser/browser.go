@@ -11,7 +11,10 @@ import (
 )
 
 // Enter and Escape stand for those keys in what is typed.
-const Enter, Escape = "\r", "\x1b"
+const (
+	Enter  = "\r"
+	Escape = "\x1b"
+)
 
 // The size of a new tab.
 const width, height = 1280, 600

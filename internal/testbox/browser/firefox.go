@@ -61,7 +61,7 @@ func startFirefox(ctx context.Context, t *testing.T, program, home string) (driv
 	if err != nil {
 		return nil, err
 	}
-	connection, _, err := websocket.Dial(ctx, address+"/session", nil) //nolint:bodyclose // Dial closes it
+	connection, _, err := websocket.Dial(ctx, address+"/session", nil)
 	if err != nil {
 		return nil, fmt.Errorf("connect: %w", err)
 	}
