@@ -32,11 +32,15 @@ func (m *Machine) checkWiring(ctx context.Context, h host, r *HostReport) bool {
 	r.Findings = found.Findings
 
 	plugin := h.plugin()
-	if plugin != nil && !found.wired() {
+	if plugin != nil && len(found.hooks) == 0 {
 		m.checkPlugin(ctx, h, plugin, r)
+		for _, c := range found.servers {
+			m.checkServer(ctx, h, c, r)
+		}
 		return true
 	}
-	if plugin != nil {
+	if plugin != nil && m.OS != "windows" {
+		found.missing = nil // the plug-in does what the settings leave out
 		r.Add(wiring.OK, "plug-in", "stands aside for the hooks and the server in the host's settings", "")
 	}
 

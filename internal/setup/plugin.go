@@ -104,7 +104,7 @@ func (h host) plugin() *wiring.Plugin {
 	return h.Plugin()
 }
 
-// checkPlugin is checkWiring for a host that has only the plug-in.
+// checkPlugin is checkWiring for a host whose hooks are the plug-in's.
 func (m *Machine) checkPlugin(ctx context.Context, h host, plugin *wiring.Plugin, r *HostReport) {
 	if m.OS == "windows" {
 		r.Add(wiring.Problem, "plug-in", "it runs only on macOS and Linux", initRemedy(h)+" Then run `"+plugin.Remove+"`.")
@@ -147,6 +147,9 @@ func (m *Machine) probePlugin(ctx context.Context, h host, plugin *wiring.Plugin
 	}
 	r.Add(wiring.OK, "hook", "the plug-in's hook runs", "")
 
+	if m.HasServer(h.name) {
+		return
+	}
 	if _, err := m.probeServer(ctx, launch(PluginServerArgs(h.name)...)); err != nil {
 		r.Add(wiring.Problem, "server", fmt.Sprintf("the plug-in's server fails: %v", err), remedy)
 		return

@@ -34,7 +34,7 @@ func claudeCodeManifests(p plugin) map[string]any {
 			"author":      author,
 			"homepage":    homepage,
 			"license":     "MIT",
-			"mcpServers":  servers(p),
+			"mcpServers":  object{wiring.Name: serverEntry(p)},
 		},
 	}
 }
@@ -81,14 +81,15 @@ func geminiManifests(p plugin) map[string]any {
 			"name":        wiring.Name,
 			"version":     version.Version,
 			"description": description,
-			"mcpServers":  servers(p),
+			// Under init's name, Gemini CLI would start init's server twice and repeat its instructions.
+			"mcpServers": object{wiring.Name + "-extension": serverEntry(p)},
 		},
 	}
 }
 
-func servers(p plugin) object {
+func serverEntry(p plugin) object {
 	args := append([]string{p.root + "/" + wiring.PluginLauncher}, setup.PluginServerArgs(p.host)...)
-	return object{wiring.Name: object{"command": "sh", "args": args}}
+	return object{"command": "sh", "args": args}
 }
 
 func withoutComments(script string) string {

@@ -15,6 +15,9 @@ import (
 
 const serverInstructions = "mindlog is your memory"
 
+// pluginTools is what each host puts before the names of the plug-in's tools.
+var pluginTools = map[string]string{"claude-code": "mcp__plugin_mindlog_mindlog__", "codex": "mcp__mindlog__", "gemini": "mcp_mindlog-extension_"}
+
 // skillListing is what each host shows its model of the skill.
 var skillListing = map[string]string{"claude-code": "mindlog:mindlog", "codex": "mindlog/SKILL.md", "gemini": "Ask the record of earlier"}
 
@@ -49,15 +52,14 @@ func (u *user) claudeCodePlugin() *agent {
 	u.run(u.claudeProgram(), "plugin", "validate", "--strict", clone+"/plugins/claude-code")
 	u.run(u.claudeProgram(), "plugin", "marketplace", "add", clone)
 	u.run(u.claudeProgram(), "plugin", "install", wiring.PluginID)
-
-	a.callTool = prefixed("mcp__plugin_mindlog_mindlog__")
 	return a
 }
 
 func (u *user) codexPlugin() *agent {
 	a := u.untrustedCodex()
 	u.mindlog("uninstall", "--yes")
-	u.write(u.codexConfigPath(), strings.Replace(u.read(u.codexConfigPath()), "plugins = false, ", "", 1))
+	config := strings.Replace(u.read(u.codexConfigPath()), "plugins = false, ", "", 1)
+	u.write(u.codexConfigPath(), "model_reasoning_summary = \"detailed\"\n"+config) // which a plug-in cannot set
 
 	u.run(installed("codex", ".bin", "codex"), "plugin", "marketplace", "add", u.clone())
 	u.run(installed("codex", ".bin", "codex"), "plugin", "add", wiring.PluginID)
@@ -97,6 +99,7 @@ func TestAPluginRecordsAndExplainsAnEdit(t *testing.T) {
 		}
 
 		a.installPrograms()
+		a.callTool = prefixed(pluginTools[a.name])
 		a.addDiscount()
 		a.expectDiscountLog()
 		a.expectWhy()
@@ -111,9 +114,6 @@ func TestAPluginStandsAsideForInit(t *testing.T) {
 		if a.name == "codex" {
 			a.reviewCodexHooks()
 		}
-		if a.name == "claude-code" {
-			a.callTool = prefixed("mcp__mindlog__")
-		}
 
 		a.addDiscount()
 		a.expectDiscountLog()
@@ -123,8 +123,12 @@ func TestAPluginStandsAsideForInit(t *testing.T) {
 		if len(requests) != 2 {
 			a.Fatalf("%d requests, want the prompt and a hold", len(requests))
 		}
-		if holds := strings.Count(requests[1], capture.Marker) - strings.Count(requests[0], capture.Marker); holds != 1 {
-			a.Errorf("the model was told of the promise %d times", holds)
+		want := 1
+		if a.name == "claude-code" {
+			want = 2 // it shows one hook's reason as feedback, and again as that hook's error
+		}
+		if got := strings.Count(requests[1], capture.Marker) - strings.Count(requests[0], capture.Marker); got != want {
+			a.Errorf("the model was told of the promise %d times, want %d", got, want)
 		}
 		if times := strings.Count(requests[0], serverInstructions); times != 1 {
 			a.Errorf("the model was given the server's instructions %d times", times)

@@ -132,6 +132,17 @@ func TestAPluginWorksExceptWhereInitsWiringDoes(t *testing.T) {
 	wantTimeline(t, u.Box, "heard: Alone.", "heard: Beside wiring whose programs are gone.", "heard: After uninstall.")
 }
 
+func TestDoctorAcceptsAPluginBesideAServerOfTheUsers(t *testing.T) {
+	u := newPluginUser(t)
+	u.installPrograms()
+	u.WriteFile(filepath.Join(u.Home, ".claude.json"), `{"mcpServers": {"mindlog": {"command": `+conf.Quote(u.Bin+"/mcp-server")+`}}}`)
+
+	u.expectNoTools()
+	if report, code := setupDoctor(u.Box, u.Home); code != 0 {
+		t.Errorf("doctor found %+v", report)
+	}
+}
+
 func TestCodexsPluginWorksWhileInitsHooksAreUntrusted(t *testing.T) {
 	t.Parallel()
 	b := testbox.New(t)
