@@ -35,6 +35,19 @@ jobs:
           for formula in coreutils gnu-sed; do echo "$(brew --prefix "$formula")/libexec/gnubin"; done >> "$GITHUB_PATH"
       - run: go test -count=1 -timeout 40m ./...
 
+  wine:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+      - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends wine wine64 binutils-mingw-w64-x86-64
+      - run: make test-wine
+
   packages:
     runs-on: ubuntu-latest
     timeout-minutes: 60
