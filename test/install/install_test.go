@@ -31,8 +31,8 @@ func TestEachWayOfInstallingDoesTheMainJob(t *testing.T) {
 
 			b.Bin = way.install(t, b)
 			b.Run(repo, "init", "--host", "claude-code", "--yes")
-			if why := b.Try(repo, "", "why", "nothing.go:1"); why.Code != 1 || !strings.Contains(why.Stderr, "nothing.go") {
-				t.Errorf("a failing command gave %+v", why)
+			if failed := b.Try(repo, "", "nonesuch"); failed.Code != 1 || !strings.Contains(failed.Stderr, "nonesuch") {
+				t.Errorf("a failing command gave %+v", failed)
 			}
 			const ping = `{"jsonrpc":"2.0","id":7,"method":"ping"}`
 			if served := b.Try(repo, ping+"\n", "serve", "--brief"); !strings.Contains(served.Stdout, `"id":7`) {
