@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/dgraph-io/badger/v4"
@@ -87,23 +88,23 @@ type witness struct {
 }
 
 func witnessesOf(dir string) ([]witness, error) {
+	// Windows lets nobody replace an open file, and may not tell a mapped one's identity.
+	if runtime.GOOS == "windows" {
+		return nil, nil
+	}
+
 	folder, err := badgerfile.List(dir)
 	if err != nil {
 		return nil, err
 	}
-	witnesses := []witness{{path: filepath.Join(dir, badger.KeyRegistryFileName)}}
+	path := filepath.Join(dir, badger.KeyRegistryFileName)
+	info, err := os.Stat(path)
+	witnesses := []witness{{path: path, info: info}}
 	n := len(folder.ValueLogs)
 	if n > 0 {
-		witnesses = append(witnesses, witness{path: folder.ValueLogs[n-1].Path, written: true})
+		witnesses = append(witnesses, witness{folder.ValueLogs[n-1].Path, folder.ValueLogs[n-1].FileInfo, true})
 	}
-
-	// On Windows a folder's listing need not give a file the identity that Stat does.
-	for i, w := range witnesses {
-		if witnesses[i].info, err = os.Stat(w.path); err != nil {
-			return nil, err
-		}
-	}
-	return witnesses, nil
+	return witnesses, err
 }
 
 // check returns ErrReplaced if what is written would go to files that are gone.
