@@ -28,6 +28,7 @@ const Password = "pw-Zq81xLk4"
 // none is installed.
 func StartPostgres(t testing.TB) *Postgres {
 	t.Helper()
+	NeedPOSIX(t)
 	programs := findPostgres()
 	if programs == "" {
 		t.Skip("PostgreSQL is not installed (no initdb on PATH or in /usr/lib/postgresql), so sync is not tested")

@@ -3,9 +3,17 @@
 package integration
 
 import (
+	"fmt"
+	"runtime"
 	"testing"
 
 	"github.com/mindlog/mindlog/internal/testbox"
 )
 
-func TestMain(m *testing.M) { testbox.Main(m) }
+func TestMain(m *testing.M) {
+	if runtime.GOOS == "windows" {
+		fmt.Println("SKIPPING: these sessions are scripted for a POSIX shell and its paths. Windows has test/platform.")
+		return
+	}
+	testbox.Main(m)
+}

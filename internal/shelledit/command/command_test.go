@@ -10,6 +10,11 @@ import (
 
 func TestRead(t *testing.T) {
 	dir := paths.Real(t.TempDir())
+	withBackslash := "anything"
+	if paths.Here == paths.Windows {
+		withBackslash = "src/a.txt"
+	}
+
 	for text, want := range map[string]string{
 		"ls -la; cat a | grep b 2>/dev/null >&2":    "",
 		"git status && git diff HEAD | head":        "",
@@ -42,7 +47,7 @@ func TestRead(t *testing.T) {
 		"find . -delete":                            "anything",
 		"ls | xargs sed -i s/a/b/":                  "anything",
 		"f() { ls; }; f":                            "anything",
-		`echo x > src\a.txt`:                        "anything",
+		`echo x > src\a.txt`:                        withBackslash,
 		"if (Test-Path a) { Remove-Item a }":        "a",
 		"Start-Sleep -Seconds 5; Get-Content a | Select-String b 2>$null":  "",
 		"gci -Recurse | ? { $_.Length -gt 5 } | % { Write-Host $_.Name }":  "",
