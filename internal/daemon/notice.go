@@ -12,6 +12,11 @@ import (
 )
 
 func (d *daemon) noticeRoutes() {
+	handle(d, api.MayNotice, func(ctx context.Context, caller api.Caller, files []string) (may bool, err error) {
+		err = d.glance(ctx, caller, func(q *query.Query) { may = q.MayNotice(files) })
+		return may, err
+	})
+
 	// Hooks of parallel tool calls must not each give the same notice.
 	var noticing sync.Mutex
 	handle(d, api.GetNotice, func(ctx context.Context, caller api.Caller, arguments api.NoticeArgs) (string, error) {
@@ -35,20 +40,23 @@ func (d *daemon) noticeRoutes() {
 	})
 }
 
-// leads is all that most calls cost. It reads the log as it stands, and waits for no commit.
 func (d *daemon) leads(ctx context.Context, caller api.Caller, delivery *capture.Delivery) (leads query.Leads, err error) {
 	call, err := d.ingest.Preview(delivery)
 	if err != nil {
 		return leads, err
 	}
+	err = d.glance(ctx, caller, func(q *query.Query) { leads = q.Leads(call) })
+	return leads, err
+}
 
+// glance is ask for the log as it stands. It waits for no commit.
+func (d *daemon) glance(ctx context.Context, caller api.Caller, run func(*query.Query)) error {
 	q := d.newQuery(caller)
-	err = d.store.ReadContext(ctx, func(v *store.View) error {
+	return d.store.ReadContext(ctx, func(v *store.View) error {
 		q.View = v
-		leads = q.Leads(call)
+		run(q)
 		return nil
 	})
-	return leads, err
 }
 
 func (d *daemon) give(ctx context.Context, caller api.Caller, find func(*query.Query) *event.Event) (string, error) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/internal/rpc"
 )
 
@@ -44,17 +45,32 @@ func (c *call) mayGetNotice() bool {
 }
 
 func (c *call) notice(ctx context.Context) (string, error) {
-	head, err := c.delivery.Head()
-	if err != nil || len(head)+len(c.delivery.Payload) > largestForNotice {
-		return "", err
-	}
-
 	ctx, cancel := context.WithTimeout(ctx, noticePatience)
 	defer cancel()
-	notice, err := api.GetNotice.Call(ctx, c.client, api.NoticeArgs{Head: head, Payload: c.delivery.Payload})
+	notice, err := c.fetchNotice(ctx)
 	// A daemon that is busy, or out of a sandbox's reach, is no fault for doctor to show.
 	if err != nil && !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, rpc.ErrSandboxed) {
 		return "", fmt.Errorf("no notice was looked for: %w", err)
 	}
 	return notice, nil
+}
+
+func (c *call) fetchNotice(ctx context.Context) (string, error) {
+	d := c.delivery
+	if d.Signal.Notice == capture.AfterCall && d.Signal.Command == "" && len(d.Changes) == 0 {
+		files := make([]string, len(d.Signal.Paths))
+		for i, file := range d.Signal.Paths {
+			files[i] = paths.Join(d.Signal.Dir, file)
+		}
+		may, err := api.MayNotice.Call(ctx, c.client, files)
+		if err != nil || !may {
+			return "", err
+		}
+	}
+
+	head, err := d.Head()
+	if err != nil || len(head)+len(d.Payload) > largestForNotice {
+		return "", err
+	}
+	return api.GetNotice.Call(ctx, c.client, api.NoticeArgs{Head: head, Payload: d.Payload})
 }

@@ -23,6 +23,19 @@ type Leads struct {
 // None reports that there is surely nothing to say.
 func (l Leads) None() bool { return len(l.failures)+len(l.removals)+len(l.notes) == 0 }
 
+// MayNotice reports whether any of some files is named by a note, or has had lines that
+// may be there for a proven reason.
+func (q *Query) MayNotice(files []string) bool {
+	if q.View.Building(recall.Projection) {
+		return false
+	}
+	index := recall.Open(q.View)
+	return slices.ContainsFunc(files, func(file string) bool {
+		place := q.fileAt(file)
+		return index.HasWriters(place.EditsOf(place.Path).Lines) || len(index.Notes(projectLines(place.IDs()), place.Path)) > 0
+	})
+}
+
 // Leads looks a call up by its symptoms, the lines that it removed and the files that it edited.
 func (q *Query) Leads(call []capture.Observation) (leads Leads) {
 	if len(call) == 0 || q.View.Building(recall.Projection) {

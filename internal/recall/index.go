@@ -100,6 +100,16 @@ func (x Index) Writers(file []store.Line, line string) []Source {
 	return x.gather(lineKey, file, spelling(line))
 }
 
+// HasWriters reports whether any line of a file has.
+func (x Index) HasWriters(file []store.Line) bool {
+	for _, line := range file {
+		for range x.keys.Scan(prefixOf(lineKey, line), nil) {
+			return true
+		}
+	}
+	return false
+}
+
 // Notes are those of a project that name a file, given by its path from the root.
 func (x Index) Notes(project []store.Line, file string) []Source {
 	return slices.DeleteFunc(x.gather(noteKey, project, path.Base(file)), func(note Source) bool { return !canName(note.Name, file) })
