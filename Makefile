@@ -23,7 +23,7 @@ install:
 test:
 	go test -count=1 -timeout 40m $(TESTFLAGS) ./...
 
-# Runs the real agent hosts offline; docs/hosts.md says what that needs.
+# Runs the real agent hosts offline; docs/reference/hosts.md says what that needs.
 test-hosts:
 	go test -count=1 -timeout 40m -tags hosts $(TESTFLAGS) ./test/hosts/...
 
@@ -32,7 +32,7 @@ test-install:
 	$(MAKE) dist TARGETS=$$(go env GOOS)_$$(go env GOARCH)
 	go test -count=1 -timeout 40m -tags install $(TESTFLAGS) ./test/install
 
-# Runs the Windows build under Wine; docs/platforms.md says what that shows.
+# Runs the Windows build under Wine; docs/reference/platforms.md says what that shows.
 test-wine:
 	test/platform/wine $(TESTFLAGS) ./test/platform ./internal/paths ./internal/home ./internal/disk
 
@@ -52,9 +52,9 @@ fuzz:
 bench:
 	go test -run '^$$' -bench . -benchtime 1x -timeout 60m ./test/bench
 
-# Writes the tool reference and the schema snapshot from the code.
+# Writes the tool reference, the schema snapshot and the manual's output from the code.
 docs:
-	go test -count=1 ./tools -update
+	go test -count=1 ./tools ./test/manual -update
 
 # Writes the hosts' plug-ins and server.json from the wiring and the version.
 plugins:

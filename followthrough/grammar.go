@@ -18,7 +18,7 @@ const (
 )
 
 // grammar is a language's word classes and patterns, indexed by first word.
-// docs/follow-through.md describes the file that it is read from.
+// docs/reference/follow-through.md describes the file that it is read from.
 type grammar struct {
 	words    *lexicon
 	shapes   []shape

@@ -2,7 +2,7 @@
 //
 // Start at [Trace]. It reads a [Record], which is a project's edits and its working
 // tree, and returns a [File]. Ask that for the [Origin] of lines by number with
-// [File.Spans], or by text with [File.Find]. docs/provenance.md gives the rules.
+// [File.Spans], or by text with [File.Find]. docs/reference/provenance.md gives the rules.
 //
 // # Glossary
 //

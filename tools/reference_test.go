@@ -120,7 +120,7 @@ func TestTheReferenceMatchesTheCode(t *testing.T) {
 		}
 		fmt.Fprintf(&page, "| `%s` | %s | %s |\n", prompt.Name, strings.Join(names, ", "), prompt.Description)
 	}
-	wantFile(t, "../docs/tools.md", page.String())
+	wantFile(t, "../docs/reference/tools.md", page.String())
 }
 
 // sortedProperties puts the required ones first.

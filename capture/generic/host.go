@@ -1,5 +1,5 @@
 // Package generic reads mindlog's own small event format, with which any harness
-// can be recorded. docs/generic-hook.md describes it.
+// can be recorded. docs/reference/generic-hook.md describes it.
 //
 // Start at [Host], whose NewDecoder reads the payloads.
 package generic

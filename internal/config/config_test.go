@@ -115,7 +115,7 @@ func TestAMistakeNamesItsLineAndCostsNothingElse(t *testing.T) {
 }
 
 func TestTheManualShowsTheDefaultsOfEverySetting(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/settings.md")
+	manual, err := os.ReadFile("../../docs/reference/settings.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,7 +2,7 @@
 //
 // A store feeds the index through [Projection], and [Find] searches it. New
 // documents are held in memory and written as a segment now and then.
-// docs/search.md describes what matches and how it ranks.
+// docs/reference/search.md describes what matches and how it ranks.
 package search
 
 import (

@@ -9,7 +9,7 @@ import (
 	"github.com/mindlog/mindlog/internal/testbox"
 )
 
-// hoverScript starts the server as docs/editors.md does, types above the agent's line
+// hoverScript starts the server as docs/reference/editors.md does, types above the agent's line
 // without saving, and prints the hovers of that line and of a typed one.
 const hoverScript = `
 local config = { name = "mindlog", cmd = { vim.env.MINDLOG_PROGRAM, "lsp" } }
