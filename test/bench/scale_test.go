@@ -41,7 +41,11 @@ func BenchmarkScale(b *testing.B) {
 func printTable(unit string, size int, small, large []figure) {
 	fmt.Printf("\n| | %d %s | over the floor | %d %[2]s | over the floor | growth |\n|---|--:|--:|--:|--:|--:|\n", size, unit, 10*size)
 	for i := range small {
-		fmt.Printf("| %s | %s | %s | %.2f |\n", small[i].name, small[i].cells(), large[i].cells(), large[i].value/small[i].value)
+		growth := ""
+		if small[i].value > 0 {
+			growth = fmt.Sprintf("%.2f", large[i].value/small[i].value)
+		}
+		fmt.Printf("| %s | %s | %s | %s |\n", small[i].name, small[i].cells(), large[i].cells(), growth)
 	}
 }
 
