@@ -43,6 +43,7 @@ func TestRollouts(t *testing.T) {
 	patched := `edit rename /shop/a /shop/b @0["-x" "+y"]
 		edit delete /shop/c after ""`
 	adapttest.Transcripts(t, codex.Host{}, []adapttest.Case{
+		{Name: "a turn that was broken off", Records: line("session_meta", `{"id":"s","cwd":"/shop"}`) + told("turn_aborted", `"reason":"interrupted"`), Want: "mark interrupt"},
 		{Name: "oldest",
 			Records: `{"id":"s","timestamp":"2025-08-01T00:00:00Z","instructions":null}
 				{"record_type":"state"}

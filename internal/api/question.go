@@ -34,12 +34,12 @@ type Tool struct {
 	Call func(ctx context.Context, c Asker, arguments []byte) (render.Answer, error)
 }
 
-// AboutProject is implemented by arguments that name a project, and AboutFile by
-// those that name a file. The daemon resolves both before the answer sees them.
-type (
-	AboutProject interface{ ProjectArgument() string }
-	AboutFile    interface{ FileArgument() string }
-)
+// AboutProject is implemented by arguments that name a project. The daemon resolves it
+// before the answer sees them.
+type AboutProject interface{ ProjectArgument() string }
+
+// AboutFile is the same for arguments that name a file.
+type AboutFile interface{ FileArgument() string }
 
 // Decode reads the arguments of a request.
 func Decode[A any](encoded []byte) (arguments A, err error) {
@@ -92,8 +92,9 @@ type Rule struct {
 
 func atLeast(low float64) Rule { return Rule{Min: &low} }
 
-func between(low, high float64, byDefault int) Rule {
-	return Rule{Min: &low, Max: &high, Default: byDefault}
+// upTo counts from 1.
+func upTo(high float64, byDefault int) Rule {
+	return Rule{Min: new(1.0), Max: &high, Default: byDefault}
 }
 
 func (r Rule) or(byDefault int) Rule {

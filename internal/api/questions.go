@@ -52,7 +52,7 @@ func Questions() []Question {
 			Title: "Read the mindlog",
 			Description: "Read what agents heard, thought, said and did: the newest entries, oldest first. " +
 				"Use it to open the conversation around a hit, fetch one entry whole, or list failures or the person's corrections.",
-			Rules: Rules{"limit": between(1, 200, 40), "kinds": kinds, "only": only},
+			Rules: Rules{"limit": upTo(200, 40), "kinds": kinds, "only": only},
 		}),
 		tool(Append, Answerer.Append, "note", Tool{
 			Name:        "mindlog_append",
@@ -66,13 +66,13 @@ func Questions() []Question {
 			Title: "Search the mindlog",
 			Description: "Search past prompts, reasoning, replies, notes, commands, tool output and edited paths. " +
 				"Use it to learn whether something was tried, decided or seen before. Paste an error's text to find the fix that worked.",
-			Rules: Rules{"limit": between(1, 100, 20), "kinds": kinds, "only": only},
+			Rules: Rules{"limit": upTo(100, 20), "kinds": kinds, "only": only},
 		}),
 		tool(ListSessions, Answerer.Sessions, "sessions", Tool{
 			Name:        "mindlog_sessions",
 			Title:       "What happened, and where does it stand?",
 			Description: "Catch up in one call: each session's title, branch, files, commits, checks and outcome. With session_id, a handoff to go on from.",
-			Rules:       Rules{"limit": between(1, 100, 20)},
+			Rules:       Rules{"limit": upTo(100, 20)},
 		}),
 		tool(WhyLine, Answerer.WhyLine, "why", Tool{
 			Name:  "why_line",
@@ -108,7 +108,7 @@ func Questions() []Question {
 				"strategy":    oneOf(compaction.Strategies()...),
 				"max_chars":   atLeast(1).or(compaction.DefaultMaxChars),
 				"keep_recent": atLeast(0).or(compaction.DefaultKeepRecent),
-				"rounds":      between(1, MaxRounds, 1),
+				"rounds":      upTo(MaxRounds, 1),
 			},
 		}),
 

@@ -218,6 +218,7 @@ func TestAFixLeadsWithTheErrorThatWasAskedAbout(t *testing.T) {
 	s.Edit("cart.go", "\tcharge()\n", "\t// It can fail.\n\tif charge() != nil {\n\t\tretry()\n\t}\n")
 	s.Edit("ship.go", "var weight int\n", "")
 	pretendRun(s, "golangci-lint run", "0 issues.\n", false)
+	s.Say("Clean.").Stop("In sum, cart.go will retry a charge, and ship.go has no weight.")
 	box.Run(repo, "import")
 
 	client := box.MCP(repo, "--brief")
@@ -226,11 +227,11 @@ func TestAFixLeadsWithTheErrorThatWasAskedAbout(t *testing.T) {
 		"var weight is unused":        "ship.go\n-var weight int\n",
 	} {
 		hits := testbox.Call[api.Found](client, "mindlog_search", testbox.Object{"query": query}).Entries
-		if hits[0].Fix == nil || !strings.HasPrefix(hits[0].Fix.Diff, want) {
+		if hits[0].Fix == nil || !strings.HasPrefix(hits[0].Fix.Diff, want) || strings.Contains(fmt.Sprint(hits[0].Fix.Reasons), "In sum") {
 			t.Errorf("%q has the fix %+v", query, hits[0].Fix)
 		}
 	}
-	if edit := client.Raw("mindlog_search", testbox.Object{"query": "retry"}).Text; !strings.Contains(edit, "retry()") || strings.Contains(edit, "_string") {
+	if edit := client.Raw("mindlog_search", testbox.Object{"query": "retry", "kinds": "did"}).Text; !strings.Contains(edit, "retry()") || strings.Contains(edit, "_string") {
 		t.Errorf("a hit on an edit is\n%s", edit)
 	}
 }
