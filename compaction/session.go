@@ -3,6 +3,7 @@ package compaction
 import (
 	"strings"
 
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -28,12 +29,7 @@ func (s Session) text(blob event.Blob) string {
 	return s.Texts.Text(blob)
 }
 
-func (s Session) relative(path string) string {
-	if rest, ok := strings.CutPrefix(path, s.Root); ok && s.Root != "" && len(rest) > 1 && (rest[0] == '/' || rest[0] == '\\') {
-		return rest[1:]
-	}
-	return path
-}
+func (s Session) relative(path string) string { return paths.Shorten(s.Root, path) }
 
 func isCompaction(e *event.Event) bool {
 	return e.Kind == event.Woke && e.Cause == event.Compacted && e.Agent == ""

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/provenance/internal/linediff"
 )
 
@@ -83,12 +84,10 @@ func (p passage) in(version linediff.Text) (found []int) {
 	return found
 }
 
-func (p passage) matches(i int, text string, key uint64) bool {
+func (p passage) matches(i int, line string, key uint64) bool {
 	mayBePart := p.inPart && (i == 0 || i == p.Len()-1)
-	return p.Keys[i] == key || mayBePart && strings.Contains(collapseSpace(text), collapseSpace(p.Lines[i]))
+	return p.Keys[i] == key || mayBePart && strings.Contains(text.OneLine(line), text.OneLine(p.Lines[i]))
 }
-
-func collapseSpace(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func (h *history) findInLast(p passage) (spans []Span) {
 	// A line remembers its oldest spacing, and a part must match the present one.

@@ -63,6 +63,9 @@ func ProjectLine(project string) Line { return newLine("project", project) }
 // SessionLine holds a session's entries, edits and marks, its subagents' included.
 func SessionLine(session string) Line { return newLine("session", session) }
 
+// SessionLines is a session's line alone, for a Range.
+func SessionLines(session string) []Line { return []Line{SessionLine(session)} }
+
 // FileLine holds the edits of a path, and the renames away from it.
 func FileLine(project, path string) Line { return newLine("file", project, path) }
 

@@ -93,6 +93,29 @@ func (v *View) Events(r Range) iter.Seq[Record] {
 	}
 }
 
+// Any reports whether a range has an event.
+func (v *View) Any(r Range) bool {
+	for range v.Keys(r) {
+		return true
+	}
+	return false
+}
+
+// Forks gives the marks at which a session, and each that it came from, was forked, the
+// nearest first. A mark stands in the session that was forked from.
+func (v *View) Forks(session string) iter.Seq[Record] {
+	return func(yield func(Record) bool) {
+		seen := []string{session}
+		for {
+			fork, ok := v.Event(event.ForkID(seen[len(seen)-1]))
+			if !ok || slices.Contains(seen, fork.Session) || !yield(fork) {
+				return
+			}
+			seen = append(seen, fork.Session)
+		}
+	}
+}
+
 // Keys walks a range without reading its records.
 func (v *View) Keys(r Range) iter.Seq2[Key, event.Kind] {
 	return func(yield func(Key, event.Kind) bool) {

@@ -8,6 +8,7 @@ import (
 	"github.com/mindlog/mindlog/capture/internal/adapt"
 	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/internal/shell"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -90,7 +91,7 @@ func callID(session, id string) string {
 
 // scriptEcho pairs a call that a script made with the script's text, where the
 // rollout has no record of the call itself.
-func scriptEcho(t tool) string { return event.NewID("script", t.Name, adapt.Squeeze(t.Input)) }
+func scriptEcho(t tool) string { return event.NewID("script", t.Name, text.Squeeze(t.Input)) }
 
 // outcome is what a tool's output says.
 type outcome struct {

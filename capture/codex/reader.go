@@ -11,6 +11,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -125,12 +126,12 @@ func (r *reader) isOwn(rec *record) bool {
 
 // id names words by their turn and by how often they came before in the same
 // source, since most records have no id, and a fork or a migration rewrites the rest.
-func (r *reader) id(source, kind, text string) string {
+func (r *reader) id(source, kind, words string) string {
 	scope := r.Turn
 	if !adapt.Unique(scope) {
 		scope = r.Session + r.Agent
 	}
-	key := event.NewID(scope, kind, adapt.Squeeze(text))
+	key := event.NewID(scope, kind, text.Squeeze(words))
 	r.counts[source+key]++
 	return event.NewID(key, strconv.Itoa(r.counts[source+key]))
 }

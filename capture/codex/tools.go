@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -224,7 +225,7 @@ func (r *reader) patchEnded(id string, p adapt.Object, succeeded bool) {
 		t := tool{Tool: adapt.Tool{Name: patchTool, Class: event.Editing}}
 		var names []string
 		for _, edit := range edits {
-			t.Paths, names = append(t.Paths, edit.Path), append(names, adapt.Relative(r.Dir, edit.Path))
+			t.Paths, names = append(t.Paths, edit.Path), append(names, paths.Shorten(r.Dir, edit.Path))
 		}
 		t.Target = adapt.Short(strings.Join(names, ", "))
 		return t

@@ -31,7 +31,7 @@ func (d *decoder) call(hostID string) *call {
 
 // local gives a sandbox's path its place in the project.
 func (d *decoder) local(path string) string {
-	return paths.Join(d.Dir, adapt.Relative(workspace, path))
+	return paths.Join(d.Dir, paths.Shorten(workspace, path))
 }
 
 func nameOf(action adapt.Object) string { return action.Text("toolName", "name", "subagentName") }

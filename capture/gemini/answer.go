@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/internal/text"
 )
 
 // finalAnswer picks the last message out of a turn's replies, which the host
 // runs together. The narration before it ("I will…") would read as a promise.
 func finalAnswer(transcript, replies string) string {
-	if last := lastMessage(transcript); last != "" && strings.HasSuffix(adapt.Squeeze(replies), adapt.Squeeze(last)) {
+	if last := lastMessage(transcript); last != "" && strings.HasSuffix(text.Squeeze(replies), text.Squeeze(last)) {
 		return last
 	}
 	return lastReply(replies)

@@ -77,7 +77,7 @@ func (p *payload) tool(dir string) adapt.Tool {
 		tool = adapt.Command(cmp.Or(p.Tool, "shell"), p.Command, dir)
 	case len(p.Edits) > 0:
 		tool = adapt.Describe(cmp.Or(p.Tool, "edit"), event.Editing, p.Input, dir)
-		tool.Target, tool.Paths = adapt.Relative(dir, p.Edits[0].Path), nil
+		tool.Target, tool.Paths = paths.Shorten(dir, p.Edits[0].Path), nil
 		for _, e := range p.Edits {
 			tool.Paths = append(tool.Paths, paths.Join(dir, e.Path))
 		}

@@ -35,7 +35,7 @@ func Locate(path string) Place {
 	if root, gitDir := enclosingCheckout(place.Path); root != "" {
 		place.Root, place.GitDir = removedWorktree(root, place.Path), git.CommonDir(gitDir)
 		place.Stamp = paths.Stamp(place.GitDir)
-	} else if paths.Exists(place.Path) {
+	} else if paths.IsFolder(place.Path) {
 		place.Stamp = paths.Stamp(place.Path)
 	}
 	return place
@@ -60,7 +60,7 @@ func enclosingCheckout(path string) (root, gitDir string) {
 // The visible folders of a home are projects of their own.
 func isDotfile(home, path string) bool {
 	rel, _ := paths.Rel(home, path)
-	return strings.HasPrefix(rel, ".") || !strings.Contains(rel, "/") && !paths.Exists(path)
+	return strings.HasPrefix(rel, ".") || !strings.Contains(rel, "/") && !paths.IsFolder(path)
 }
 
 // removedWorktree returns the top of the worktree that path was in, if that was

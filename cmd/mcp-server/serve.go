@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mindlog/mindlog/capture/wiring"
+	"github.com/mindlog/mindlog/internal/api"
 	"github.com/mindlog/mindlog/internal/home"
 	"github.com/mindlog/mindlog/internal/version"
 	"github.com/mindlog/mindlog/tools"
@@ -61,7 +62,7 @@ func serverOptions(project string) (tools.Options, error) {
 	if err != nil {
 		return tools.Options{}, err
 	}
-	options := tools.Options{Home: string(h), AllProjects: project == "all", Log: zerolog.New(os.Stderr).With().Timestamp().Logger()}
+	options := tools.Options{Home: string(h), AllProjects: project == api.AllProjects, Log: zerolog.New(os.Stderr).With().Timestamp().Logger()}
 	// A host without a window passes the variable as it stands, and starts the server in the project.
 	if options.AllProjects || project == wiring.WorkspaceFolder {
 		project = ""

@@ -74,3 +74,6 @@ func (s Stream[A, P, R]) Call(ctx context.Context, c Asker, arguments A, each fu
 	}, &answer)
 	return answer, err
 }
+
+// AllProjects is the value of a project argument that means every project.
+const AllProjects = "all"

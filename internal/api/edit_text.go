@@ -8,6 +8,7 @@ import (
 
 	"github.com/mindlog/mindlog/internal/checks"
 	"github.com/mindlog/mindlog/internal/render"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -110,7 +111,7 @@ func (e Edit) action() string {
 
 // Purpose is one line that says what the edit was for, in the person's words.
 func (e Edit) Purpose() string {
-	return strings.Join(strings.Fields(cmp.Or(e.EarlierRequest, e.UserRequest, e.SubagentTask, e.Command)), " ")
+	return text.OneLine(cmp.Or(e.EarlierRequest, e.UserRequest, e.SubagentTask, e.Command))
 }
 
 func field(p *render.Page, name string, ink render.Ink, text string) {

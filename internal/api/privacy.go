@@ -55,7 +55,7 @@ func (f Forgotten) Render(p *render.Page) {
 		which = "with the id " + f.ID
 	case f.Session != "":
 		which = "of session " + f.Session
-	case f.Project == "all":
+	case f.Project == AllProjects:
 		which = "of any project"
 	case f.Project != "":
 		which = "of the project " + f.Project

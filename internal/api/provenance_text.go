@@ -201,10 +201,7 @@ func (b Blame) renderLegend(p *render.Page, lines map[string]int) {
 		if lines[e.ID] == 0 {
 			continue
 		}
-		purpose := cmp.Or(e.Purpose(), "No request was recorded.")
-		if text.Head(purpose, longestPurpose) != purpose {
-			purpose = text.FirstWords(purpose, longestPurpose) + "…"
-		}
+		purpose := text.ShortenWords(cmp.Or(e.Purpose(), "No request was recorded."), longestPurpose)
 		if who := strings.TrimSpace(e.Author + " " + e.Host); who != "" {
 			purpose += " (" + who + ")"
 		}

@@ -162,10 +162,13 @@ func (e Entry) Heading(p *render.Page) string {
 // and to type it. Some hosts' ids begin with a time, so it keeps two groups.
 func ShortSession(id string) string { return strings.TrimRight(text.Head(id, 13), "-") }
 
+// Failed reports whether a run failed, or the check that it ran did.
+func (e Entry) Failed() bool { return e.Status == event.Failed || e.Verdict == event.Fail }
+
 // Ink is the colour of the entry's kind.
 func (e Entry) Ink() render.Ink {
 	switch {
-	case e.Status == event.Failed || e.Verdict == event.Fail:
+	case e.Failed():
 		return render.Red
 	case e.Kind == event.Heard:
 		return render.Cyan

@@ -56,10 +56,7 @@ func (c Checkout) EditsOf(path string) (edits store.Range) {
 
 // Edited reports whether a path has a recorded edit.
 func (c Checkout) Edited(path string) bool {
-	for range c.View.Keys(c.EditsOf(path)) {
-		return true
-	}
-	return false
+	return c.View.Any(c.EditsOf(path))
 }
 
 // Paths lists, in order, the paths that the index has. Some may have no edit left.

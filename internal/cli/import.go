@@ -51,7 +51,7 @@ func parseMaps(typed []string) (maps []api.Mapping, err error) {
 		switch {
 		case !paths.IsAbs(from) || to == "":
 			return nil, fmt.Errorf("--map %q: give OLD=NEW, where OLD is the absolute path that the transcripts have", pair)
-		case !paths.Exists(to):
+		case !paths.IsFolder(to):
 			return nil, fmt.Errorf("--map %q: %s is no folder", pair, to)
 		}
 		maps = append(maps, api.Mapping{From: paths.Real(from), To: paths.Real(to)})
@@ -65,7 +65,7 @@ func splitMap(pair string) (from, to string) {
 		if c == '=' {
 			from = paths.ExpandHome(pair[:i])
 			to = paths.ExpandHome(pair[i+1:])
-			if paths.Exists(to) {
+			if paths.IsFolder(to) {
 				break
 			}
 		}

@@ -66,15 +66,9 @@ func Messages(command string) (messages []string) {
 		return nil
 	}
 	for step := range shell.Steps(command) {
-		arguments := step.Call.Args
-		for len(arguments) > 1 && strings.HasPrefix(arguments[0], "-") {
-			if arguments[0] == "-C" || arguments[0] == "-c" {
-				arguments = arguments[1:]
-			}
-			arguments = arguments[1:]
-		}
-		if step.Call.Name == "git" && len(arguments) > 0 && arguments[0] == "commit" && !slices.Contains(arguments, "--dry-run") {
-			messages = append(messages, messageOf(step.Within[0], arguments[1:]))
+		subcommand, arguments := step.Call.Git()
+		if subcommand == "commit" && !slices.Contains(arguments, "--dry-run") {
+			messages = append(messages, messageOf(step.Within[0], arguments))
 		}
 	}
 	return messages

@@ -98,7 +98,7 @@ func (d *daemon) collect(ctx context.Context, job shelledit.Job, state shelledit
 // runOf finds the tool run that started a job, if the log has it.
 func (d *daemon) runOf(job shelledit.Job) (did *event.Event, err error) {
 	err = d.store.Read(func(v *store.View) error {
-		for record := range v.Events(store.Range{Lines: []store.Line{store.SessionLine(job.Session)}, Kinds: []event.Kind{event.Did}, Backward: true}) {
+		for record := range v.Events(store.Range{Lines: store.SessionLines(job.Session), Kinds: []event.Kind{event.Did}, Backward: true}) {
 			if record.Call == job.Call && record.Run != nil {
 				did = &record.Event
 				break

@@ -64,7 +64,7 @@ func TestAnAgentIsServedDuringEveryKindOfRewrite(t *testing.T) {
 			done := make(chan error, 1)
 			must(t, d.store.Read(func(*store.View) error {
 				go func() { done <- rewrite(t.Context(), d, capture.Observation{Event: old, Dir: client.Caller.Dir}) }()
-				for len(done) == 0 && !paths.Exists(filepath.Join(d.home.Store(), "badger.next")) {
+				for len(done) == 0 && !paths.IsFolder(filepath.Join(d.home.Store(), "badger.next")) {
 					time.Sleep(time.Millisecond)
 				}
 				work(t, client)

@@ -152,7 +152,7 @@ func (d *daemon) workingDir(caller api.Caller) string {
 
 	started := worktree.Locate(caller.Dir)
 	now := worktree.Locate(root)
-	if now.GitDir == "" || now.GitDir != started.GitDir || now.Root == started.Root || !paths.Exists(now.Root) {
+	if now.GitDir == "" || now.GitDir != started.GitDir || now.Root == started.Root || !paths.IsFolder(now.Root) {
 		return caller.Dir
 	}
 	return now.Root

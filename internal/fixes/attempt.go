@@ -49,8 +49,8 @@ func parseAttempt(run store.Record, command, output string) attempt {
 
 func onlyLooks(call shell.Call) bool {
 	if call.Name == "git" {
-		operands := shell.Operands(call.Args)
-		return len(operands) == 0 || slices.Contains(strings.Fields("status diff log show grep blame branch remote ls-files rev-parse"), operands[0])
+		subcommand, _ := call.Git()
+		return subcommand == "" || slices.Contains(strings.Fields("status diff log show grep blame branch remote ls-files rev-parse"), subcommand)
 	}
 	asksAboutItself := slices.ContainsFunc(call.Args, func(word string) bool {
 		return slices.Contains([]string{"--help", "-h", "help", "--version", "version", "--dry-run"}, word)
@@ -72,7 +72,8 @@ func (a attempt) mayRemedy(failed attempt) bool {
 		return a.acts()
 	}
 	return slices.ContainsFunc(a.calls, func(call shell.Call) bool {
-		return !isGit(call) || !slices.Contains([]string{"add", "commit", "stash", "push"}, shell.Operands(call.Args)[0])
+		subcommand, _ := call.Git()
+		return !slices.Contains([]string{"add", "commit", "stash", "push"}, subcommand)
 	})
 }
 

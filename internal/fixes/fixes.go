@@ -89,7 +89,7 @@ func Of(v *store.View, reader *checklog.Reader, failure store.Record) (fix Fix, 
 func deletesTests(e store.Record) bool { return e.Edit.Op == event.Delete && IsTest(e.Edit.Path) }
 
 func after(record store.Record, kinds ...event.Kind) store.Range {
-	return store.Range{Lines: []store.Line{store.SessionLine(record.Session)}, Kinds: kinds, Past: record.Key()}
+	return store.Range{Lines: store.SessionLines(record.Session), Kinds: kinds, Past: record.Key()}
 }
 
 // editsBetween puts first the edits that have most to do with the failure, and of equals

@@ -36,6 +36,7 @@ func TestOf(t *testing.T) {
 		"edits, the named file first": {[]event.Event{red, edit("tax.go"), edit("a.go"), edit("NOTES.md"), edit("b.go"), green, edit("late.go")}, "tax.go b.go a.go"},
 		"never made good":             {[]event.Event{red, edit("tax.go"), worked("go test ./cart", "ok  \tshop/cart\t0.1s\n")}, ""},
 		"flaky":                       {[]event.Event{red, worked("git status", "clean"), green}, ""},
+		"git in another folder":       {[]event.Event{red, worked("git -C shop status", "clean"), worked("git -C shop add .", ""), green}, ""},
 		"a remedy":                    {[]event.Event{red, worked("ls", "a"), worked("docker start db", "db"), green}, "docker start db"},
 		"another setting":             {[]event.Event{red, worked("TZ=UTC go test ./...", "ok  \tshop\t0.1s\n")}, "instead: TZ=UTC go test ./..."},
 		"another program":             {[]event.Event{missing, worked("cat report.py", "x"), worked("python3 report.py", "done")}, "instead: python3 report.py"},

@@ -17,7 +17,7 @@ func Find() (Home, error) {
 	}
 
 	user, err := os.UserHomeDir()
-	dir := defaultFolder(paths.Here, user, os.Getenv, paths.Exists)
+	dir := defaultFolder(paths.Here, user, os.Getenv, paths.IsFolder)
 	if !filepath.IsAbs(dir) && err != nil {
 		return "", fmt.Errorf("find the data folder: %w; set MINDLOG_HOME", err)
 	}

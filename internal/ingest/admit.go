@@ -58,7 +58,7 @@ func (p *Parcel) standingOf(v *store.View, session string) standing {
 	if _, apart := v.BareSession(p.qualified(session)); apart {
 		return heldByAnother
 	}
-	for first := range v.Events(store.Range{Lines: []store.Line{store.SessionLine(session)}}) {
+	for first := range v.Events(store.Range{Lines: store.SessionLines(session)}) {
 		if first.Author != "" && (first.Machine == p.Machine || slices.Contains(p.Copies, first.Machine)) {
 			break
 		}

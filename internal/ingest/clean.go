@@ -72,7 +72,7 @@ func (p *Policy) clean(c *candidate) bool {
 // target makes one short line of what a tool was called on.
 func target(words string) string {
 	const ample = 16 * maxTarget
-	return text.Shorten(strings.Join(strings.Fields(text.HeadBytes(words, ample)), " "), maxTarget)
+	return text.Shorten(text.OneLine(text.HeadBytes(words, ample)), maxTarget)
 }
 
 // omitUnfit records only that a file changed, if it is binary or too large.

@@ -150,7 +150,7 @@ func (in *Ingester) moveHooked(session string, s step) {
 
 	var moved []event.Event
 	err := in.store.Read(func(v *store.View) error {
-		for record := range v.Events(store.Range{Lines: []store.Line{store.SessionLine(session)}, Backward: true}) {
+		for record := range v.Events(store.Range{Lines: store.SessionLines(session), Backward: true}) {
 			if s.to.Sub(record.At) > jitter {
 				break
 			}

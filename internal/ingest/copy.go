@@ -46,7 +46,7 @@ func (m *merger) isCopy(c *candidate) bool {
 	if !known.loaded && !c.At.After(known.stored.Last) {
 		known.loaded = true
 		kinds := []event.Kind{event.Heard, event.Said, event.Thought, event.Woke, event.Edited}
-		for record := range m.view.Events(store.Range{Lines: []store.Line{store.SessionLine(c.Session)}, Kinds: kinds}) {
+		for record := range m.view.Events(store.Range{Lines: store.SessionLines(c.Session), Kinds: kinds}) {
 			if record.View&event.FromTranscript != 0 {
 				known.sources[copyKeyOf(&record.Event)] = ""
 			}

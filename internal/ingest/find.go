@@ -70,7 +70,7 @@ func (r *importRun) findFiles(givenPaths []string) (files []foundFile, total int
 	}
 	for _, given := range givenPaths {
 		walked = map[string]bool{}
-		if paths.Exists(given) {
+		if paths.IsFolder(given) {
 			walk(given, given)
 		} else {
 			add(given, given)
@@ -83,7 +83,7 @@ func (r *importRun) findFiles(givenPaths []string) (files []foundFile, total int
 // isFolderApart reports whether a link leads to a folder other than one above it,
 // which would draw in all that is beside the transcripts.
 func isFolderApart(link, realParent string) bool {
-	return paths.Exists(link) && !paths.Holds(paths.Real(link), realParent)
+	return paths.IsFolder(link) && !paths.Holds(paths.Real(link), realParent)
 }
 
 func (in *Ingester) hostNamed(name string) capture.Host {

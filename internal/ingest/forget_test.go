@@ -20,7 +20,7 @@ func TestRecordingGoesOnWhileAnErasureRewritesTheStore(t *testing.T) {
 			_, err := f.Forget(t.Context(), event.Forget{Session: "s1"})
 			forgotten <- err
 		}()
-		for len(forgotten) == 0 && !paths.Exists(filepath.Join(f.home.Store(), "badger.next")) {
+		for len(forgotten) == 0 && !paths.IsFolder(filepath.Join(f.home.Store(), "badger.next")) {
 			time.Sleep(time.Millisecond)
 		}
 		f.observe(event.FromTranscript, prompt("b", "forget me"), event.Event{ID: "c", Kind: event.Said, Session: "s2", Text: "meanwhile"})

@@ -156,7 +156,7 @@ func (in *Ingester) checkoutsAt(places []string) (roots []string) {
 	seen := map[string]bool{}
 	for _, place := range places {
 		root := worktree.Locate(place).Root
-		if place == "" || root == "" || seen[root] || !paths.Exists(root) || in.Policy().Settings.ExcludesProject(root) {
+		if place == "" || root == "" || seen[root] || !paths.IsFolder(root) || in.Policy().Settings.ExcludesProject(root) {
 			continue
 		}
 		seen[root] = true

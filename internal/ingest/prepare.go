@@ -224,7 +224,7 @@ func (l *locator) isHooked(session string) bool {
 	l.hooked[session] = false
 	// A store that cannot be read is reported by the commit that follows.
 	_ = l.in.store.Read(func(v *store.View) error {
-		for e := range v.Events(store.Range{Lines: []store.Line{store.SessionLine(session)}, Kinds: []event.Kind{event.Heard}}) {
+		for e := range v.Events(store.Range{Lines: store.SessionLines(session), Kinds: []event.Kind{event.Heard}}) {
 			l.hooked[session] = l.hooked[session] || e.View&event.FromHook != 0
 		}
 		return nil

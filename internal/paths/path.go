@@ -123,14 +123,22 @@ func Rel(root, name string) (string, bool) {
 	return "", false
 }
 
+// Shorten gives a path from dir if it is spelled as one below that, or else as it is.
+func Shorten(dir, name string) string {
+	if rest, ok := strings.CutPrefix(name, dir); ok && dir != "" && len(rest) > 1 && (rest[0] == '/' || rest[0] == '\\') {
+		return rest[1:]
+	}
+	return name
+}
+
 // Holds reports whether name is root or lies below it.
 func Holds(root, name string) bool {
 	_, ok := Rel(root, name)
 	return ok
 }
 
-// Exists reports whether name is a folder of this machine.
-func Exists(name string) bool {
+// IsFolder reports whether name is a folder of this machine.
+func IsFolder(name string) bool {
 	if Foreign(name) {
 		return false
 	}

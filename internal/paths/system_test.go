@@ -129,7 +129,7 @@ func TestRealFollowsThisDisksRules(t *testing.T) {
 
 	asked := filepath.Join(dir, "shop", "New.go")
 	want := asked
-	if Exists(filepath.Join(dir, "shop")) {
+	if IsFolder(filepath.Join(dir, "shop")) {
 		want = filepath.Join(dir, "Shop", "New.go")
 	}
 	if got := Real(asked); got != want {

@@ -158,7 +158,7 @@ func (c *Catalog) sight(place worktree.Place, isDir bool, sessionRoot string) (s
 	if root != place.Path {
 		stamp = paths.Stamp(root)
 	}
-	if stamp == "" && !paths.Exists(root) { // it has moved since it was last seen
+	if stamp == "" && !paths.IsFolder(root) { // it has moved since it was last seen
 		for _, s := range slices.Backward(c.sightings) {
 			if s.Root == root && isStamped(s.ID) {
 				return s, false
@@ -178,7 +178,7 @@ func (c *Catalog) formerCheckout(place worktree.Place) (found sighting, ok bool)
 		if len(s.Root) <= len(place.Root) || len(s.Root) < len(found.Root) || isPlain(s.ID) {
 			continue
 		}
-		if paths.Holds(s.Root, place.Path) && !paths.Exists(s.Root) {
+		if paths.Holds(s.Root, place.Path) && !paths.IsFolder(s.Root) {
 			found, ok = s, true
 		}
 	}
@@ -218,9 +218,9 @@ func (c *Catalog) ownRoot(id string) (root string) {
 
 func rankRoot(root string) int {
 	switch {
-	case paths.Exists(root + "/.git"):
+	case paths.IsFolder(root + "/.git"):
 		return 2
-	case paths.Exists(root):
+	case paths.IsFolder(root):
 		return 1
 	default:
 		return 0

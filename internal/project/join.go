@@ -87,7 +87,7 @@ func (c *Catalog) Strays() (strays []Project) {
 	joins := c.joins()
 	for _, s := range c.sightings {
 		to, _ := placeOf(s, joins)
-		if strings.HasPrefix(s.ID, byPath) && s.Root != "" && to == "" && !paths.Exists(s.Root) && !slices.Contains(strays, s.Project) {
+		if strings.HasPrefix(s.ID, byPath) && s.Root != "" && to == "" && !paths.IsFolder(s.Root) && !slices.Contains(strays, s.Project) {
 			strays = append(strays, s.Project)
 		}
 	}
@@ -113,11 +113,11 @@ func (c *Catalog) Join(from, to string) (records []event.Event) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var folders []Project
-	if !paths.Exists(from) && !paths.Broad(to) {
+	if !paths.IsFolder(from) && !paths.Broad(to) {
 		folders = append(folders, Project{localName(byFolder, from, ""), from}) // for later imports
 	}
 	for _, s := range c.sightings {
-		isAway := isPlain(s.ID) || !paths.Exists(c.ownRoot(s.ID))
+		isAway := isPlain(s.ID) || !paths.IsFolder(c.ownRoot(s.ID))
 		if s.Root != "" && paths.Holds(from, s.Root) && isAway && !slices.Contains(folders, s.Project) {
 			folders = append(folders, s.Project)
 		}
@@ -126,7 +126,7 @@ func (c *Catalog) Join(from, to string) (records []event.Event) {
 	for _, folder := range folders {
 		below, _ := paths.Rel(from, folder.Root)
 		place := worktree.Locate(filepath.Join(to, below))
-		if place.Root == "" && !paths.Exists(place.Path) {
+		if place.Root == "" && !paths.IsFolder(place.Path) {
 			continue
 		}
 		target, _ := c.sight(place, true, "")

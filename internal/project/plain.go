@@ -15,7 +15,7 @@ import (
 func (c *Catalog) plainRoot(path string, isDir bool, sessionRoot string) string {
 	// Its paths are those of the checkout that it was made from, wherever that is.
 	top, _ := git.AgentWorktree(path)
-	if top != "" && !paths.Exists(top) && (isDir || top != path) {
+	if top != "" && !paths.IsFolder(top) && (isDir || top != path) {
 		return top
 	}
 	if paths.Holds(sessionRoot, path) && !paths.Broad(sessionRoot) {

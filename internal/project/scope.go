@@ -88,7 +88,7 @@ func (c *Catalog) ownScope(place worktree.Place, dir string) Scope {
 	scope.include(root, scope.ID)
 	scope.include(root, c.plainIdentities(root)...)
 	for _, s := range c.sightings {
-		movedAway := s.Root == root && !paths.Exists(root)
+		movedAway := s.Root == root && !paths.IsFolder(root)
 		if movedAway || s.mark(byFolder) == scope.ID { // or its .git was removed
 			scope.include(root, s.ID)
 		}
@@ -187,7 +187,7 @@ func (c *Catalog) adopt(plain sighting, checkouts []sighting, scope *Scope) (str
 		switch inner := worktree.Locate(now); {
 		case inner.Root == scope.Root:
 			return now, true
-		case inner.Root != "" && !paths.Exists(inner.Root): // a removed worktree
+		case inner.Root != "" && !paths.IsFolder(inner.Root): // a removed worktree
 			below, _ := paths.Rel(inner.Root, now)
 			return filepath.Join(scope.Root, below), true
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -22,7 +23,7 @@ func (q *Query) Activity(context.Context, api.None) (api.Activity, error) {
 		if hooked := q.lastFromHook(s.ID); !hooked.IsZero() {
 			judged[s.Host] += min(s.Entries, 1) // a session that was only opened proves nothing
 			activity.LastHook = later(activity.LastHook, hooked)
-			for thought := range q.newest(1, sessionLines(s.ID), event.Thought) {
+			for thought := range q.newest(1, store.SessionLines(s.ID), event.Thought) {
 				activity.LastThought = later(activity.LastThought, thought.At)
 			}
 		}
@@ -34,7 +35,7 @@ func (q *Query) Activity(context.Context, api.None) (api.Activity, error) {
 // lastFromHook is zero for a session that was only imported.
 func (q *Query) lastFromHook(session string) time.Time {
 	const searched = 100
-	for e := range q.newest(searched, sessionLines(session)) {
+	for e := range q.newest(searched, store.SessionLines(session)) {
 		if e.View&event.FromHook != 0 && e.Machine == q.Machine {
 			return e.At
 		}

@@ -55,8 +55,12 @@ func (q *Query) AgentTrace(ctx context.Context, _ api.None) (api.AgentTrace, err
 }
 
 func (q *Query) isTraceable(place blame.Place) bool {
-	info, err := os.Lstat(place.Absolute(place.Path))
-	return err == nil && info.Mode().IsRegular() && !q.excludes(place)
+	return isFile(place.Absolute(place.Path)) && !q.excludes(place)
+}
+
+func isFile(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 func sameLines(path string, committed []byte) bool {

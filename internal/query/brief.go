@@ -47,7 +47,7 @@ func (q *Query) Brief(arguments api.BriefArgs) (brief string, receipt *event.Eve
 // briefOwed makes the receipt for a session's last compaction, unless another
 // hook call has had its brief.
 func (q *Query) briefOwed(session, delivery string) *event.Event {
-	for e := range q.View.Events(store.Range{Lines: sessionLines(session), Kinds: []event.Kind{event.Woke}, Backward: true}) {
+	for e := range q.View.Events(store.Range{Lines: store.SessionLines(session), Kinds: []event.Kind{event.Woke}, Backward: true}) {
 		if e.Cause != event.Compacted || e.Agent != "" || e.Author != "" {
 			continue
 		}

@@ -92,7 +92,7 @@ func (q *Query) inferSession() (id, notice string, err error) {
 }
 
 func (q *Query) isOpen(session string) bool {
-	for last := range q.newest(1, sessionLines(session)) {
+	for last := range q.newest(1, store.SessionLines(session)) {
 		return session != "" && last.Cause != event.SessionEnded
 	}
 	return false

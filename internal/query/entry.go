@@ -29,11 +29,7 @@ func (q *Query) find(argument, id string) (store.Record, error) {
 	return record, nil
 }
 
-// take reads up to limit records, or all if it is 0, and reports whether there are more.
-func (q *Query) take(r store.Range, limit int) (records []store.Record, more bool) {
-	return firstOf(q.walk(narrowed{}, r), limit)
-}
-
+// firstOf reads up to limit records, or all if it is 0, and reports whether there are more.
 func firstOf(all iter.Seq[store.Record], limit int) (records []store.Record, more bool) {
 	for record := range all {
 		if limit > 0 && len(records) == limit {
@@ -117,8 +113,6 @@ func (q *Query) runOf(record store.Record) store.Record {
 	}
 	return record
 }
-
-func sessionLines(id string) []store.Line { return []store.Line{store.SessionLine(id)} }
 
 // groupBy groups items by a key, in the order in which the keys first appear.
 func groupBy[T any, K comparable](items []T, keyOf func(T) K) (groups [][]T) {

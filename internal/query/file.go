@@ -68,7 +68,7 @@ func (q *Query) fileAt(absolute string) blame.Place {
 func (q *Query) rootsWith(path string) (roots []string) {
 	for _, id := range q.View.Projects() {
 		root := q.root(id)
-		if root != "" && !slices.Contains(roots, root) && q.anyEventIn([]store.Line{store.FileLine(id, path)}) {
+		if root != "" && !slices.Contains(roots, root) && q.View.Any(store.Range{Lines: []store.Line{store.FileLine(id, path)}}) {
 			roots = append(roots, root)
 		}
 	}

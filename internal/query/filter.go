@@ -51,7 +51,7 @@ func (q *Query) selection(filter api.Filter) (s selection, err error) {
 func (s selection) timeline() store.Range {
 	r := store.Range{Lines: projectLines(s.projects.IDs), Kinds: s.kinds, Since: s.since, Until: s.until}
 	if s.oneSession {
-		r.Lines = sessionLines(s.session)
+		r.Lines = store.SessionLines(s.session)
 	}
 	return r
 }

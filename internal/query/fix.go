@@ -32,7 +32,7 @@ func (q *Query) fixOf(failure store.Record, asked string, chars int) *api.Fix {
 	fix.Diff = q.changedLines(eventsOf(found.Edits), chars/2)
 
 	// Past the first words after it passed, the talk is of other things.
-	next, _ := q.take(store.Range{Lines: sessionLines(found.Run.Session), Kinds: []event.Kind{event.Said}, Past: found.Run.Key()}, 1)
+	next, _ := firstOf(q.View.Events(store.Range{Lines: store.SessionLines(found.Run.Session), Kinds: []event.Kind{event.Said}, Past: found.Run.Key()}), 1)
 	fix.Reasons = slices.DeleteFunc(q.fixReasons(failure, found.Edits, chars/2), func(reason api.Reason) bool {
 		holder, _ := q.View.Event(reason.ID)
 		return len(next) > 0 && holder.Key().Compare(next[0].Key()) > 0

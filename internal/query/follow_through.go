@@ -94,7 +94,7 @@ func (q *Query) FollowThroughStatus(_ context.Context, arguments api.FollowThrou
 	} else {
 		if status.SessionID == "" && arguments.Project == "" {
 			// The switch is the user's, so it is asked about from anywhere.
-			q.Enter(api.ProjectName(allProjects))
+			q.Enter(api.ProjectName(api.AllProjects))
 			status.SessionID, _, _ = q.inferSession() // only a named folder can be wrong
 		}
 		if status.OpenPromises, err = q.projectOpenPromises(); err != nil {

@@ -54,7 +54,7 @@ func (q *Query) ForgetSelector(arguments api.ForgetArgs) (what event.Forget, exa
 func (q *Query) projectToForget(argument string) (ids []string, root string, err error) {
 	dir := q.folder(argument)
 	if dir == "" {
-		return q.View.Projects(), allProjects, nil
+		return q.View.Projects(), api.AllProjects, nil
 	}
 	place, scope := worktree.Locate(dir), q.Catalog.Scope(dir)
 	_, missing := os.Stat(dir)
@@ -78,10 +78,10 @@ func (q *Query) DescribePlan(plan forget.Plan, arguments api.ForgetArgs) api.For
 		if loss.Entries+loss.Edits == 0 || id == "" {
 			continue
 		}
-		stored, _ := q.View.Session(id)
+		stored, _ := q.View.BareSession(id)
 		session := q.describeSession(stored)
 		session.ID, session.Entries, session.Edits, session.Started, session.Last = id, loss.Entries, loss.Edits, loss.First, loss.Last
-		session.Title = text.Head(strings.Join(strings.Fields(session.Title), " "), titleLength)
+		session.Title = text.Head(text.OneLine(session.Title), titleLength)
 		result.Sessions = append(result.Sessions, session)
 	}
 	slices.SortFunc(result.Sessions, func(a, b api.Session) int { return cmp.Or(b.Last.Compare(a.Last), cmp.Compare(a.ID, b.ID)) })

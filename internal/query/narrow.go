@@ -110,7 +110,7 @@ func (q *Query) markTurns(session string, keys []store.Key, marked map[uint64]bo
 	slices.SortFunc(keys, store.Key.Compare)
 	var turn []uint64
 	holds := false
-	for key, kind := range q.View.Keys(store.Range{Lines: sessionLines(session)}) {
+	for key, kind := range q.View.Keys(store.Range{Lines: store.SessionLines(session)}) {
 		if kind == event.Heard {
 			if heard, _ := q.View.Record(key.Position()); heard.Cause == "" {
 				turn = turn[:0]

@@ -98,7 +98,7 @@ func (q *Query) removalNotice(listener recall.Listener, leads Leads) recall.Noti
 // wasJustWritten reports whether the caller is moving a line in two steps.
 func (q *Query) wasJustWritten(line string) bool {
 	const searched = 5
-	for e := range q.newest(searched, sessionLines(q.Caller.Session), event.Edited) {
+	for e := range q.newest(searched, store.SessionLines(q.Caller.Session), event.Edited) {
 		if slices.Contains(recall.ChangeOf(e.Edit, q.View.Text).Added, line) {
 			return true
 		}
@@ -159,7 +159,7 @@ func (q *Query) askedFor(correction *store.Record, edit store.Record, lines []st
 func (q *Query) ledToFewEdits(heard *store.Record) bool {
 	const few = 3
 	edits := 0
-	for _, kind := range q.View.Keys(store.Range{Lines: sessionLines(heard.Session), Kinds: []event.Kind{event.Heard, event.Edited}, Past: heard.Key()}) {
+	for _, kind := range q.View.Keys(store.Range{Lines: store.SessionLines(heard.Session), Kinds: []event.Kind{event.Heard, event.Edited}, Past: heard.Key()}) {
 		if kind == event.Heard || edits > few {
 			break
 		}
@@ -174,7 +174,7 @@ func (q *Query) replacesRejected(correction *store.Record, edit store.Record) bo
 	if stopped == nil || !slices.ContainsFunc(stopped.Run.Paths, func(file string) bool { return path.Base(file) == path.Base(edit.Edit.Path) }) {
 		return false
 	}
-	for run := range q.View.Events(store.Range{Lines: sessionLines(edit.Session), Kinds: []event.Kind{event.Did}, Past: correction.Key()}) {
+	for run := range q.View.Events(store.Range{Lines: store.SessionLines(edit.Session), Kinds: []event.Kind{event.Did}, Past: correction.Key()}) {
 		if run.Run.Class != event.Reading {
 			return run.Run.Class == event.Editing
 		}

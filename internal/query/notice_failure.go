@@ -84,7 +84,7 @@ func (q *Query) quoteFix(notice *recall.Notice, failure store.Record, fix fixes.
 		return
 	}
 
-	words := store.Range{Lines: sessionLines(failure.Session), Kinds: []event.Kind{event.Said}, Backward: true, Past: fix.First.Key(), Since: failure.At}
+	words := store.Range{Lines: store.SessionLines(failure.Session), Kinds: []event.Kind{event.Said}, Backward: true, Past: fix.First.Key(), Since: failure.At}
 	for said := range q.View.Events(words) {
 		if said.Agent == fix.First.Agent && said.Key().Compare(failure.Key()) > 0 {
 			notice.Add("Reason", &said.Event, opening(said.Text, noticeReasonChars))

@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/mindlog/mindlog/compaction"
-	"github.com/mindlog/mindlog/followthrough"
 	"github.com/mindlog/mindlog/internal/checks"
 	"github.com/mindlog/mindlog/internal/git"
 	"github.com/mindlog/mindlog/internal/prompt"
 	"github.com/mindlog/mindlog/internal/recall"
+	"github.com/mindlog/mindlog/internal/sessions"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/internal/turns"
 	"github.com/mindlog/mindlog/store"
@@ -31,7 +31,8 @@ func (q *Query) StartNotice() *event.Event {
 	}
 
 	here := git.Branch(q.Catalog.Scope(q.Caller.Dir).Root)
-	if there := q.sumUp(last).Branch; here != "" && there != "" && here != there {
+	there := q.branchOf(last, sessions.DigestOf(q.View, last.ID))
+	if here != "" && there != "" && here != there {
 		return nil
 	}
 	return q.noticeEvent(q.unfinished(last.ID), "")
@@ -39,16 +40,13 @@ func (q *Query) StartNotice() *event.Event {
 
 // isNew reports whether a session has nothing but prompts so far.
 func (q *Query) isNew(session string) bool {
-	for range q.View.Keys(store.Range{Lines: sessionLines(session), Kinds: []event.Kind{event.Said, event.Did, event.Woke}}) {
-		return false
-	}
-	return true
+	return !q.View.Any(store.Range{Lines: store.SessionLines(session), Kinds: []event.Kind{event.Said, event.Did, event.Woke}})
 }
 
 // isAtWork reports whether a session seems to be in the middle of a turn, in another window.
 func (q *Query) isAtWork(session store.Session) bool {
 	const silence = 2 * time.Minute
-	for e := range q.View.Events(store.Range{Lines: sessionLines(session.ID), Kinds: []event.Kind{event.Heard, event.Did, event.Marked}, Backward: true}) {
+	for e := range q.View.Events(store.Range{Lines: store.SessionLines(session.ID), Kinds: []event.Kind{event.Heard, event.Did, event.Marked}, Backward: true}) {
 		if e.Cause == event.TurnEnded || e.Cause == event.SessionEnded {
 			return false
 		}
@@ -65,7 +63,7 @@ func (q *Query) unfinished(session string) recall.Notice {
 	var left recall.Notice
 	q.quoteFailure(&left, session, events)
 	q.quoteTasks(&left, session, events)
-	q.quotePromise(&left, events)
+	quotePromise(&left, events)
 	if len(left.Quotes) == 0 {
 		return left
 	}
@@ -137,11 +135,8 @@ func (q *Query) quoteTasks(notice *recall.Notice, session string, events []event
 	}
 }
 
-func (q *Query) quotePromise(notice *recall.Notice, events []event.Event) {
-	var ledger followthrough.Ledger
-	for i := range events {
-		ledger.Add(&events[i])
-	}
+func quotePromise(notice *recall.Notice, events []event.Event) {
+	ledger := ledgerOf(prompt.WithoutRewound(events))
 	if open := append(ledger.Open(), ledger.Waiting()...); len(open) > 0 {
 		last := open[len(open)-1]
 		notice.Add("Open promise", &event.Event{ID: last.ID, At: last.At}, last.Sentence)

@@ -20,14 +20,11 @@ type Projects struct {
 	Dir string
 }
 
-// allProjects is the value of a project argument that means every project.
-const allProjects = "all"
-
 // folder resolves a project argument. It is empty for all projects.
 func (q *Query) folder(argument string) string {
 	argument = paths.Here.Native(argument)
 	switch {
-	case argument == allProjects, argument == "" && q.Caller.AllProjects:
+	case argument == api.AllProjects, argument == "" && q.Caller.AllProjects:
 		return ""
 	case argument == "~" || strings.HasPrefix(argument, "~/"):
 		if home, err := os.UserHomeDir(); err == nil {
@@ -59,7 +56,7 @@ func (q *Query) projects(argument string) (Projects, error) {
 func (q *Query) recordedRoot(argument, dir string) (string, error) {
 	path := worktree.Locate(dir).Path
 	scope := q.Catalog.Scope(dir)
-	if scope.Root == path && q.anyEventIn(projectLines(scope.IDs())) {
+	if scope.Root == path && q.View.Any(store.Range{Lines: projectLines(scope.IDs())}) {
 		return dir, nil
 	}
 
@@ -76,18 +73,11 @@ func (q *Query) recordedRoot(argument, dir string) (string, error) {
 
 	switch len(named) {
 	case 0:
-		return "", api.Unknown("project", "%.200q is no folder and no recorded project; give a folder's path, or %q", argument, allProjects)
+		return "", api.Unknown("project", "%.200q is no folder and no recorded project; give a folder's path, or %q", argument, api.AllProjects)
 	case 1:
 		return named[0], nil
 	}
 	return "", api.Unknown("project", "%d projects are called %q, such as %s and %s; give a path", len(named), argument, named[0], named[1])
-}
-
-func (q *Query) anyEventIn(lines []store.Line) bool {
-	for range q.View.Keys(store.Range{Lines: lines}) {
-		return true
-	}
-	return false
 }
 
 func projectLines(ids []string) []store.Line {

@@ -5,6 +5,9 @@
 package query
 
 import (
+	"cmp"
+	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -95,4 +98,16 @@ func (q *Query) Enter(arguments any) api.Answerer {
 		q.File = sync.OnceValues(func() (blame.Place, error) { return q.viewedFile(about) })
 	}
 	return q
+}
+
+// within lowers a budget to the caller's.
+func (q *Query) within(budget int) int { return min(budget, cmp.Or(q.Caller.Budget, budget)) }
+
+// offsetOf reads a cursor that counts the items before a page.
+func offsetOf(cursor string) (int, error) {
+	from, err := strconv.ParseUint(strings.TrimPrefix(cmp.Or(cursor, "0"), offsetCursor), 10, 31)
+	if err != nil {
+		return 0, api.WrongArgument("cursor", "pass a result's next_cursor unchanged, or leave it out")
+	}
+	return int(from), nil
 }

@@ -37,7 +37,7 @@ func (q *Query) Read(_ context.Context, arguments api.ReadArgs) (api.Entries, er
 			return api.Entries{}, err
 		}
 		selected.above = nil
-		timeline.Lines = sessionLines(centre.Session)
+		timeline.Lines = store.SessionLines(centre.Session)
 		if centre.Session == "" {
 			timeline.Lines = []store.Line{store.ProjectLine(centre.Project)}
 		}
@@ -70,7 +70,7 @@ func (q *Query) whyNothing(selected narrowed) string {
 		return `Nothing recorded. "mindlog init" starts recording.`
 	case selected.among != nil && len(selected.among) == 0:
 		return "Nothing recorded: no agent has edited that path."
-	case !selected.oneSession && !selected.projects.All && !q.anyEventIn(projectLines(selected.projects.IDs)):
+	case !selected.oneSession && !selected.projects.All && !q.View.Any(store.Range{Lines: projectLines(selected.projects.IDs)}):
 		return `Nothing recorded in this project. The project "all" has the others.`
 	}
 	return strings.TrimSpace("Nothing recorded that fits. " + selected.notice)

@@ -72,7 +72,7 @@ func complaint(class event.Class, output string) string {
 	if lines := checks.ErrorLines(output, 2); len(lines) > 0 {
 		return strings.Join(lines, " ")
 	}
-	return strings.Join(strings.Fields(text.StripEscapes(fixes.LastLine(output))), " ")
+	return text.OneLine(text.StripEscapes(fixes.LastLine(output)))
 }
 
 // fromRoot makes the paths in some words relative to an event's project.

@@ -69,11 +69,7 @@ func shortRequest(turn turns.Turn, chars int) string {
 			whole = strings.TrimLeft(plan, "# ")
 			whole, _, _ = strings.Cut(whole, "\n") // its heading
 		}
-		kept := text.FirstWords(whole, chars)
-		if kept != whole {
-			kept += text.Ellipsis
-		}
-		return kept
+		return text.ShortenWords(whole, chars)
 	}
 	if turn.Original == nil {
 		return opening(cmp.Or(turn.Request, turn.Task), chars)

@@ -18,7 +18,7 @@ func (s *Service) Outdated() *blame.Queue { return &s.traces.Outdated }
 // TracedFiles lists the files with a history, in every project that is on this machine.
 func (q *Query) TracedFiles(ctx context.Context) (files []string) {
 	for _, root := range q.rootsOf(q.View.Projects()) {
-		if !paths.Exists(root) {
+		if !paths.IsFolder(root) {
 			continue
 		}
 		checkout := q.checkout(root)
@@ -43,7 +43,7 @@ func (q *Query) FilesEditedAfter(position uint64) (files []string) {
 			record, _ := q.View.Record(key.Position()) // the view keeps its failures
 			switch {
 			case record.Edit == nil:
-			case paths.Exists(record.Edit.RealPath): // perhaps in a worktree
+			case record.Author == "" && isFile(record.Edit.RealPath): // perhaps in a worktree
 				files = append(files, record.Edit.RealPath)
 			case q.root(id) != "":
 				files = append(files, filepath.Join(q.root(id), record.Edit.Path))

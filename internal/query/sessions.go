@@ -137,7 +137,7 @@ func (q *Query) handoff(argument string) (api.Sessions, error) {
 	}
 
 	session := q.sumUp(stored)
-	if reply := q.lastReply(id); reply != "" {
+	if reply := q.lastSaid(id).Text; reply != "" {
 		session.Outcome = opening(reply, 1200) // where it stopped matters most to whoever goes on
 	}
 	if q.Caller.Budget > 0 {
@@ -157,7 +157,7 @@ func (q *Query) nameSession(s store.Session, digest sessions.Digest) api.Session
 	// The summary's times only ever widen, and may be those of a hook's record
 	// that the transcript's has since replaced.
 	for end, backward := range map[*time.Time]bool{&s.First: false, &s.Last: true} {
-		for key := range q.View.Keys(store.Range{Lines: sessionLines(s.ID), Backward: backward}) {
+		for key := range q.View.Keys(store.Range{Lines: store.SessionLines(s.ID), Backward: backward}) {
 			*end = key.At()
 			break
 		}
@@ -177,7 +177,7 @@ func (q *Query) sumUp(s store.Session) api.Session {
 	session := q.nameSession(s, digest)
 	session.Commits = digest.Commits
 	session.Check = q.checks().OfSession(s.ID)
-	session.Outcome = opening(q.lastReply(s.ID), outcomeChars)
+	session.Outcome = opening(q.lastSaid(s.ID).Text, outcomeChars)
 
 	// Plans and scratch files lie outside the project, and come last.
 	var elsewhere []string
@@ -197,26 +197,27 @@ func (q *Query) sumUp(s store.Session) api.Session {
 		}
 	}
 	session.Files = append(session.Files, elsewhere...)
+	session.Branch = q.branchOf(s, digest)
+	return session
+}
 
+// branchOf is the last that a session's prompts, edits or commits name.
+func (q *Query) branchOf(s store.Session, digest sessions.Digest) string {
 	const searched = 10
-	session.Branch = digest.Branch
-	for e := range q.newest(searched, sessionLines(s.ID), event.Heard, event.Edited) {
+	for e := range q.newest(searched, store.SessionLines(s.ID), event.Heard, event.Edited) {
 		if e.Key().Compare(digest.BranchAt) < 0 {
 			break
 		}
 		if e.Branch != "" && (e.Project == s.Project || e.Edit == nil) {
-			session.Branch = e.Branch
-			break
+			return e.Branch
 		}
 	}
-	return session
+	return digest.Branch
 }
-
-func (q *Query) lastReply(session string) string { return q.lastSaid(session).Text }
 
 // lastSaid is the last thing that a session's main agent said, if it said anything.
 func (q *Query) lastSaid(session string) store.Record {
-	for said := range q.View.Events(store.Range{Lines: sessionLines(session), Kinds: []event.Kind{event.Said}, Backward: true}) {
+	for said := range q.View.Events(store.Range{Lines: store.SessionLines(session), Kinds: []event.Kind{event.Said}, Backward: true}) {
 		if said.Agent == "" {
 			return said
 		}

@@ -17,12 +17,12 @@ func (q *Query) mayStillRun(run *event.Event) bool {
 		return false
 	}
 
-	for later := range q.View.Events(store.Range{Lines: sessionLines(run.Session), Kinds: []event.Kind{event.Woke, event.Marked}, Since: run.At}) {
+	for later := range q.View.Events(store.Range{Lines: store.SessionLines(run.Session), Kinds: []event.Kind{event.Woke, event.Marked}, Since: run.At}) {
 		if outlives(&later.Event, run) {
 			return false
 		}
 	}
-	for e := range q.newest(searched, sessionLines(run.Session)) {
+	for e := range q.newest(searched, store.SessionLines(run.Session)) {
 		if e.View&event.FromHook != 0 {
 			return true
 		}

@@ -20,7 +20,7 @@ func (q *Query) ViewProjects(context.Context, api.ProjectName) (api.Projects, er
 		return api.Projects{}, err
 	}
 
-	projects := api.Projects{Root: allProjects, Roots: q.workplaces()}
+	projects := api.Projects{Root: api.AllProjects, Roots: q.workplaces()}
 	projects.Repositories = slices.DeleteFunc(slices.Clone(projects.Roots), func(root string) bool { return git.Dir(root) == "" })
 	if !named.All {
 		projects.Root = cmp.Or(q.Catalog.Scope(named.Dir).Root, named.Dir)
@@ -51,7 +51,7 @@ func (q *Query) isWorkplace(id string) bool {
 	if slices.Contains(strings.Split(filepath.ToSlash(root), "/"), ".git") {
 		return false
 	}
-	for range q.View.Keys(store.Range{Lines: projectLines([]string{id}), Kinds: []event.Kind{event.Heard, event.Said, event.Note}}) {
+	if q.View.Any(store.Range{Lines: projectLines([]string{id}), Kinds: []event.Kind{event.Heard, event.Said, event.Note}}) {
 		return true
 	}
 	return root != "" && git.Dir(root) != ""

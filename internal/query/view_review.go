@@ -10,6 +10,7 @@ import (
 	"github.com/mindlog/mindlog/internal/git"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/provenance"
+	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -23,7 +24,7 @@ func (q *Query) reviewedCheckout() (blame.Checkout, error) {
 	switch {
 	case err != nil:
 		return place.Checkout, err
-	case !q.anyEventIn(projectLines(place.IDs())):
+	case !q.View.Any(store.Range{Lines: projectLines(place.IDs())}):
 		err = api.Errorf(api.NotFound, `Nothing is recorded in %s. "mindlog init" starts recording.`, place.Root)
 	case git.Dir(place.Root) == "":
 		err = api.Errorf(api.NotFound, `There is no git repository at %s. If its checkout is elsewhere, "mindlog import --map" joins them.`, place.Root)

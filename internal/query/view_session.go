@@ -18,13 +18,13 @@ const turnsPage = 50
 // ViewSession sums up a session, with a page of its turns.
 func (q *Query) ViewSession(_ context.Context, arguments api.SessionArgs) (view api.SessionView, err error) {
 	id, _, err := q.session(arguments.ID)
-	session, known := q.View.Session(id)
+	session, known := q.View.BareSession(id)
 	if err != nil || !known {
 		return view, cmp.Or(err, api.Errorf(api.NotFound, "no session has the id %.80q; it may have been forgotten", arguments.ID))
 	}
 	view.Session = q.sumUp(session)
 
-	lines := sessionLines(id)
+	lines := store.SessionLines(id)
 	promised := false
 	for record := range q.View.Events(store.Range{Lines: lines, Kinds: []event.Kind{event.Woke, event.Marked}}) {
 		promised = promised || record.Cause == event.Promised
@@ -82,7 +82,7 @@ func (q *Query) filesTouched(session []store.Line) (files []api.EditedFile, more
 			roots[member.ID] = member.Root
 		}
 	}
-	edits, more := q.take(store.Range{Lines: session, Kinds: []event.Kind{event.Edited}, Backward: true}, mostEdits)
+	edits, more := firstOf(q.View.Events(store.Range{Lines: session, Kinds: []event.Kind{event.Edited}, Backward: true}), mostEdits)
 	place := func(e store.Record) api.EditedFile {
 		return api.EditedFile{Root: cmp.Or(roots[e.Project], q.root(e.Project)), Path: e.Edit.Path}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/mindlog/mindlog/internal/api"
-	"github.com/mindlog/mindlog/internal/checks/checklog"
+	"github.com/mindlog/mindlog/internal/fixes"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
@@ -89,7 +89,7 @@ func (q *Query) walkTimeline(r store.Range, onlyFailed bool, limit int) (records
 	var last store.Key
 	scanned := 0
 	for record := range q.View.Events(r) {
-		wanted := !onlyFailed || record.Run != nil && (record.Run.Status == event.Failed || checklog.Verdict(q.View, &record.Event) == event.Fail)
+		wanted := !onlyFailed || fixes.Failed(q.View, &record.Event)
 		if scanned++; wanted && len(records) == limit || scanned > mostScanned {
 			cursor = last.String()
 			break
@@ -142,7 +142,7 @@ func (q *Query) viewedEntry(id string) (store.Record, error) {
 func (q *Query) changesBy(did store.Record) (changes []api.Change) {
 	const mostBetween = 2000
 	others := 0
-	for e := range q.View.Events(store.Range{Lines: sessionLines(did.Session), Kinds: []event.Kind{event.Edited}, Since: did.At}) {
+	for e := range q.View.Events(store.Range{Lines: store.SessionLines(did.Session), Kinds: []event.Kind{event.Edited}, Since: did.At}) {
 		if e.Edit == nil || e.Edit.Did == "" || e.Edit.Did != did.ID && e.Edit.Did != did.Alias {
 			others++
 			if others > mostBetween {

@@ -64,13 +64,10 @@ func without(lines, others []string) (rest []string) {
 	return rest
 }
 
-// spelling is the same for a line however it is formatted.
-func spelling(line string) string { return text.Squeeze(line) }
-
 // saysSomething is false for a line that only gives code its shape.
 func saysSomething(line string) bool {
 	const shortest = 8
-	return len(spelling(line)) >= shortest && strings.ContainsFunc(line, unicode.IsLetter)
+	return len(text.Squeeze(line)) >= shortest && strings.ContainsFunc(line, unicode.IsLetter)
 }
 
 // fewAdded is nothing for an edit so large that no one line of it is shown to be needed.
@@ -89,13 +86,13 @@ func (c Change) Undone(removed, written []string) (undone []string) {
 	old := tokensOf(c.Removed...)
 	kept := tokensOf(written...)
 	for _, line := range c.fewAdded() {
-		if !slices.ContainsFunc(removed, func(other string) bool { return spelling(other) == spelling(line) }) {
+		if !slices.ContainsFunc(removed, func(other string) bool { return text.Squeeze(other) == text.Squeeze(line) }) {
 			continue
 		}
 
 		gist := slices.DeleteFunc(tokensOf(line).Items, old.Has)
 		lost := slices.DeleteFunc(slices.Clone(gist), kept.Has)
-		rewritten := slices.ContainsFunc(written, func(other string) bool { return spelling(other) == spelling(line) })
+		rewritten := slices.ContainsFunc(written, func(other string) bool { return text.Squeeze(other) == text.Squeeze(line) })
 		if !rewritten && 4*len(lost) > len(gist) || !rewritten && len(gist) == 0 && c.isRestored(written) {
 			undone = append(undone, line)
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/mindlog/mindlog/internal/fixes"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
 	"github.com/mindlog/mindlog/store/projection"
@@ -97,7 +98,7 @@ func (x Index) Writers(file []store.Line, line string) []Source {
 	if !saysSomething(line) {
 		return nil
 	}
-	return x.gather(lineKey, file, spelling(line))
+	return x.gather(lineKey, file, text.Squeeze(line))
 }
 
 // HasWriters reports whether any line of a file has.
@@ -136,18 +137,18 @@ type Listener struct {
 
 // Listener describes a session's main agent, or one of its subagents.
 func (x Index) Listener(session, agent string) Listener {
-	l := Listener{agent: agent}
-	for !slices.Contains(l.sessions, session) {
-		l.sessions = append(l.sessions, session)
+	l := Listener{agent: agent, sessions: []string{session}}
+	for fork := range x.view.Forks(session) {
+		l.sessions = append(l.sessions, fork.Session)
+	}
+
+	for _, session := range l.sessions {
 		line := store.SessionLine(session)
 		if compactions := sourcesAt(x.keys, keyOf(compactionKey, line, agent)); len(compactions) > 0 {
 			l.compacted = max(l.compacted, compactions[0].At)
 		}
 		for _, text := range x.keys.Scan(prefixOf(noticeKey, line), nil) {
 			l.told += string(text)
-		}
-		if fork, ok := x.view.Event(event.ForkID(session)); ok {
-			session = fork.Session
 		}
 	}
 	return l

@@ -58,7 +58,7 @@ func (n Notice) within(room int) string {
 	lines := []string{fmt.Sprintf("%s %s %smarks the record's words.", capture.Marker, n.Opening, text.QuoteMark)}
 	for _, quote := range n.Quotes {
 		lines = append(lines, fmt.Sprintf("%s (%s, id %s):", quote.Label, time.UnixMilli(quote.At).Format(time.DateOnly), quote.ID))
-		for line := range strings.Lines(shorten(quote.Text, room)) {
+		for line := range strings.Lines(text.ShortenWords(quote.Text, room)) {
 			if line = strings.TrimSpace(line); line != "" {
 				lines = append(lines, text.QuoteMark+text.Visible(text.StripEscapes(line)))
 			}
@@ -68,11 +68,4 @@ func (n Notice) within(room int) string {
 		lines = append(lines, n.Closing)
 	}
 	return strings.Join(lines, "\n")
-}
-
-func shorten(words string, chars int) string {
-	if kept := text.FirstWords(words, chars); kept != words {
-		return strings.TrimRight(kept, text.Ellipsis+"\n") + text.Ellipsis
-	}
-	return words
 }

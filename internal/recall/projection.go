@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mindlog/mindlog/internal/fixes"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/internal/turns"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
@@ -15,7 +16,7 @@ import (
 )
 
 // version must rise whenever package fixes would give a run other symptoms.
-const version = 1
+const version = 2
 
 // Projection is to be given to store.OpenWith.
 var Projection = projection.New("recall", version, add)
@@ -79,7 +80,7 @@ func addEdit(keys projection.Keys, log projection.Log, r *projection.Record) {
 		keys.Set(answering, []byte{left[0] - 1})
 	}
 	for _, line := range ChangeOf(r.Edit, log.Text).fewAdded() {
-		remember(keys, keyOf(lineKey, file, spelling(line)), SourceOf(&r.Event))
+		remember(keys, keyOf(lineKey, file, text.Squeeze(line)), SourceOf(&r.Event))
 	}
 }
 

@@ -81,6 +81,20 @@ func (c Call) Script() string {
 	return ""
 }
 
+// Git gives the subcommand that a call asks git for, and its arguments. It is empty for
+// any other program.
+func (c Call) Git() (subcommand string, args []string) {
+	for i := 0; i < len(c.Args) && c.Name == "git"; i++ {
+		switch arg := c.Args[i]; {
+		case arg == "-C", arg == "-c":
+			i++
+		case !strings.HasPrefix(arg, "-"):
+			return arg, c.Args[i+1:]
+		}
+	}
+	return "", nil
+}
+
 // Files are the arguments that may name files.
 func (c Call) Files() []string {
 	if c.Has(Cmdlet) {

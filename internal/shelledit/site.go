@@ -120,7 +120,7 @@ func isNear(path, dir string) bool {
 }
 
 func nearestFolder(dir string) string {
-	for !paths.Exists(dir) && dir != filepath.Dir(dir) {
+	for !paths.IsFolder(dir) && dir != filepath.Dir(dir) {
 		dir = filepath.Dir(dir)
 	}
 	return dir

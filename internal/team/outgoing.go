@@ -138,7 +138,7 @@ func (o *outgoing) leadsOutside(word string) bool {
 	default:
 		volume := filepath.VolumeName(word)
 		top, _, _ := strings.Cut(strings.TrimPrefix(filepath.ToSlash(word[len(volume):]), "/"), "/")
-		if top == "" || !paths.Exists(volume+"/"+top) {
+		if top == "" || !paths.IsFolder(volume+"/"+top) {
 			return false
 		}
 	}

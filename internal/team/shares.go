@@ -87,7 +87,7 @@ func (s *Service) shareOf(scope project.Scope) (share, error) {
 func (s *Service) scopeOf(sh share) project.Scope {
 	catalog := s.ingest.Catalog()
 	for _, root := range []string{sh.Root, catalog.Root(sh.Local)} {
-		if paths.Exists(root) {
+		if paths.IsFolder(root) {
 			if scope := catalog.Scope(root); sh.isOf(scope) {
 				return scope
 			}

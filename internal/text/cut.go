@@ -72,6 +72,15 @@ func FirstWords(s string, n int) string {
 	return kept
 }
 
+// ShortenWords is FirstWords, with an ellipsis after it if it is not all of s.
+func ShortenWords(s string, n int) string {
+	kept := FirstWords(s, n)
+	if kept == s {
+		return s
+	}
+	return strings.TrimRight(kept, Ellipsis+"\n") + Ellipsis
+}
+
 // LastWords is at most n characters from the end of s, in whole words.
 func LastWords(s string, n int) string {
 	kept := Tail(s, n)

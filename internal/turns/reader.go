@@ -7,7 +7,6 @@ package turns
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/mindlog/mindlog/internal/reasons"
 	"github.com/mindlog/mindlog/store"
@@ -44,8 +43,6 @@ func (r *Reader) key(e *event.Event) store.Key {
 	return record.Key()
 }
 
-func sessionLine(session string) []store.Line { return []store.Line{store.SessionLine(session)} }
-
 // keysBefore walks back through some kinds of a session's events, and on through
 // those that it inherited.
 func (r *Reader) keysBefore(session string, key store.Key, kinds ...event.Kind) iter.Seq2[store.Key, event.Kind] {
@@ -61,7 +58,7 @@ func (r *Reader) keysBefore(session string, key store.Key, kinds ...event.Kind) 
 			return true
 		}
 
-		if !walk(store.Range{Lines: sessionLine(session), Past: key}) {
+		if !walk(store.Range{Lines: store.SessionLines(session), Past: key}) {
 			return
 		}
 		for stretch := range r.inherited(session) {
@@ -87,23 +84,17 @@ func (r *Reader) before(session string, key store.Key, kinds ...event.Kind) iter
 // nearest first. The log holds them once, under the session that first had them.
 func (r *Reader) inherited(session string) iter.Seq[store.Range] {
 	return func(yield func(store.Range) bool) {
-		seen := []string{session}
-		for {
-			fork, ok := r.view.Event(event.ForkID(seen[len(seen)-1]))
-			if !ok || slices.Contains(seen, fork.Session) {
+		for fork := range r.view.Forks(session) {
+			if !yield(store.Range{Lines: store.SessionLines(fork.Session), Until: fork.At}) {
 				return
 			}
-			if !yield(store.Range{Lines: sessionLine(fork.Session), Until: fork.At}) {
-				return
-			}
-			seen = append(seen, fork.Session)
 		}
 	}
 }
 
 // Events lists a session's own events, oldest first, without the hunks of its edits.
 func (r *Reader) Events(session string) []event.Event {
-	return r.eventsIn(store.Range{Lines: sessionLine(session)})
+	return r.eventsIn(store.Range{Lines: store.SessionLines(session)})
 }
 
 // Inherited lists, as Events does, what a forked session began with.
@@ -134,7 +125,7 @@ type Outline struct {
 
 // Outlines splits a session at its prompts. Entries before the first form a turn too.
 func (r *Reader) Outlines(session string) (outlines []Outline) {
-	for key, kind := range r.view.Keys(store.Range{Lines: sessionLine(session)}) {
+	for key, kind := range r.view.Keys(store.Range{Lines: store.SessionLines(session)}) {
 		if kind == event.Heard || len(outlines) == 0 && kind.IsEntry() {
 			outlines = append(outlines, Outline{Opening: key})
 		}
@@ -158,7 +149,7 @@ func (r *Reader) Outlines(session string) (outlines []Outline) {
 // Own walks a range of a session's events, less any that a colleague recorded:
 // their text is never put to this user's agent as mindlog's own.
 func (r *Reader) Own(session string, stretch store.Range) iter.Seq[*store.Record] {
-	stretch.Lines = sessionLine(session)
+	stretch.Lines = store.SessionLines(session)
 	return func(yield func(*store.Record) bool) {
 		if session == "" {
 			return

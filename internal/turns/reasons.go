@@ -116,7 +116,7 @@ func (g *gathering) addLeadUp(turn Turn, share float64) {
 	start := keyOf(cmp.Or(turn.Task, turn.Request))
 	var steps float64
 	size := 0
-	failure := g.FailureBefore(turn)
+	failure := g.failureBefore(turn)
 	var next *store.Record // what was said soonest after the place that the walk has reached
 	for at, kind := range g.keysBefore(e.Session, turn.key, event.Thought, event.Said, event.Note, event.Did, event.Edited) {
 		if at.Compare(start) <= 0 || size > enoughWords {
@@ -146,9 +146,9 @@ func (g *gathering) addLeadUp(turn Turn, share float64) {
 	}
 }
 
-// FailureBefore is the run that had just failed when a turn's edit was made, with no
+// failureBefore is the run that had just failed when a turn's edit was made, with no
 // check passing since, or nil.
-func (r *Reader) FailureBefore(turn Turn) *store.Record {
+func (r *Reader) failureBefore(turn Turn) *store.Record {
 	e := turn.event
 	start := keyOf(cmp.Or(turn.Task, turn.Request))
 	runs := 0
@@ -189,7 +189,7 @@ func (g *gathering) addFailure(run *store.Record, nearness float64) {
 func (g *gathering) addReplies(turn Turn) {
 	e := turn.event
 	var said []store.Key
-	for at, kind := range g.view.Keys(store.Range{Lines: sessionLine(e.Session), Past: turn.key, Kinds: []event.Kind{event.Heard, event.Said, event.Note}}) {
+	for at, kind := range g.view.Keys(store.Range{Lines: store.SessionLines(e.Session), Past: turn.key, Kinds: []event.Kind{event.Heard, event.Said, event.Note}}) {
 		if kind == event.Heard && g.record(at).Cause == "" {
 			break
 		}
@@ -216,7 +216,7 @@ func (g *gathering) addReplies(turn Turn) {
 // addCommit adds the message of the session's next commit.
 func (g *gathering) addCommit(turn Turn) {
 	runs := 0
-	for at := range g.view.Keys(store.Range{Lines: sessionLine(turn.event.Session), Past: turn.key, Kinds: []event.Kind{event.Did}}) {
+	for at := range g.view.Keys(store.Range{Lines: store.SessionLines(turn.event.Session), Past: turn.key, Kinds: []event.Kind{event.Did}}) {
 		runs++
 		if runs > runsAfter {
 			return

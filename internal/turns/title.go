@@ -15,7 +15,7 @@ func (r *Reader) Title(session string) string {
 	const mostPrompts, fewestWords = 12, 6
 	var first, substantial string
 	prompts := 0
-	for heard := range r.view.Events(store.Range{Lines: sessionLine(session), Kinds: []event.Kind{event.Heard}}) {
+	for heard := range r.view.Events(store.Range{Lines: store.SessionLines(session), Kinds: []event.Kind{event.Heard}}) {
 		prompts++
 		if prompts > mostPrompts {
 			break
@@ -42,7 +42,7 @@ func (r *Reader) Title(session string) string {
 		return cmp.Or(substantial, first)
 	}
 
-	for woke := range r.view.Events(store.Range{Lines: sessionLine(session), Kinds: []event.Kind{event.Woke}}) {
+	for woke := range r.view.Events(store.Range{Lines: store.SessionLines(session), Kinds: []event.Kind{event.Woke}}) {
 		if woke.Cause == event.Delegated { // only a subagent's part is recorded
 			return woke.Text
 		}

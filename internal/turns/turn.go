@@ -170,7 +170,7 @@ func (r *Reader) wokeForTurn(woke *store.Record, turn string) bool {
 // session's first event.
 func (r *Reader) Start(e *event.Event) time.Time {
 	start := e.At
-	for key, kind := range r.view.Keys(store.Range{Lines: sessionLine(e.Session), Backward: true, Past: r.key(e)}) {
+	for key, kind := range r.view.Keys(store.Range{Lines: store.SessionLines(e.Session), Backward: true, Past: r.key(e)}) {
 		start = key.At()
 		if kind == event.Heard {
 			break
@@ -190,7 +190,7 @@ func (r *Reader) requestBefore(session string, key store.Key) *store.Record {
 }
 
 func (r *Reader) gotReply(command *store.Record) bool {
-	for at := range r.view.Keys(store.Range{Lines: sessionLine(command.Session), Past: command.Key()}) {
+	for at := range r.view.Keys(store.Range{Lines: store.SessionLines(command.Session), Past: command.Key()}) {
 		if replied, settled := prompt.Reply(&r.record(at).Event); settled {
 			return replied
 		}

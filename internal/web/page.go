@@ -28,9 +28,6 @@ var (
 	})
 )
 
-// allProjects is the value of a project argument that means every project.
-const allProjects = "all"
-
 // page is the dot of every template.
 type page struct {
 	Title, Tab string

@@ -82,7 +82,7 @@ func (p part) Has(origin string) bool {
 
 func (v *viewer) review(ctx context.Context, p *page) error {
 	p.Title = "Review"
-	if p.Project == allProjects {
+	if p.Project == api.AllProjects {
 		p.view = "choose"
 		return nil
 	}

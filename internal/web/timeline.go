@@ -66,9 +66,6 @@ func (r row) Label() string {
 	return map[event.Cause]string{event.Noticed: "notice", event.Nudged: "held", event.Compacted: "compacted"}[r.Cause]
 }
 
-// Failed reports whether a run failed, or the check that it ran did.
-func (r row) Failed() bool { return r.Status == event.Failed || r.Verdict == event.Fail }
-
 func (p page) filter() api.Filter {
 	filter := api.Filter{Project: p.Project, SessionID: p.Query.Get("session"), Since: p.Query.Get("since"), Until: p.Query.Get("until")}
 	for _, kind := range p.Query["kind"] {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/internal/paths"
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -135,12 +136,9 @@ func Started(id, kind, description string) *event.Work {
 func Ended(ids ...string) *event.Work { return &event.Work{Ended: ids} }
 
 // Echo is the same for texts that differ only in white space.
-func (b *Batch) Echo(kind event.Kind, text string) string {
-	return event.NewID(string(kind), b.Agent, Squeeze(text))
+func (b *Batch) Echo(kind event.Kind, words string) string {
+	return event.NewID(string(kind), b.Agent, text.Squeeze(words))
 }
-
-// Squeeze removes white space.
-func Squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
 
 // Call is one tool call.
 type Call struct {

@@ -41,7 +41,7 @@ func (d *Dialect) Describe(name string, args Object, dir string) Tool {
 		var names []string
 		for _, edit := range Intended(args, dir) {
 			tool.Paths = append(tool.Paths, edit.Path)
-			names = append(names, Relative(dir, edit.Path))
+			names = append(names, paths.Shorten(dir, edit.Path))
 		}
 		tool.Target = cmp.Or(Short(strings.Join(names, ", ")), tool.Target)
 	}

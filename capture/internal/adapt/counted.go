@@ -3,6 +3,7 @@ package adapt
 import (
 	"strconv"
 
+	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -18,10 +19,10 @@ func (c *Counter) ID(b *Batch, kind event.Kind, words string) string {
 	if c.counts == nil {
 		c.counts = map[string]int{}
 	}
-	key := event.NewID(b.Session, b.Agent, c.prompt, string(kind), Squeeze(words))
+	key := event.NewID(b.Session, b.Agent, c.prompt, string(kind), text.Squeeze(words))
 	c.counts[key]++
 	if kind == event.Heard && words != "" {
-		c.prompt = event.NewID(Squeeze(words))
+		c.prompt = event.NewID(text.Squeeze(words))
 	}
 	return event.NewID(key, strconv.Itoa(c.counts[key]))
 }

@@ -153,7 +153,7 @@ func PatchTool(name, patch, dir string) Tool {
 			continue
 		}
 		file = paths.Join(dir, strings.TrimSpace(file))
-		tool.Paths, names = append(tool.Paths, file), append(names, Relative(dir, file))
+		tool.Paths, names = append(tool.Paths, file), append(names, paths.Shorten(dir, file))
 	}
 	tool.Target = Short(strings.Join(names, ", "))
 	return tool

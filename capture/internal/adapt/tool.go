@@ -33,7 +33,7 @@ func Describe(name string, class event.Class, args Object, dir string) Tool {
 	case subject != "":
 		tool.Target = subject
 	case file != "":
-		tool.Target = Relative(dir, file)
+		tool.Target = paths.Shorten(dir, file)
 	default:
 		tool.Target = subjectOf(args)
 	}
@@ -90,12 +90,4 @@ func Short(text string) string {
 		return Join(" ", line, "…")
 	}
 	return line
-}
-
-// Relative shortens a path that is inside dir.
-func Relative(dir, file string) string {
-	if rest, inside := strings.CutPrefix(file, dir); inside && dir != "" && len(rest) > 1 && (rest[0] == '/' || rest[0] == '\\') {
-		return rest[1:]
-	}
-	return file
 }

@@ -51,7 +51,7 @@ func (r *Reader) OfEdit(e *event.Event) checks.Check {
 // endOfTurn is the key of the first prompt after a run, or nil.
 func (r *Reader) endOfTurn(session, id string) []byte {
 	run, _ := r.view.Event(id)
-	for heard := range r.view.Events(store.Range{Lines: sessionLine(session), Kinds: []event.Kind{event.Heard}, Past: run.Key()}) {
+	for heard := range r.view.Events(store.Range{Lines: store.SessionLines(session), Kinds: []event.Kind{event.Heard}, Past: run.Key()}) {
 		if heard.Cause == "" && heard.Agent == "" {
 			return keyAt(session, heard.Key())
 		}
@@ -89,7 +89,7 @@ func (r *Reader) AskedCI(session string) bool {
 // editedSince reports whether code of a run's project was changed by a later call.
 func (r *Reader) editedSince(session, id string) bool {
 	run, _ := r.view.Event(id)
-	for e := range r.view.Events(store.Range{Lines: sessionLine(session), Kinds: []event.Kind{event.Edited}, Past: run.Key()}) {
+	for e := range r.view.Events(store.Range{Lines: store.SessionLines(session), Kinds: []event.Kind{event.Edited}, Past: run.Key()}) {
 		if e.Edit.Did != run.ID && e.Project == run.Project && !e.Edit.Uncertain && checks.IsCode(e.Edit.Path) {
 			return true
 		}
@@ -120,17 +120,9 @@ func (r *Reader) history(session string) checks.History {
 	}
 
 	h = history(r.view, session, nil, nil)
-	seen := []string{session}
-	for {
-		fork, ok := r.view.Event(event.ForkID(seen[len(seen)-1]))
-		if !ok || slices.Contains(seen, fork.Session) {
-			break
-		}
+	for fork := range r.view.Forks(session) {
 		h = append(history(r.view, fork.Session, nil, append(keyAt(fork.Session, fork.Key()), 0xFF)), h...)
-		seen = append(seen, fork.Session)
 	}
 	r.sessions[session] = h
 	return h
 }
-
-func sessionLine(session string) []store.Line { return []store.Line{store.SessionLine(session)} }

@@ -105,9 +105,6 @@ func New(root string, admit func(path string) bool) *Tree {
 	return &Tree{Files: unknown, root: root, admit: admit, top: &dir{unseen: true}}
 }
 
-// Root is the tree's folder.
-func (t *Tree) Root() string { return t.root }
-
 // Abs turns a path from the root into an absolute one.
 func (t *Tree) Abs(path string) string { return filepath.Join(t.root, filepath.FromSlash(path)) }
 
@@ -124,7 +121,7 @@ func (t *Tree) Refresh(ctx context.Context) (Difference, error) {
 		return Difference{}, ErrTooLarge
 	}
 	stamp := paths.Stamp(t.root)
-	if t.stamp != "" && stamp != t.stamp || t.entries > 0 && !paths.Exists(t.root) {
+	if t.stamp != "" && stamp != t.stamp || t.entries > 0 && !paths.IsFolder(t.root) {
 		*t = Tree{Files: t.Files, root: t.root, admit: t.admit, top: &dir{unseen: true}}
 		return Difference{}, ErrReplaced
 	}
