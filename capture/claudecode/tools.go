@@ -2,7 +2,6 @@ package claudecode
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -116,7 +115,6 @@ func wasStopped(output string) bool {
 // wholeOutput prefers the file in which the host kept a long output. It looks
 // only in the session's own folder, whatever path the record names.
 func (s *session) wholeOutput(r result) string {
-	const limit = 16 << 20
 	saved := r.detail.Text("persistedOutputPath")
 	if saved == "" && strings.HasPrefix(r.output, "<persisted-output>") {
 		_, saved, _ = strings.Cut(r.output, "saved to: ")
@@ -126,14 +124,7 @@ func (s *session) wholeOutput(r result) string {
 		return r.output
 	}
 	name := filepath.Join(sessionFolder(s.transcript), "tool-results", saved[strings.LastIndexAny(saved, `/\`)+1:])
-	info, err := os.Lstat(name)
-	if err != nil || !info.Mode().IsRegular() {
-		return r.output
-	}
-	if info.Size() > limit {
-		return event.ValidText(string(adapt.ReadPart(name, limit/2)) + "\n…\n" + string(adapt.ReadPart(name, -limit/2)))
-	}
-	return cmp.Or(event.ValidText(string(adapt.ReadPart(name, limit))), r.output)
+	return cmp.Or(adapt.SavedOutput(name), r.output)
 }
 
 // askTool puts questions with a choice of answers to the person.

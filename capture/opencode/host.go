@@ -6,6 +6,7 @@
 package opencode
 
 import (
+	"cmp"
 	_ "embed"
 	"path/filepath"
 	"strings"
@@ -38,6 +39,11 @@ var dialect = &adapt.Dialect{
 func resultOf(state adapt.Object) adapt.Result {
 	metadata := state.Get("metadata").Object()
 	result := adapt.Result{Output: state.Get("output", "content", "error").Content(), Created: metadata.Text("exists") == "false"}
+	// Of a long output the model is shown only the end, and a failing test is often named before that.
+	if saved := metadata.Text("outputPath"); filepath.Base(filepath.Dir(saved)) == "tool-output" {
+		result.Output = cmp.Or(adapt.SavedOutput(saved), result.Output)
+	}
+
 	switch failure := state.Text("error"); {
 	case metadata.Get("interrupted").True() || strings.Contains(failure, "execution aborted") || strings.Contains(failure, "user rejected permission"):
 		result.Status = event.Interrupted

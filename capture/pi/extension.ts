@@ -54,7 +54,11 @@ export default function (pi: ExtensionAPI) {
     await hook("PreToolUse", ctx, { tool_name: toolName, tool_use_id: toolCallId, tool_input: input });
   });
   pi.on("tool_result", async ({ toolName, toolCallId, input, content, structuredContent, isError }, ctx) => {
-    const call = { tool_name: toolName, tool_use_id: toolCallId, tool_input: input, tool_response: textOf(content) };
+    // Of a command's long output, `content` has only the end.
+    const shown = textOf(content);
+    const whole = (structuredContent as { output?: unknown } | undefined)?.output;
+    const output = typeof whole === "string" && whole.length > shown.length ? whole : shown;
+    const call = { tool_name: toolName, tool_use_id: toolCallId, tool_input: input, tool_response: output };
     const context = (await hook(isError ? "PostToolUseFailure" : "PostToolUse", ctx, call)).hookSpecificOutput?.additionalContext;
     return context ? { content: [...content, { type: "text", text: "\n" + context }], structuredContent } : undefined;
   });

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture/wiring"
 	"github.com/mindlog/mindlog/internal/paths"
+	"github.com/mindlog/mindlog/store/event"
 )
 
 // ReadPart reads at most size bytes of a regular file, from its start or, if size
@@ -31,6 +32,20 @@ func ReadPart(path string, size int64) []byte {
 	}
 	content, _ := io.ReadAll(section) // a part serves too
 	return content
+}
+
+// SavedOutput reads the file in which a host has put an output that was too long for
+// its model: all of it, or of a very long one its two ends. A link holds nothing.
+func SavedOutput(path string) string {
+	const limit = 16 << 20
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	if info.Size() > limit {
+		return event.ValidText(string(ReadPart(path, limit/2)) + "\n…\n" + string(ReadPart(path, -limit/2)))
+	}
+	return event.ValidText(string(ReadPart(path, limit)))
 }
 
 // LocalPath reads a path that may be written as in a URL: file:///c%3A/src, or /c:/src.
