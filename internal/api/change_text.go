@@ -48,8 +48,7 @@ func (c Explained) Render(p *render.Page) {
 	}
 
 	for _, s := range c.sections() {
-		p.Line()
-		p.Line(render.Bold.On(s.title))
+		heading(p, s.title)
 		for i, turn := range s.turns {
 			if i > 0 {
 				p.Line()
@@ -65,13 +64,12 @@ func (c Explained) Render(p *render.Page) {
 	}
 
 	if len(c.Omitted) > 0 {
-		p.Line()
-		p.Line(render.Bold.On("Not shown"))
+		heading(p, "Not shown")
 	}
 	for _, file := range c.Omitted {
 		p.Line("  ", file.Path, render.Dim.On(" ("+string(file.Why)+")"))
 	}
-	renderCursor(p, c.NextCursor)
+	renderCursor(p, c.NextCursor, "Earlier edits: --cursor "+c.NextCursor)
 }
 
 func (c LineCounts) String() string {

@@ -40,12 +40,7 @@ func (r Preview) Render(p *render.Page) {
 		heading(p, "Lost")
 		renderDetails(p, r.Lost)
 	}
-	switch {
-	case r.NextCursor != "" && p.ForAgent:
-		p.Linef("More: repeat the call with cursor=%q", r.NextCursor)
-	case r.NextCursor != "":
-		p.Line(render.Dim.On("… --limit 0 lists all."))
-	}
+	renderCursor(p, r.NextCursor, "… --limit 0 lists all.")
 	for _, summary := range r.Summaries {
 		summary.render(p)
 	}

@@ -82,7 +82,7 @@ func (w Why) Render(p *render.Page) {
 		}
 	}
 	renderCutHint(p, whole)
-	renderCursor(p, w.NextCursor)
+	renderCursor(p, w.NextCursor, "Earlier edits: --cursor "+w.NextCursor)
 }
 
 // ShortHash is enough of the hash to give to git.
@@ -125,13 +125,14 @@ func (s Span) verdict() string {
 	return verdict
 }
 
-func renderCursor(p *render.Page, cursor string) {
+// renderCursor says how to get the next page, if there is one. A person gets the hint.
+func renderCursor(p *render.Page, cursor, hint string) {
 	switch {
 	case cursor == "":
 	case p.ForAgent:
 		p.Linef("More: repeat the call with cursor=%q", cursor)
 	default:
-		p.Line(render.Dim.On("Earlier edits: --cursor " + cursor))
+		p.Line(render.Dim.On(hint))
 	}
 }
 
@@ -156,7 +157,7 @@ func (h History) Render(p *render.Page) {
 		e.Render(p)
 	}
 	renderCutHint(p, h.Edits)
-	renderCursor(p, h.NextCursor)
+	renderCursor(p, h.NextCursor, "Earlier edits: --cursor "+h.NextCursor)
 }
 
 // Render writes the file with each line's origin in the margin, and under it what
@@ -201,7 +202,7 @@ func (b Blame) renderLegend(p *render.Page, lines map[string]int) {
 		if lines[e.ID] == 0 {
 			continue
 		}
-		purpose := text.ShortenWords(cmp.Or(e.Purpose(), "No request was recorded."), longestPurpose)
+		purpose := text.ShortenWords(cmp.Or(e.Purpose(), noRequest), longestPurpose)
 		if who := strings.TrimSpace(e.Author + " " + e.Host); who != "" {
 			purpose += " (" + who + ")"
 		}

@@ -129,12 +129,7 @@ func (r Entries) Render(p *render.Page) {
 	if cut && p.ForAgent {
 		p.Line("… marks a cut; mindlog_read with that entry's id has the rest.")
 	}
-	switch {
-	case r.NextCursor != "" && p.ForAgent:
-		p.Linef("More: repeat the call with cursor=%q", r.NextCursor)
-	case r.NextCursor != "":
-		p.Line(render.Dim.On("Earlier entries: --cursor " + r.NextCursor))
-	}
+	renderCursor(p, r.NextCursor, "Earlier entries: --cursor "+r.NextCursor)
 }
 
 // Heading names the entry's day, project, host and session.

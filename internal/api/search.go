@@ -82,10 +82,8 @@ func (f Found) Render(p *render.Page) {
 		}
 		p.Line()
 	}
-	if f.NextCursor != "" && p.ForAgent {
-		p.Linef("More: repeat the call with cursor=%q", f.NextCursor)
-	}
 	if p.ForAgent {
+		renderCursor(p, f.NextCursor, "")
 		p.Line("mindlog_read opens the conversation at a hit (around=ID), or one entry whole (id=ID).")
 	} else {
 		p.Line(render.Dim.On(`"mindlog log --around ID" opens the conversation at a hit; --id shows one entry whole.`))

@@ -155,7 +155,7 @@ func (q *Query) briefHistory(calls [][]*event.Event) (listed []api.Edit) {
 	for i, group := range groups {
 		if group != nil {
 			told += listed[i].UserRequest
-			listed[i].Reasons = q.reasonsBesides(told, group, nil, historyReasons)
+			listed[i].Reasons = q.reasonsSince(nil, told, group, nil, historyReasons)
 			told += textsOf(listed[i].Reasons)
 		}
 	}

@@ -21,24 +21,20 @@ const reasonChars = 1400
 // reasons chooses the passages that best explain some lines of some edits or, without
 // lines, all that the edits changed. As JSON they take about chars characters at most.
 func (q *Query) reasons(edits []*event.Event, lines []string, chars int) []api.Reason {
-	return q.reasonsBesides("", edits, lines, chars)
+	return q.reasonsSince(nil, "", edits, lines, chars)
 }
 
-// reasonsBesides passes over the sentences that an answer has told already.
-func (q *Query) reasonsBesides(told string, edits []*event.Event, lines []string, chars int) []api.Reason {
-	return q.reasonsSince(nil, told, edits, lines, chars)
-}
-
-// someReasons is reasonsBesides, but says the best sentence again rather than none.
+// someReasons passes over what was told, but says the best sentence again rather than none.
 func (q *Query) someReasons(told string, edits []*event.Event, lines []string, chars int) []api.Reason {
-	if chosen := q.reasonsBesides(told, edits, lines, chars); len(chosen) > 0 {
+	if chosen := q.reasonsSince(nil, told, edits, lines, chars); len(chosen) > 0 {
 		return chosen
 	}
 	return q.reasons(edits, lines, 0)
 }
 
 // reasonsSince looks only at a failure or a correction, if one is given, and at what came
-// after it. That tells more of its mending than the request before.
+// after it. That tells more of its mending than the request before. It passes over the
+// sentences that an answer has told already.
 func (q *Query) reasonsSince(first *store.Record, told string, edits []*event.Event, lines []string, chars int) []api.Reason {
 	texts := q.turns().Texts(edits...)
 	if first != nil {
