@@ -196,10 +196,14 @@ func TestDoctorSeesThatCodexSkipsUntrustedHooks(t *testing.T) {
 
 func TestAHostWorksUnrecordedAfterUninstall(t *testing.T) {
 	eachHost(t, func(a *agent) {
-		const instructions = "mindlog is your memory"
-		a.expectIn("the request while wired", a.ask("Hello.", reply{say: "Good morning."})[0], instructions)
+		wired := "mindlog is your memory"
+		if a.name == "copilot" || a.name == "pi" { // they pass on a server's tools, but not its instructions
+			wired = a.callTool("why_line", nil).tool
+		}
+
+		a.expectIn("the request while wired", a.ask("Hello.", reply{say: "Good morning."})[0], wired)
 		a.mindlog("uninstall", "--yes")
-		if requests := a.ask("Hello again.", reply{say: "Good evening."}); len(requests) != 1 || strings.Contains(requests[0], instructions) {
+		if requests := a.ask("Hello again.", reply{say: "Good evening."}); len(requests) != 1 || strings.Contains(requests[0], wired) {
 			a.Error("the host did not make one request without mindlog's tools")
 		}
 		a.expectLog("heard: Hello.", "said: Good morning.")
