@@ -89,8 +89,10 @@ func TestSalientKeepsEveryRunnersFailureFromTheMiddle(t *testing.T) {
 		if compaction.Verdict(s.Command, kept) != event.Fail {
 			t.Errorf("%s no longer looks failed:\n%s", s.Command, kept)
 		}
+		// Mocha and Catch2 print a name over several lines.
+		unwrapped := strings.Join(strings.Fields(kept), " ")
 		for _, want := range append(s.Tests, "first line", "last line") {
-			if !strings.Contains(kept, want) {
+			if !strings.Contains(unwrapped, want) {
 				t.Errorf("%s lost %q:\n%s", s.Command, want, kept)
 			}
 		}

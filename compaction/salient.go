@@ -110,8 +110,12 @@ func lineSpan(output string, line runner.Line) span {
 	return span{line.Start, line.Start + len(text.Head(output[line.Start:line.End], longestFailureLine))}
 }
 
-// nameSpan is a test's name, or its whole line where colour codes break up the name.
+// nameSpan is a test's name, or its whole lines where colour codes or line ends break up the name.
 func nameSpan(output string, line runner.Line) span {
+	if heading := line.Heading; heading.End > 0 {
+		return span{heading.Start, heading.End}
+	}
+
 	i := strings.Index(output[line.Start:line.End], line.Test)
 	if i < 0 {
 		return lineSpan(output, line)

@@ -25,6 +25,11 @@ const (
 	cargoRed   = "test tax::rounds ... FAILED\ntest result: FAILED. 1 passed; 1 failed\n"
 	djangoRed  = "FAIL: test_half_up (shop.tests.TaxTest.test_half_up)\nRan 2 tests in 0.1s\nFAILED (failures=1)\n"
 	djangoPass = "Ran 2 tests in 0.1s\nOK\n"
+	mochaRed   = "  1 passing (2ms)\n  1 failing\n\n  1) cart\n       adds tax:\n     Error: got 108\n"
+	jasmineRed = "Failures:\n1) cart adds tax\n  Message:\n2 specs, 1 failure\n"
+	ginkgoRed  = "FAIL! -- 1 Passed | 1 Failed | 0 Pending | 0 Skipped\n--- FAIL: TestCart (0.01s)\n"
+	junit      = "java -cp .:junit.jar org.junit.runner.JUnitCore "
+	junitRed   = "1) addsTax(CartTest)\nFAILURES!!!\n"
 	lintRed    = "tax/tax.go:3:6: func round is unused (unused)\n1 issues:\n* unused: 1\n"
 )
 
@@ -69,6 +74,17 @@ func TestWhichLaterRunMakesAFailureGood(t *testing.T) {
 		{"pytest", pytestRed, "ruff check tests/", "All checks passed!\n", false},
 		{"npx jest", jestRed, "npm test -- src/tax.test.js", jestPass, true},
 		{"npx jest", jestRed, "npx jest cart", jestPass, false},
+		{"npx mocha", mochaRed, "npx mocha --grep 'adds tax'", "  1 passing (2ms)\n", true},
+		{"npx mocha", mochaRed, "npx mocha --fgrep 'is empty'", "  1 passing (2ms)\n", false},
+		{"npx jasmine", jasmineRed, "npx jasmine --filter='cart adds'", "1 spec, 0 failures\n", true},
+		{"npx jasmine", jasmineRed, "npx jasmine --filter=empty", "1 spec, 0 failures\n", false},
+		{"ginkgo", ginkgoRed, "ginkgo --focus empty", "SUCCESS! -- 1 Passed | 0 Failed\n", false},
+		{"ginkgo", ginkgoRed, "ginkgo", "SUCCESS! -- 2 Passed | 0 Failed\n", true},
+		{junit + "CartTest", junitRed, junit + "CartTest", "OK (2 tests)\n", true},
+		{junit + "CartTest", junitRed, junit + "StockTest", "OK (2 tests)\n", false},
+		{junit + "shop.CartTest", junitRed, junit + "shop.StockTest", "OK (2 tests)\n", false},
+		{"stack test", "2 examples, 1 failure\n", "stack test --ta '--match empty'", "1 example, 0 failures\n", false},
+		{"stack test", "2 examples, 1 failure\n", "stack test", "2 examples, 0 failures\n", true},
 		{"npm run test:e2e", jestRed, "npm run test:unit", jestPass, false},
 		{"npm run test:e2e", jestRed, "npm run check", jestPass, true},
 		{"cd web && npm test", jestRed, "cd api && npm test", jestPass, false},

@@ -93,12 +93,21 @@ func (r *report) add(line runner.Reading, onlyChecks bool) {
 			r.failing = append(r.failing, line)
 		}
 	default:
+		if line.Has(runner.Relayed) && r.onlyEmpty() {
+			return
+		}
 		r.failing = append(r.failing, line)
 		// Other runners repeat a test, or mark it as expected to fail, and their total tells.
 		if !line.Has(runner.Tentative) && (line.Kind != runner.FailedTest || line.Language == "go") {
 			r.settled = len(r.failing)
 		}
 	}
+}
+
+// onlyEmpty reports that all there is to explain an exit code is that no test was found.
+// Go exits with zero then.
+func (r *report) onlyEmpty() bool {
+	return r.empty && r.language != "go" && !r.errors && !r.anyPassed && len(r.failing) == 0
 }
 
 func (r *report) pass(line runner.Reading) {

@@ -19,6 +19,9 @@ const (
 	AnyJob = Testing | Linting | Building
 )
 
+// junitMain is the class that runs the JUnit 4 classes named after it.
+const junitMain = "org.junit.runner.JUnitCore"
+
 // IsCheck reports whether a call is a test, a build or a lint.
 func (c Call) IsCheck() bool { return c.Job() != 0 }
 
@@ -29,6 +32,8 @@ func (c Call) Job() Job {
 	case c.onlyInforms(), c.onlyFormats():
 		return 0
 	case c.Has(Tests), framework != "", c.Name == "node" && slices.Contains(c.Args, "--test"), c.Name == "cypress" && slices.Contains(c.Args, "run"):
+		return Testing
+	case c.Name == "java" && slices.Contains(c.Args, junitMain):
 		return Testing
 	case c.Has(Lints):
 		return Linting

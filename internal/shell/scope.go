@@ -39,7 +39,7 @@ var languages = [...]struct{ name, programs string }{
 	{"python", "black flake8 mypy nox py.test pylint pyright pytest ruff tox unittest"},
 	{"js", "ava biome bun cypress deno eslint jasmine jest karma mocha next ng node npm oxlint playwright pnpm prettier stylelint tsc tsgo vite vitest vue-tsc yarn"},
 	{"rust", "cargo rustc"},
-	{"jvm", "gradle gradlew javac kotlinc ktlint mvn mvnw sbt"},
+	{"jvm", "gradle gradlew javac kotlinc ktlint lein mvn mvnw sbt"},
 	{"c", "c++ cc clang clang++ clang-tidy cmake cppcheck ctest g++ gcc meson ninja"},
 	{"swift", "swift swiftc swiftlint xcodebuild"},
 	{"ruby", "rails rake rspec rubocop ruby"},
@@ -54,12 +54,13 @@ var languages = [...]struct{ name, programs string }{
 // The options that take the next word.
 const (
 	folderOptions = "-C -F -w --cwd --dir --prefix --workspace"
-	filterOptions = "-run -k -t -g -Dtest --testNamePattern --test-name-pattern --tests --filter --grep --gtest_filter --test_filter -R"
+	filterOptions = "-run -k -t -g -Dtest --testNamePattern --test-name-pattern --tests --filter --grep --gtest_filter --test_filter -R --fgrep --focus -ginkgo.focus"
 	skipOptions   = "-skip --skip --deselect --ignore --exclude --testPathIgnorePatterns --grep-invert"
 	placeOptions  = "--testPathPattern --testPathPatterns --spec"
-	subsetOptions = "-m -pl -L -E -Dgroups --test --bin --project --selectProjects --shard --tag --exclude-tag --group --testsuite --only --example --test_tag_filters"
-	extraOptions  = "-tags --features --include"
-	otherOptions  = "-o -c -n -r -j -x -timeout -count -bench -coverprofile -ldflags -gcflags -scheme -destination -project -workspace -p --package"
+	subsetOptions = "-m -pl -L -E -Dgroups --test --bin --project --selectProjects --shard --tag --exclude-tag --group --testsuite --only --example --test_tag_filters " +
+		"--label-filter --test-option --test-options --test-arguments --ta"
+	extraOptions = "-tags --features --include"
+	otherOptions = "-o -c -n -r -j -x -timeout -count -bench -coverprofile -ldflags -gcflags -scheme -destination -project -workspace -p --package"
 
 	valuedOptions = folderOptions + " " + filterOptions + " " + skipOptions + " " + placeOptions + " " + subsetOptions + " " + extraOptions + " " + otherOptions
 )
@@ -130,6 +131,10 @@ func (check *Check) narrow(c Call, i int) {
 	place, test, named := strings.Cut(operand, "::")
 	isPath := strings.ContainsAny(place, "/.")
 	switch {
+	case c.Name == "java":
+		if slices.Contains(c.Args[:i], junitMain) {
+			check.Filters = append(check.Filters, operand)
+		}
 	case check.Tool == "" && !strings.Contains(place, "/") && jobNamed(operand) != 0 && !strings.Contains(operand, ".test."):
 		check.Suite = strings.Join(slices.DeleteFunc(wordsOfTask(operand), func(word string) bool {
 			return among("run test tests lint build check checks typecheck ci all verify coverage race fix sh", word)

@@ -18,6 +18,7 @@ var formats = [...]struct {
 	{"ruby", rubyFormats},
 	{"php", phpFormats},
 	{"elixir", elixirFormats},
+	{"haskell", haskellFormats},
 	{"", bazelFormats},
 	{"", taskFormats},
 	{"", commonFormats},
@@ -45,6 +46,7 @@ const (
 
 	testsPass = Passed | OfTests
 	testsFail = Failed | OfTests
+	taskFails = Failed | Loose | Relayed
 	// crash is an error that fails a check, unless its tests go on to pass.
 	crash = Error | Tentative
 )
@@ -63,13 +65,15 @@ var bazelFormats = []format{
 
 var taskFormats = []format{
 	{Unfinished, `g?make(\[\d+\])?: \*\*\* (\[.*\] (Interrupt|Terminated|Killed|Error (12[47]|137|143))$|No rule to make target '[\w-]+'\.|No targets)`},
-	{Failed | Loose, `g?make(\[\d+\])?: \*\*\* \[.*\] (Error \d+$|Segmentation fault|Aborted)`},
+	{taskFails, `g?make(\[\d+\])?: \*\*\* \[.*\] Error \d+$`},
+	{Failed | Loose, `g?make(\[\d+\])?: \*\*\* \[.*\] (Segmentation fault|Aborted)`},
+	{Unfinished, `error: [Jj]ustfile does not contain recipe|task: Task ".*" does not exist|mise ERROR no tasks? `},
 	{Unfinished, `(npm (ERR!|error) |error:? )?(Missing script|Command ".*" not found|Script not found)|ERR_PNPM_NO_SCRIPT|x Missing tasks in project`},
-	{Failed | Loose, `npm (ERR! Test failed|ERR! code ELIFECYCLE|(error|ERR!) Lifecycle script)`},
-	{Failed | Loose, `\[?ELIFECYCLE|(Error: )?ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL`},
-	{Failed | Loose, `task: Failed to run task`},
-	{Failed | Loose, `(mise |\[\S+ )?ERROR\s+(task|run) failed`},
-	{Failed | Loose, "error:? ([Rr]ecipe `|Command failed with exit code|script \")"},
+	{taskFails, `npm (ERR! Test failed|ERR! code ELIFECYCLE|(error|ERR!) Lifecycle script)`},
+	{taskFails, `\[?ELIFECYCLE|(Error: )?ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL`},
+	{taskFails, `task: Failed to run task`},
+	{taskFails, `(mise |\[\S+ )?ERROR\s+(task|run) failed`},
+	{taskFails, "error:? ([Rr]ecipe `|Command failed with exit code|script \")"},
 	{Failed | Loose, `<exit_code>[1-9]`},
 	{Failed | OfLint, `.*\.\.\.\.Failed$`}, // pre-commit
 	{Passed | OfLint, `.*\.\.\.\.Passed$`},
@@ -79,7 +83,7 @@ var taskFormats = []format{
 var commonFormats = []format{
 	{Plain, `not ok .*# (?i:TODO|SKIP)`},
 	{FailedTest, `not ok [\d -]*(?<test>.*?)( # |$)`},
-	{Empty, `1\.\.0\b|Result: NOTESTS|All 0 tests passed`},
+	{Empty, `1\.\.0\b|Result: NOTESTS|All 0 tests passed|OK \(0 tests\)$`},
 	{testsFail, `Result: FAIL$`},
 	{testsFail, `\d+ out of \d+ tests failed`},
 	{testsPass, `Result: PASS$|All \d+ tests passed(\.$| \()`},
@@ -120,6 +124,7 @@ var stopFormats = []format{
 	{Misused | Loose, `level=error msg="Running error: (context loading failed|unknown linters)`},
 	{Misused | Loose, `(pattern|stat) \S+: (directory not found|lstat |directory prefix )`},
 	{Misused | Loose, programSays + `No files matching the pattern `},
+	{Misused | Loose, `error: no source files$`},
 	{Misused | Loose, `× No files were processed`},
 	{Detached, `Command (running in background|did not complete within|was manually backgrounded|is running in the background)`},
 	{Unfinished, `Exit code (12[4-7]|13[07]|143)$`},
@@ -140,6 +145,7 @@ var errorFormats = []format{
 	{crash, shellSays + `[Ss]egmentation fault($|  |: | \(core)`},
 	{crash, shellSays + `Abort(ed| trap)($|  |: | \(core)`},
 	{crash, `.* \((Load|Syntax|Name)Error\)$`},
+	{crash, `Error occurred during initialization of VM$`},
 	{crash, `fatal error:|FATAL ERROR: `},
 
 	{Plain, `error:?\s+(=|:=|\{|\()`},

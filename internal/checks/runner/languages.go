@@ -5,6 +5,7 @@ const (
 	goPlace  = `(?<unit>` + file + `\.go):\d+`
 	testFile = `(?<unit>\S*(test|spec)\S*\.[cm]?[jt]sx?)`
 	jsTotal  = `(Tests:?|Test Suites:|Test Files)\s+`
+	browser  = `[A-Z][\w ]+ [\d.]+ \([^)]+\)`
 	maven    = `(\[(ERROR|INFO|WARN|WARNING)\]\s+)?`
 )
 
@@ -61,7 +62,7 @@ var pythonFormats = []format{
 	{FailedTest, `(FAIL|ERROR): (?<test>test\S*) \((?<unit>[\w.]*)`},
 	{FailedTest, `(?<test>test\S*) \((?<unit>[\w.]*).*\.\.\. (FAIL|ERROR)$`},
 	{testsPass | Single, `Ran \d+ tests? in [\d.]+s$`},
-	{Failed, `evaluation failed :\(`}, // tox
+	{Failed | Relayed, `evaluation failed :\(`}, // tox
 	{testsPass, `congratulations :\)`},
 
 	{Diagnostic | OfLint | Loose, `(?<unit>` + file + `\.pyi?):\d+:\d+: [A-Z]+\d+:?( |$)`},
@@ -86,6 +87,9 @@ var jsFormats = []format{
 	{Empty, `No projects matched the filters`},
 	{testsFail, `✖ +\d+ of \d+ failed |TOTAL: \d+ FAILED`}, // Cypress and Karma
 	{testsPass, `✔ +All specs passed!|TOTAL: [1-9]\d* SUCCESS$`},
+	{Empty, `TOTAL: 0 SUCCESS$`},
+	{testsFail, browser + `: Executed \d+ of \d+ .*ERROR \(`},
+	{FailedTest, browser + ` (?<test>.+) FAILED$`},
 	{Passed | OfLint, `✖ \d+ problems? \(0 errors`},
 	{Failed | OfLint, `✖ \d+ problem`},
 	{Failed | OfLint, `ESLint found too many warnings|Oops! Something went wrong! :\(`},
@@ -166,6 +170,11 @@ var jvmFormats = []format{
 	{testsPass, `\[info\] All tests passed\.`},
 	{Empty, `\[info\] No tests (were executed|to run)`},
 	{Passed, `\[success\] Total time: `},
+	{FailedTest, `(FAIL|ERROR) in \((?<test>\S+)\) \(`}, // clojure.test
+	{Empty, `Ran 0 tests containing `},
+	{testsPass | Single, `Ran \d+ tests containing `},
+	{Diagnostic | OfBuild, `Syntax error .*at \((?<unit>\S+\.clj[cs]?):\d`},
+	{Passed, `0 failures, 0 errors\.$`},
 }
 
 var cFormats = []format{
@@ -178,7 +187,8 @@ var cFormats = []format{
 	{testsFail, `The following tests FAILED`},
 	{FailedTest, `\d+/\d+ Test +#\d+: (?<test>.+?) \.*\*\*\*(Failed|Exception|Timeout)`},
 	{Empty, `No tests (were found!!!|defined\.|ran$)`},
-	{testsFail, `test cases: +\d+ .* [1-9]\d* failed( \||$)`},           // Catch2
+	{testsFail, `test cases: +\d+ .* [1-9]\d* failed( \||$)`}, // Catch2
+	{testsPass, `test cases: +\d+ .*\| +\d+ failed as expected$`},
 	{FailedTest, `\d+/\d+ (?<test>.+?) +(FAIL|TIMEOUT|ERROR) +[\d.]+s`}, // Meson
 	{testsFail, `(Fail|Timeout): +[1-9]\d*$`},
 	{testsPass, `Ok:  +[1-9]\d*$`},
@@ -241,4 +251,12 @@ var elixirFormats = []format{
 	{FailedTest, `\d+\) (test|doctest) (?<test>.+ \([\w.]+\))$`},
 	{Failed | OfBuild, `== Compilation error in file (?<unit>\S+)`},
 	{crash, `\*\* \([\w.]+\) `},
+}
+
+// haskellFormats are Cabal's and Stack's, for which a suite passes even if it ran no test.
+var haskellFormats = []format{
+	{testsFail, `Test suite \S+: FAIL$`},
+	{testsFail, `\S+ *> Test suite \S+ failed$`},
+	{Passed, `[1-9]\d* of \d+ test suites \(.*\) passed\.$`},
+	{Passed, `\S+ *> Test suite \S+ passed$`},
 }

@@ -49,6 +49,8 @@ const (
 	Tentative
 	// Single lines speak of one test or file, where others close a run.
 	Single
+	// Relayed lines only pass on the exit code of a task's command.
+	Relayed
 	// OfTests, OfBuild and OfLint say what sort of check prints the line.
 	OfTests
 	OfBuild
@@ -86,12 +88,18 @@ type Line struct {
 	Start, End int
 	// Text has no colour codes, and Bare no task runner's label either.
 	Text, Bare string
+	// Heading is where the test's name stands, if earlier lines have some of it.
+	Heading Span
 }
+
+// Span is a part of the output, by its offsets.
+type Span struct{ Start, End int }
 
 // Lines reads each line that is not empty. A lone carriage return ends a line,
 // as it does on a terminal that shows progress.
 func Lines(output string) iter.Seq[Line] {
 	return func(yield func(Line) bool) {
+		var under headings
 		for start, rowEnd := 0, -1; start < len(output); start++ {
 			if output[start] == '\n' || output[start] == '\r' {
 				continue
@@ -102,7 +110,9 @@ func Lines(output string) iter.Seq[Line] {
 			end := endAt(output[:rowEnd], start, '\r')
 			plain := text.StripEscapes(output[start:end])
 			bare := bareOf(plain)
-			if !yield(Line{Reading: recognise(bare), Start: start, End: end, Text: plain, Bare: bare}) {
+			line := Line{Reading: recognise(bare), Start: start, End: end, Text: plain, Bare: bare}
+			under.name(&line)
+			if !yield(line) {
 				return
 			}
 			start = end

@@ -126,6 +126,8 @@ func languageOf(file string) string {
 		return "python"
 	case ".cs", ".fs":
 		return "dotnet"
+	case ".hs":
+		return "haskell"
 	case ".swift", ".dart", ".zig":
 		return path.Ext(file)[1:]
 	default:
