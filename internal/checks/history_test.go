@@ -33,6 +33,9 @@ const (
 	lintRed    = "tax/tax.go:3:6: func round is unused (unused)\n1 issues:\n* unused: 1\n"
 )
 
+var catch2Red = strings.Join([]string{strings.Repeat("-", 79), "adds tax", strings.Repeat("-", 79), "t.cc:4", strings.Repeat(".", 79),
+	"t.cc:4: FAILED:", "test cases: 2 | 1 passed | 1 failed"}, "\n")
+
 func historyOf(events ...*event.Event) (h checks.History) {
 	for i, e := range events {
 		e.ID = strconv.Itoa(i)
@@ -78,6 +81,8 @@ func TestWhichLaterRunMakesAFailureGood(t *testing.T) {
 		{"npx mocha", mochaRed, "npx mocha --fgrep 'is empty'", "  1 passing (2ms)\n", false},
 		{"npx jasmine", jasmineRed, "npx jasmine --filter='cart adds'", "1 spec, 0 failures\n", true},
 		{"npx jasmine", jasmineRed, "npx jasmine --filter=empty", "1 spec, 0 failures\n", false},
+		{"./cart_test", catch2Red, "./cart_test empty,tax", "All tests passed (2 assertions in 2 test cases)\n", true},
+		{"./cart_test", catch2Red, "./cart_test empty", "All tests passed (1 assertion in 1 test case)\n", false},
 		{"ginkgo", ginkgoRed, "ginkgo --focus empty", "SUCCESS! -- 1 Passed | 0 Failed\n", false},
 		{"ginkgo", ginkgoRed, "ginkgo", "SUCCESS! -- 2 Passed | 0 Failed\n", true},
 		{junit + "CartTest", junitRed, junit + "CartTest", "OK (2 tests)\n", true},

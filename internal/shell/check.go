@@ -61,11 +61,16 @@ func (c Call) Job() Job {
 		return jobNamed(nameOf(c.Args[i]))
 	case strings.HasSuffix(c.Name, ".sh"), strings.HasSuffix(c.Name, ".ps1"):
 		return jobNamed(c.Name)
-	case strings.HasSuffix(c.Name, "_test"), strings.HasSuffix(c.Name, "_tests"), strings.HasSuffix(c.Name, ".test"):
+	case c.isTestProgram():
 		return Testing
 	default:
 		return 0
 	}
+}
+
+// isTestProgram reports a program that was compiled from tests.
+func (c Call) isTestProgram() bool {
+	return strings.HasSuffix(c.Name, "_test") || strings.HasSuffix(c.Name, "_tests") || strings.HasSuffix(c.Name, ".test")
 }
 
 func (c Call) onlyInforms() bool {

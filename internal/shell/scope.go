@@ -141,6 +141,8 @@ func (check *Check) narrow(c Call, i int) {
 		}), " ")
 	case !isPath && i > 0 && strings.HasPrefix(c.Args[i-1], "--") && c.Args[i-1] != "--": // an option's value
 	case !isPath && (among("run check lint fmt format ci vet install analyze discover", operand) || c.Has(Toolchain) && jobNamed(operand) != 0):
+	case c.isTestProgram() && !isPath:
+		check.Filters = append(check.Filters, strings.Split(operand, ",")...)
 	case c.Name == "cargo" && !isPath:
 		check.Filters = append(check.Filters, operand)
 	case isPath && !c.Has(Shell), check.Tool != "", slices.Contains(c.Args[:i], "--"):
