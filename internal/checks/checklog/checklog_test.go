@@ -126,3 +126,21 @@ func TestChecksOfEditsAndSessions(t *testing.T) {
 		}
 	})
 }
+
+func TestAPassedCheckNamesTheTestsOfTheSameCode(t *testing.T) {
+	for file, want := range map[string]string{"README.md": "tests", "tax.go": "lint"} {
+		edit := event.Event{ID: "edit", Kind: event.Edited, Session: "s", At: time.Unix(3, 0), Edit: &event.Edit{Path: file, Op: event.Modify}}
+		first := event.Event{Session: "s", At: time.Unix(1, 0), ID: "first", Kind: event.Edited, Edit: &event.Edit{Path: "tax.go", Op: event.Modify}}
+		events := []event.Event{first, ran("tests", 2, "go test ./...", green), edit, ran("lint", 4, "golangci-lint run", "0 issues.\n")}
+
+		inOldStore(t, events, func(v *store.View) {
+			reader := checklog.NewReader(v)
+			stored, _ := v.Event("first")
+			for _, got := range []checks.Check{reader.OfSession("s"), reader.OfEdit(&stored.Event)} {
+				if got.State != checks.Passed || got.ID != want {
+					t.Errorf("with %s edited between the runs, the check is %+v, want that of %s", file, got, want)
+				}
+			}
+		})
+	}
+}

@@ -38,7 +38,7 @@ func (r *Reader) OfEdit(e *event.Event) checks.Check {
 		}
 		check, known := r.turns[string(key)]
 		if !known {
-			check = history(r.view, e.Session, key, r.endOfTurn(e.Session, run.ID)).Check(shell.AnyJob)
+			check = r.check(e.Session, history(r.view, e.Session, key, r.endOfTurn(e.Session, run.ID)))
 			r.turns[string(key)] = check
 		}
 		if check.State != checks.None {
@@ -61,11 +61,36 @@ func (r *Reader) endOfTurn(session, id string) []byte {
 
 // Between covers a session's runs from one key to another, inclusive.
 func (r *Reader) Between(session string, first, last store.Key) checks.Check {
-	return history(r.view, session, keyAt(session, first), append(keyAt(session, last), 0xFF)).Check(shell.AnyJob)
+	return r.check(session, history(r.view, session, keyAt(session, first), append(keyAt(session, last), 0xFF)))
+}
+
+// check says how some runs stand. Of those that passed on the same code it names the
+// tests, since a linter's name would suggest that none ran.
+func (r *Reader) check(session string, runs checks.History) checks.Check {
+	last := runs.Check(shell.AnyJob)
+	if last.State != checks.Passed {
+		return last
+	}
+	tests := runs.Check(shell.Testing)
+	if tests.State != checks.Passed || tests.ID == last.ID {
+		return last
+	}
+
+	lastRun, _ := r.view.Event(last.ID)
+	if edit, edited := r.nextEdit(session, tests.ID); edited && edit.Compare(lastRun.Key()) < 0 {
+		return last
+	}
+	return tests
 }
 
 // OfSession covers all of a session's runs, and those that a fork began with.
-func (r *Reader) OfSession(session string) checks.Check { return r.OfJobs(session, shell.AnyJob) }
+func (r *Reader) OfSession(session string) checks.Check {
+	check := r.OfJobs(session, shell.AnyJob)
+	if check.State == checks.Passed {
+		return r.check(session, r.history(session))
+	}
+	return check
+}
 
 // OfJobs is OfSession for the runs that bear on some jobs.
 func (r *Reader) OfJobs(session string, jobs shell.Job) checks.Check {
@@ -88,13 +113,19 @@ func (r *Reader) AskedCI(session string) bool {
 
 // editedSince reports whether code of a run's project was changed by a later call.
 func (r *Reader) editedSince(session, id string) bool {
+	_, edited := r.nextEdit(session, id)
+	return edited
+}
+
+// nextEdit is the key of the first such change.
+func (r *Reader) nextEdit(session, id string) (key store.Key, found bool) {
 	run, _ := r.view.Event(id)
 	for e := range r.view.Events(store.Range{Lines: store.SessionLines(session), Kinds: []event.Kind{event.Edited}, Past: run.Key()}) {
 		if e.Edit.Did != run.ID && e.Project == run.Project && !e.Edit.Uncertain && checks.IsCode(e.Edit.Path) {
-			return true
+			return e.Key(), true
 		}
 	}
-	return false
+	return key, false
 }
 
 // MadeGood is the run of the same session after which nothing of a failed check failed any more.
