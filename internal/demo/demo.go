@@ -56,6 +56,7 @@ func (t *tour) play() {
 	first, second := t.session("monday"), t.session("tuesday")
 	t.say("1. An agent works, and hooks record it.", "")
 	first.addTax()
+	hasGit := t.commit("Add sales tax")
 	second.addDiscounts()
 	t.show(t.run(os.Executable, "", "log", "--limit", "0"))
 
@@ -72,11 +73,14 @@ func (t *tour) play() {
 	t.show(second.event("stop", promise)["hold"])
 	t.say("6. Its context is compacted. The hook gives back what the summary lost.", "")
 	t.show(second.event("compacted", "We added discount codes to the shop.")["context"])
-	t.say("7. In a later session, an old failure comes back. Unasked, the hook says what fixed it.", "go test -run Tax .")
+
+	t.say("7. A later session takes out the fix. Unasked, the hook says why it was there.", "Edit tax.go")
+	t.show(t.session("thursday").tidyTax()["context"])
+	t.say("8. In the next, the old failure comes back. The hook says what fixed it.", "go test -run Tax .")
 	t.show(t.session("friday").shell("go test -run Tax .", roundingRun)["context"])
-	if t.commit("Add tax and discount codes") {
-		t.say("8. The work is committed, and a person must decide whether to merge it.", "mindlog review HEAD")
-		t.show(t.run(os.Executable, "", "review", "HEAD"))
+	if hasGit {
+		t.say("9. A person must decide whether to commit the week's work.", "mindlog review")
+		t.show(t.run(os.Executable, "", "review"))
 	}
 }
 

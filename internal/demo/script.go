@@ -72,6 +72,13 @@ func (s session) addDiscounts() {
 	s.shell("go test ./... | tail -20", failingRun)
 }
 
+// tidyTax undoes the fix of the rounding, and returns the hook's reply.
+func (s session) tidyTax() map[string]string {
+	s.event("heard", "Tidy up the tax code.")
+	s.event("said", "The 5000 looks like a leftover, so I'll drop it.")
+	return s.edit("Edit", "tax.go", "(cents*region.BasisPoints + 5000) /", "cents * region.BasisPoints /")
+}
+
 // session plays one conversation through "mindlog hook generic".
 type session struct {
 	*tour
@@ -103,9 +110,9 @@ func (s session) writeFile(name, content string) {
 	s.err = errors.Join(s.err, os.WriteFile(filepath.Join(s.project, name), []byte(content), 0o644))
 }
 
-func (s session) edit(tool, name, old, replacement string) {
+func (s session) edit(tool, name, old, replacement string) map[string]string {
 	before, _ := os.ReadFile(filepath.Join(s.project, name)) // a new file was empty
 	after := strings.Replace(string(before), old, replacement, 1)
 	s.writeFile(name, after)
-	s.hook(object{"kind": "did", "tool": tool, "edits": []object{{"path": name, "before": string(before), "after": after}}})
+	return s.hook(object{"kind": "did", "tool": tool, "edits": []object{{"path": name, "before": string(before), "after": after}}})
 }

@@ -22,7 +22,7 @@ func (t *tour) call(tool string, arguments object) string {
 			"io.modelcontextprotocol/clientInfo":         object{"name": "mindlog-demo", "version": version.Version},
 			"io.modelcontextprotocol/clientCapabilities": object{},
 		}}})
-	output := t.run(rpc.ServerProgram, string(request)+"\n")
+	output := t.run(rpc.ServerProgram, string(request)+"\n", "--brief") // as init wires it
 	var response struct {
 		Result struct {
 			IsError bool `json:"isError"`
