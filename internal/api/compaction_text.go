@@ -22,7 +22,8 @@ func (r Preview) Render(p *render.Page) {
 		r.TokensBefore, r.TokensAfter, r.TokenMethod, render.Count(len(r.Rounds), "round", "rounds"), r.Strategy, r.MaxChars)
 	p.Hang(render.Plain.On(tokens), render.Dim.On("tokens   "))
 	if r.RoundsLeft != nil {
-		p.Hang(render.Plain.On(fmt.Sprintf("%d left before a summary is needed, in a window of %d tokens", *r.RoundsLeft, r.Window)), render.Dim.On("rounds   "))
+		p.Hang(render.Plain.On(fmt.Sprintf("once a window of %d tokens is full, trimming makes room %s before a summary is needed",
+			r.Window, render.Count(*r.RoundsLeft, "time", "times"))), render.Dim.On("rounds   "))
 	}
 	p.Hang(render.Plain.On(describeTally(r.Details)), render.Dim.On("details  "))
 	if len(r.Rounds) > 1 {

@@ -199,7 +199,9 @@ func (r Imported) Render(p *render.Page) {
 	}
 	defer r.renderFolders(p)
 	if files == 0 {
-		p.Line("No transcripts found.")
+		if len(r.Maps) == 0 { // a map alone moves what was imported before
+			p.Line("No transcripts found.")
+		}
 		return
 	}
 	p.Linef("Read %s (%s) with %s: %s and %s.", render.Count(files, "file", "files"), strings.Join(byHost, ", "),

@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/mindlog/mindlog/internal/render"
@@ -36,10 +37,18 @@ func Unquoted(words string, reasons []Reason) string {
 	for _, reason := range reasons {
 		words = strings.Replace(words, reason.Text, gap, 1)
 	}
-	if strings.TrimSpace(strings.ReplaceAll(words, gap, "")) == "" {
-		return ""
+
+	// A text that was cut short may hold only a part of a reason.
+	parts := strings.Split(words, gap)
+	for i, part := range parts {
+		bare := strings.Trim(part, " \n"+text.Ellipsis)
+		cut := len(parts) > 1 || strings.HasPrefix(part, text.Ellipsis)
+		if bare == "" || cut && slices.ContainsFunc(reasons, func(r Reason) bool { return strings.Contains(r.Text, bare) }) {
+			parts[i] = ""
+		}
 	}
-	return words
+	parts = slices.CompactFunc(parts, func(a, b string) bool { return a+b == "" })
+	return strings.Join(parts, gap)
 }
 
 // besides is Unquoted for a person, who has just read the reasons. An agent gets the text whole.

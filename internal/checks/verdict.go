@@ -29,6 +29,21 @@ const longestLine = 240
 // ErrorLines picks up to n lines that say what went wrong: failures and their
 // messages from the first failure on, then totals, or else any error message.
 func ErrorLines(output string, n int) []string {
+	lines, totals := errorLines(output, n)
+	lines = append(lines, totals...)
+	return lines[:min(n, len(lines))]
+}
+
+// Causes is ErrorLines without the totals, unless they are all that there is.
+func Causes(output string, n int) []string {
+	lines, totals := errorLines(output, n)
+	if len(lines) == 0 {
+		lines = totals
+	}
+	return lines[:min(n, len(lines))]
+}
+
+func errorLines(output string, n int) (causes, sums []string) {
 	var failures, totals, messages text.Distinct
 	var previous []string
 	for line := range runner.Lines(output) {
@@ -55,10 +70,8 @@ func ErrorLines(output string, n int) []string {
 			break
 		}
 	}
-	lines := failures.Items
-	if len(lines) == 0 {
-		lines = messages.Items[max(0, len(messages.Items)-n):]
+	if len(failures.Items) == 0 {
+		return messages.Items[max(0, len(messages.Items)-n):], totals.Items
 	}
-	lines = append(lines, totals.Items...)
-	return lines[:min(n, len(lines))]
+	return failures.Items, totals.Items
 }

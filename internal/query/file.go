@@ -131,12 +131,15 @@ func (q *Query) linesNotice(trace *blame.File) string {
 	case len(trace.Lines()) > 0:
 		return fmt.Sprintf("%s is not on disk; line numbers are those of its last recorded version.", trace.Path)
 	}
+	return fmt.Sprintf("%s is not on disk, and is known only from patches, so it has no line numbers.", trace.Path) + q.askByText()
+}
 
-	instead := "Use mindlog why with --text, or mindlog history."
+// askByText is the advice that ends a notice of a file without line numbers.
+func (q *Query) askByText() string {
 	if q.Caller.Budget > 0 { // only tools have one
-		instead = "Call why_line with text, or file_history."
+		return " Call why_line with text, or file_history."
 	}
-	return fmt.Sprintf("%s is not on disk, and is known only from patches, so it has no line numbers. %s", trace.Path, instead)
+	return " Use mindlog why with --text, or mindlog history."
 }
 
 // elsewhereNotice names a folder whose sessions may be of this project, though none proves it.

@@ -81,7 +81,7 @@ func (q *Query) DescribePlan(plan forget.Plan, arguments api.ForgetArgs) api.For
 		stored, _ := q.View.BareSession(id)
 		session := q.describeSession(stored)
 		session.ID, session.Entries, session.Edits, session.Started, session.Last = id, loss.Entries, loss.Edits, loss.First, loss.Last
-		session.Title = text.Head(text.OneLine(session.Title), titleLength)
+		session.Title = text.Shorten(text.OneLine(session.Title), titleLength)
 		result.Sessions = append(result.Sessions, session)
 	}
 	slices.SortFunc(result.Sessions, func(a, b api.Session) int { return cmp.Or(b.Last.Compare(a.Last), cmp.Compare(a.ID, b.ID)) })

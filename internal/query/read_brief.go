@@ -65,11 +65,16 @@ func (q *Query) briefCall(e *event.Event) string {
 
 // complaint is the line or two of a failed run's output that say what went wrong.
 func complaint(class event.Class, output string) string {
+	output = strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(output), "<tool_use_error>"), "</tool_use_error>")
 	if class != event.Shell {
-		first, _, _ := strings.Cut(strings.TrimSpace(output), "\n")
-		return strings.TrimSuffix(strings.TrimPrefix(first, "<tool_use_error>"), "</tool_use_error>")
+		first, rest, _ := strings.Cut(output, "\n")
+		if strings.HasSuffix(first, ":") { // it only announces the cause
+			cause, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
+			return strings.TrimSpace(first + " " + cause)
+		}
+		return first
 	}
-	if lines := checks.ErrorLines(output, 2); len(lines) > 0 {
+	if lines := checks.Causes(output, 2); len(lines) > 0 {
 		return strings.Join(lines, " ")
 	}
 	return text.OneLine(text.StripEscapes(fixes.LastLine(output)))

@@ -31,6 +31,9 @@ func (q *Query) WhyLine(ctx context.Context, arguments api.WhyArgs) (api.Why, er
 			return api.Why{}, err
 		}
 		notice := q.linesNotice(trace)
+		if arguments.Text != "" {
+			notice = strings.TrimSuffix(notice, q.askByText())
+		}
 		if len(spans) == 0 && arguments.Text != "" && trace.Omitted == "" && (trace.Exists() || trace.LastEdit() != nil) {
 			notice = fmt.Sprintf("That text is not in %s, nor in any of its recorded edits.", trace.Path)
 		}

@@ -176,7 +176,7 @@ func (r *Reader) failureBefore(turn Turn) *store.Record {
 
 func (r *Reader) errorLines(run *store.Record) []string {
 	const most = 6
-	return checks.ErrorLines(r.view.Text(run.Run.Output), most)
+	return checks.Causes(r.view.Text(run.Run.Output), most)
 }
 
 func (g *gathering) addFailure(run *store.Record, nearness float64) {

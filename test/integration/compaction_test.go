@@ -192,7 +192,7 @@ func TestPreviewOfASession(t *testing.T) {
 	if len(p.Summaries) != 1 || p.Summaries[0].Details.Kept != 1 || p.Summaries[0].Dropped[0].Text != "--- FAIL: TestTotal (0.00s)" {
 		t.Errorf("summaries: %+v", p.Summaries)
 	}
-	wantAllIn(t, box.Run(repo, "compaction"), "before a summary is needed", "Compacted ", "command  sh test.sh | cat", "The brief")
+	wantAllIn(t, box.Run(repo, "compaction"), "once a window of", "before a summary is needed", "Compacted ", "command  sh test.sh | cat", "The brief")
 }
 
 func TestPreviewStaysWithinAResultAndPagesOn(t *testing.T) {

@@ -60,6 +60,9 @@ func TestWhyPointsToABetterQuestion(t *testing.T) {
 	s.Run(s.dir, "import", s.agent.Transcript)
 	whyHolds(t, s.Run(s.dir, "why", "gone.go:41"), "only from patches", "--text", "mindlog history")
 	whyHolds(t, s.MCP(s.dir).Raw("why_line", testbox.Object{"path": "gone.go", "line": 41}).Text, "with text", "file_history")
+	if answer := s.Run(s.dir, "why", "gone.go", "--text", "taxRate"); !strings.Contains(answer, "written by") || strings.Contains(answer, "--text") {
+		t.Errorf("a question by text was answered with\n%s", answer)
+	}
 }
 
 func TestBlameNamesARequestOnce(t *testing.T) {
