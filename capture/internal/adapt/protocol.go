@@ -61,9 +61,6 @@ func Respond(signal capture.Signal, reply capture.Reply) []byte {
 	}
 }
 
-// longestPromise is in characters.
-const longestPromise = 1000
-
 // Lifecycle adds what a hook tells of the session's beginning, of an agent's answer
 // and of the session's end. Key names the hook call.
 func (b *Batch) Lifecycle(h *Header, key string) {
@@ -87,6 +84,6 @@ func (b *Batch) Lifecycle(h *Header, key string) {
 // judged as it happens, but nobody holds a subagent's.
 func (b *Batch) subagentEnded(answer string) {
 	if promise := followthrough.PromiseSentence(answer); promise != "" && b.Agent != "" {
-		b.Mark(event.Promised, event.NewID(b.Session, b.Agent, "promise", promise)).Text = text.Shorten(promise, longestPromise)
+		b.Mark(event.Promised, event.NewID(b.Session, b.Agent, "promise", promise)).Text = Short(text.OneLine(promise))
 	}
 }
