@@ -15,9 +15,34 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
+// fixKey is all that a described fix depends on. A fix lies in its failure's own session,
+// so it holds until that goes on.
+type fixKey struct {
+	failure, sessionEnd store.Key
+	asked               string
+	chars               int
+}
+
 // fixOf says in about chars characters what made a failure good, or returns nil. Of
-// a run with many errors, the one that was asked about comes first.
+// a run with many errors, the one that was asked about comes first. Callers share the result.
 func (q *Query) fixOf(failure store.Record, asked string, chars int) *api.Fix {
+	key := fixKey{failure: failure.Key(), asked: asked, chars: chars}
+	for last := range q.View.Keys(store.Range{Lines: store.SessionLines(failure.Session), Backward: true}) {
+		key.sessionEnd = last
+		break
+	}
+	if fix, ok := q.fixes.Get(key); ok {
+		return fix
+	}
+
+	fix := q.describeFix(failure, asked, chars)
+	if q.View.Err() == nil {
+		q.fixes.Add(key, fix)
+	}
+	return fix
+}
+
+func (q *Query) describeFix(failure store.Record, asked string, chars int) *api.Fix {
 	found, ok := fixes.Of(q.View, q.checks(), failure)
 	if !ok {
 		return nil

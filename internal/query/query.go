@@ -32,18 +32,22 @@ type Service struct {
 	traces  *blame.Cache
 	// paged holds the changes whose later pages may be asked for.
 	paged *lru.Cache[changeKey, attribution]
+	// fixes holds those that searches have described, which costs more than the search.
+	fixes *lru.Cache[fixKey, *api.Fix]
 }
 
 // NewService returns a service with empty caches, which saves files' blames in a folder.
 func NewService(catalog *project.Catalog, machine, blames string) *Service {
 	paged, _ := lru.New[changeKey, attribution](2) // it fails only for a size below 1
-	return &Service{Catalog: catalog, Machine: machine, traces: blame.NewCache(blames), paged: paged}
+	fixes, _ := lru.New[fixKey, *api.Fix](256)
+	return &Service{Catalog: catalog, Machine: machine, traces: blame.NewCache(blames), paged: paged, fixes: fixes}
 }
 
 // Rest drops the caches.
 func (s *Service) Rest() {
 	s.traces.Purge()
 	s.paged.Purge()
+	s.fixes.Purge()
 }
 
 // Query is one question: who asks, and the log as it was at that moment.

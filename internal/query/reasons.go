@@ -36,17 +36,9 @@ func (q *Query) someReasons(told string, edits []*event.Event, lines []string, c
 // after it. That tells more of its mending than the request before. It passes over the
 // sentences that an answer has told already.
 func (q *Query) reasonsSince(first *store.Record, told string, edits []*event.Event, lines []string, chars int) []api.Reason {
-	texts := q.turns().Texts(edits...)
-	if first != nil {
-		texts = slices.DeleteFunc(texts, func(t reasons.Text) bool {
-			holder, _ := q.View.Event(t.ID)
-			return holder.Key().Compare(first.Key()) < 0
-		})
-	}
-
 	subject := q.subject(edits, lines)
 	subject.Told = told
-	return reasons.Choose(texts, subject, chars)
+	return reasons.Choose(q.turns().Texts(first, edits...), subject, chars)
 }
 
 func textsOf(reasons []api.Reason) (texts string) {

@@ -3,7 +3,9 @@
 package sessions
 
 import (
+	"bytes"
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -61,6 +63,18 @@ func keyOf(r projection.Record) []byte {
 	line := store.SessionLine(r.Session)
 	key := (&store.Record{Event: r.Event, Position: r.Position}).Key()
 	return slices.Concat(line[:], key[:])
+}
+
+// Committing gives the keys of a session's runs after a key that tried to commit.
+func Committing(v *store.View, session string, after store.Key) iter.Seq[store.Key] {
+	return func(yield func(store.Key) bool) {
+		line := store.SessionLine(session)
+		for key, value := range v.Projection(Projection).Scan(line[:], slices.Concat(line[:], after[:], []byte{0})) {
+			if bytes.HasPrefix(value, []byte(commitValue)) && !yield(store.Key(key[len(line):])) {
+				return
+			}
+		}
+	}
 }
 
 // File is one that a session edited.

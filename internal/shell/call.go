@@ -130,6 +130,9 @@ func HasOption(args []string, short, long string) bool {
 
 // among reports whether a word is in a list that spaces divide.
 func among(list, word string) bool {
+	if !strings.Contains(list, word) { // the usual answer, and far quicker than splitting
+		return false
+	}
 	for name := range strings.FieldsSeq(list) {
 		if name == word {
 			return true

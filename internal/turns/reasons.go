@@ -10,6 +10,7 @@ import (
 	"github.com/mindlog/mindlog/internal/commits"
 	"github.com/mindlog/mindlog/internal/prompt"
 	"github.com/mindlog/mindlog/internal/reasons"
+	"github.com/mindlog/mindlog/internal/sessions"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
@@ -30,13 +31,16 @@ const (
 // gathering is the texts found so far, each at its greatest nearness to any edit.
 type gathering struct {
 	*Reader
+	// since is the first place that counts.
+	since store.Key
 	texts []reasons.Text
 	index map[string]int
 }
 
-// Texts gathers the records that may hold a reason for some edits.
-func (r *Reader) Texts(edits ...*event.Event) []reasons.Text {
-	g := gathering{Reader: r, index: map[string]int{}}
+// Texts gathers the records that may hold a reason for some edits: those from first on,
+// or all if that is nil.
+func (r *Reader) Texts(first *store.Record, edits ...*event.Event) []reasons.Text {
+	g := gathering{Reader: r, since: keyOf(first), index: map[string]int{}}
 	for _, e := range edits {
 		if e.Session == "" {
 			continue
@@ -52,13 +56,17 @@ func (r *Reader) Texts(edits ...*event.Event) []reasons.Text {
 
 func (g *gathering) add(source reasons.Source, record *store.Record, nearness float64) {
 	if record != nil {
-		g.addPart(source, record.ID, record.Text, nearness)
+		g.addPart(source, record, record.Text, nearness)
 	}
 }
 
-func (g *gathering) addPart(source reasons.Source, id, part string, nearness float64) {
+func (g *gathering) addPart(source reasons.Source, holder *store.Record, part string, nearness float64) {
+	if holder.Key().Compare(g.since) < 0 {
+		return
+	}
+
 	part = text.HeadBytes(part, longestText)
-	key := id + part
+	key := holder.ID + part
 	if at, ok := g.index[key]; ok {
 		if nearness > g.texts[at].Nearness {
 			g.texts[at].Source = source
@@ -71,7 +79,7 @@ func (g *gathering) addPart(source reasons.Source, id, part string, nearness flo
 		g.sentences[key] = reasons.Split(part)
 	}
 	g.index[key] = len(g.texts)
-	g.texts = append(g.texts, reasons.Text{Sentences: g.sentences[key], Source: source, ID: id, Nearness: nearness})
+	g.texts = append(g.texts, reasons.Text{Sentences: g.sentences[key], Source: source, ID: holder.ID, Nearness: nearness})
 }
 
 func (g *gathering) addRequest(request *store.Record, nearness float64) {
@@ -79,7 +87,7 @@ func (g *gathering) addRequest(request *store.Record, nearness float64) {
 		return // a command's name alone gives no reason
 	}
 	if plan, ok := prompt.Plan(request.Text); ok {
-		g.addPart(reasons.Plan, request.ID, plan, nearness)
+		g.addPart(reasons.Plan, request, plan, nearness)
 	} else {
 		g.add(reasons.Request, request, nearness)
 	}
@@ -98,7 +106,7 @@ func (g *gathering) addRequests(turn Turn) {
 		nearness = 0.25 // a long request says more for itself
 	}
 	for range earlierRequests {
-		if request == nil {
+		if request == nil || request.Key().Compare(g.since) < 0 {
 			return
 		}
 		g.add(reasons.Said, g.answerBefore(request), nearness*0.7)
@@ -119,7 +127,7 @@ func (g *gathering) addLeadUp(turn Turn, share float64) {
 	failure := g.failureBefore(turn)
 	var next *store.Record // what was said soonest after the place that the walk has reached
 	for at, kind := range g.keysBefore(e.Session, turn.key, event.Thought, event.Said, event.Note, event.Did, event.Edited) {
-		if at.Compare(start) <= 0 || size > enoughWords {
+		if at.Compare(start) <= 0 || at.Compare(g.since) < 0 || size > enoughWords {
 			return
 		}
 		nearness := 0.125 + 0.875*share*math.Pow(0.75, steps)
@@ -181,7 +189,7 @@ func (r *Reader) errorLines(run *store.Record) []string {
 
 func (g *gathering) addFailure(run *store.Record, nearness float64) {
 	for _, line := range g.errorLines(run) {
-		g.addPart(reasons.Failure, run.ID, strings.TrimSuffix(line, text.Ellipsis), 0.6*nearness)
+		g.addPart(reasons.Failure, run, strings.TrimSuffix(line, text.Ellipsis), 0.6*nearness)
 	}
 }
 
@@ -215,24 +223,28 @@ func (g *gathering) addReplies(turn Turn) {
 
 // addCommit adds the message of the session's next commit.
 func (g *gathering) addCommit(turn Turn) {
-	runs := 0
-	for at := range g.view.Keys(store.Range{Lines: store.SessionLines(turn.event.Session), Past: turn.key, Kinds: []event.Kind{event.Did}}) {
-		runs++
+	for at := range sessions.Committing(g.view, turn.event.Session, turn.key) {
+		runs := g.runsUpTo(turn, at)
 		if runs > runsAfter {
 			return
 		}
+
 		run := g.record(at)
-		if run.Run == nil || run.Run.Class != event.Shell || !strings.Contains(run.Text, "git ") {
-			continue
-		}
-		command := g.view.Text(run.Run.Input)
-		if !strings.Contains(command, "commit") {
-			continue
-		}
-		made := commits.Of(command, g.view.Text(run.Run.Output), run.Run.Status)
+		made := commits.Of(g.view.Text(run.Run.Input), g.view.Text(run.Run.Output), run.Run.Status)
 		if len(made) > 0 {
-			g.addPart(reasons.Commit, run.ID, made[0].Message, 0.3+0.3/math.Sqrt(float64(runs)))
+			g.addPart(reasons.Commit, run, made[0].Message, 0.3+0.3/math.Sqrt(float64(runs)))
 			return
 		}
 	}
+}
+
+// runsUpTo counts the tool runs from a turn's event to a later run, and stops past runsAfter.
+func (r *Reader) runsUpTo(turn Turn, last store.Key) (runs int) {
+	for at := range r.view.Keys(store.Range{Lines: store.SessionLines(turn.event.Session), Past: turn.key, Kinds: []event.Kind{event.Did}}) {
+		runs++
+		if at.Compare(last) >= 0 || runs > runsAfter {
+			break
+		}
+	}
+	return max(runs, 1)
 }

@@ -222,23 +222,33 @@ func (r *Reader) originalRequest(request *store.Record) (original, proposal *sto
 // origin is the place in the conversation that a request goes on from. After a
 // rewind it is that of the first prompt which was taken back.
 func (r *Reader) origin(request *store.Record) store.Key {
-	const farthest = 50
-	key := request.Key()
 	if request.Parent == "" || !prompt.IsBrief(request.Text) { // a longer one stands alone
-		return key
+		return request.Key()
 	}
+	if _, ok := r.origins[request.ID]; !ok {
+		r.findOrigins(request)
+	}
+	return r.origins[request.ID]
+}
 
-	seen := 0
+// findOrigins serves a request and the few before it, which are asked about next, with one walk.
+func (r *Reader) findOrigins(request *store.Record) {
+	const farthest, served = 50, 10
+	prompts := []*store.Record{request}
 	for heard := range r.before(request.Session, request.Key(), event.Heard) {
-		if heard.Parent == request.Parent {
-			key = heard.Key()
-		}
-		seen++
-		if seen == farthest {
+		prompts = append(prompts, heard)
+		if len(prompts) > farthest {
 			break
 		}
 	}
-	return key
+
+	earliest := map[string]store.Key{}
+	for _, heard := range prompts {
+		earliest[heard.Parent] = heard.Key()
+	}
+	for _, heard := range prompts[:min(len(prompts), served)] {
+		r.origins[heard.ID] = earliest[heard.Parent]
+	}
 }
 
 // isRemark reports whether a request only steers an earlier one.
