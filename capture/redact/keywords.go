@@ -8,7 +8,7 @@ import (
 // A keywordIndex finds many keywords in one pass, whatever their case. Nearly
 // every position is dismissed by one look at a small table.
 type keywordIndex[Rule any] struct {
-	possible [1 << 10]uint64
+	possible startSet
 	byStart  map[uint32][]keyword[Rule]
 }
 
@@ -37,9 +37,18 @@ func (x *keywordIndex[Rule]) add(text string, rule Rule) {
 
 // in yields each keyword of a text, with its offset.
 func (x *keywordIndex[Rule]) in(text string) iter.Seq2[int, keyword[Rule]] {
+	return x.among(text, x.possible.offsetsIn(text))
+}
+
+// among is in, for a caller that has found where keywords may start.
+func (x *keywordIndex[Rule]) among(text string, offsets []int) iter.Seq2[int, keyword[Rule]] {
 	return func(yield func(int, keyword[Rule]) bool) {
-		for at := x.next(text, 0); at >= 0; at = x.next(text, at+1) {
-			for _, k := range x.byStart[trigram(text[at], text[at+1], text[at+2])] {
+		for _, at := range offsets {
+			start := trigram(text[at], text[at+1], text[at+2])
+			if !x.possible.has(start) {
+				continue
+			}
+			for _, k := range x.byStart[start] {
 				end := at + len(k.text)
 				if end <= len(text) && strings.EqualFold(text[at:end], k.text) && !yield(at, k) {
 					return
@@ -49,14 +58,29 @@ func (x *keywordIndex[Rule]) in(text string) iter.Seq2[int, keyword[Rule]] {
 	}
 }
 
-func (x *keywordIndex[Rule]) next(text string, from int) int {
-	for rest := text[from:]; len(rest) >= 4; rest = rest[1:] {
+// A startSet has a bit for each trigram that may begin a keyword.
+type startSet [1 << 10]uint64
+
+func (set *startSet) has(trigram uint32) bool {
+	s := slot(trigram)
+	return set[s/64]&(1<<(s%64)) != 0
+}
+
+func (set *startSet) union(other *startSet) *startSet {
+	both := *set
+	for i := range both {
+		both[i] |= other[i]
+	}
+	return &both
+}
+
+func (set *startSet) offsetsIn(text string) (offsets []int) {
+	for rest := text; len(rest) >= 4; rest = rest[1:] {
 		// Four bytes, because the compiler then makes one load of them.
 		word := uint32(rest[0]) | uint32(rest[1])<<8 | uint32(rest[2])<<16 | uint32(rest[3])<<24
-		s := slot(word&0xFFFFFF | 0x202020)
-		if x.possible[s/64]&(1<<(s%64)) != 0 {
-			return len(text) - len(rest)
+		if set.has(word&0xFFFFFF | 0x202020) {
+			offsets = append(offsets, len(text)-len(rest))
 		}
 	}
-	return -1
+	return offsets
 }

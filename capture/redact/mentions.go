@@ -41,9 +41,9 @@ var nameStems = sync.OnceValue(func() *keywordIndex[bool] {
 const mentionReach = 320
 
 // mentions finds the values that stand beside a telling name other than as name=value.
-func (s *scan) mentions() {
+func (s *scan) mentions(starts []int) {
 	read := 0
-	for at, stem := range nameStems().in(s.text) {
+	for at, stem := range nameStems().among(s.text, starts) {
 		if at < read {
 			continue
 		}

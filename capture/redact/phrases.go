@@ -99,8 +99,8 @@ var phraseRules = sync.OnceValue(func() *keywordIndex[*phraseRule] {
 	return index
 })
 
-func (s *scan) phrases() {
-	for at, k := range phraseRules().in(s.text) {
+func (s *scan) phrases(starts []int) {
+	for at, k := range phraseRules().among(s.text, starts) {
 		switch {
 		case k.rule == nil:
 			s.standardInput(at)

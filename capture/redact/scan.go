@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 const markerStart = "[redacted:"
@@ -36,10 +37,11 @@ type scan struct {
 
 // builtIn applies all of this package's own rules.
 func (s *scan) builtIn() {
+	starts := wordStarts().offsetsIn(s.text)
 	s.assignments()
-	s.mentions()
+	s.mentions(starts)
 	s.manifests()
-	s.phrases()
+	s.phrases(starts)
 	s.tokens()
 	s.keyBlocks()
 }
@@ -158,3 +160,6 @@ func (s *scan) rest(at, limit int) string {
 	rest := upTo(s.text[at:min(len(s.text), at+limit)], "\n")
 	return strings.TrimSuffix(rest, "\r")
 }
+
+// wordStarts lets one pass over a text serve both the names and the phrases.
+var wordStarts = sync.OnceValue(func() *startSet { return nameStems().possible.union(&phraseRules().possible) })

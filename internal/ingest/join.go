@@ -107,7 +107,7 @@ func (in *Ingester) joinProved(ctx context.Context, strays []project.Project, pl
 		}
 		for _, stray := range strays {
 			folder := api.Folder{Path: stray.Root, Sessions: sessions[stray.ID]}
-			if ctx.Err() == nil {
+			if ctx.Err() == nil && len(roots) > 0 {
 				proved, likely := prover.Prove(workIn(v, stray.ID))
 				if proved.To != "" {
 					matches = append(matches, proved)

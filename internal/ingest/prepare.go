@@ -46,7 +46,7 @@ func (c *candidate) noteBranch() {
 // parts of each event, finds its project, and makes it safe to keep.
 func (in *Ingester) prepare(from origin, observations []capture.Observation) []candidate {
 	policy := in.Policy()
-	locator := locator{in: in, policy: policy, found: map[string]worktree.Place{}, hooked: map[string]bool{}}
+	locator := locator{in: in, policy: policy, found: map[string]worktree.Place{}, projects: map[sought]project.Project{}, hooked: map[string]bool{}}
 	maps.Copy(locator.found, from.places)
 
 	var candidates []candidate
@@ -120,6 +120,8 @@ type locator struct {
 	in     *Ingester
 	policy *Policy
 	found  map[string]worktree.Place
+	// projects spares the disk a look for each event of a folder without git.
+	projects map[sought]project.Project
 	// hooked says, of the sessions asked about, whether hooks have recorded them.
 	hooked map[string]bool
 }
@@ -131,6 +133,23 @@ func (l *locator) locate(path string) worktree.Place {
 		l.found[path] = place
 	}
 	return place
+}
+
+// sought is what a project is found from.
+type sought struct {
+	place       worktree.Place
+	isDir       bool
+	sessionRoot string
+}
+
+func (l *locator) resolve(place worktree.Place, isDir bool, sessionRoot string) project.Project {
+	key := sought{place, isDir, sessionRoot}
+	found, ok := l.projects[key]
+	if !ok {
+		found = l.in.places.resolve(place, isDir, sessionRoot)
+		l.projects[key] = found
+	}
+	return found
 }
 
 // place gives an observation its project. An excluded one yields nothing, and a
@@ -145,7 +164,7 @@ func (l *locator) place(o capture.Observation) []candidate {
 		if l.policy.Settings.ExcludesProject(o.Dir) || l.policy.Settings.ExcludesProject(dir.Path) {
 			return nil
 		}
-		found := l.in.places.resolve(dir, true, root)
+		found := l.resolve(dir, true, root)
 		if o.Project, root = found.ID, found.Root; o.Session != "" {
 			l.in.places.roots.Store(o.Session, root)
 		}
@@ -192,7 +211,7 @@ func (l *locator) locateFile(dir, path string, gone bool) worktree.Place {
 }
 
 func (l *locator) file(place worktree.Place, sessionRoot string) (in project.Project, relative, realPath string) {
-	in = l.in.places.resolve(place, false, sessionRoot)
+	in = l.resolve(place, false, sessionRoot)
 	relative, ok := in.Rel(place.Path)
 	if !ok {
 		relative = place.Path

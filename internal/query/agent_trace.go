@@ -72,7 +72,7 @@ func sameLines(path string, committed []byte) bool {
 func pathsToTrace(ctx context.Context, checkout blame.Checkout) (paths []string) {
 	gone := map[string]bool{}
 	for _, edited := range editedFiles(checkout) {
-		if edited.Gone {
+		if !isFile(checkout.Absolute(edited.Path)) {
 			gone[edited.Path] = true
 		} else if filepath.IsLocal(edited.Path) {
 			paths = append(paths, edited.Path)

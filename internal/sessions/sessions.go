@@ -1,5 +1,6 @@
 // Package sessions keeps, as a projection of the log, what each session left behind:
-// its title, its files and its commits. A list of sessions then reads few records.
+// its title, its files, its commits and where it was rewound.
+// A list of sessions then reads few records.
 package sessions
 
 import (
@@ -17,7 +18,7 @@ import (
 )
 
 // Projection is to be given to store.OpenWith.
-var Projection = projection.New("sessions", 1, add)
+var Projection = projection.New("sessions", 2, add)
 
 // A value is one of these letters and then its fields, separated by NULs.
 const (
@@ -27,6 +28,9 @@ const (
 )
 
 func add(keys projection.Keys, log projection.Log, r *projection.Record) error {
+	if r.Kind == event.Heard && r.Parent != "" {
+		addOrigin(keys, r)
+	}
 	if r.Session == "" || r.Edit == nil && r.Cause != event.Titled && (r.Run == nil || r.Run.Class != event.Shell) {
 		return nil
 	}
@@ -63,6 +67,30 @@ func keyOf(r projection.Record) []byte {
 	line := store.SessionLine(r.Session)
 	key := (&store.Record{Event: r.Event, Position: r.Position}).Key()
 	return slices.Concat(line[:], key[:])
+}
+
+func addOrigin(keys projection.Keys, r *projection.Record) {
+	key := originKey(&r.Event)
+	at := (&store.Record{Event: r.Event, Position: r.Position}).Key()
+	if known := keys.Get(key); known == nil || bytes.Compare(at[:], known) < 0 {
+		keys.Set(key, at[:])
+	}
+}
+
+// originKey lies outside the session's line, whose scans need not pass it.
+func originKey(heard *event.Event) []byte {
+	line := store.SessionLine(heard.Session + "\x00" + heard.Parent)
+	return line[:]
+}
+
+// Origin is the place of the first prompt that went on from the same point of the
+// conversation as this one: its own, unless the session was rewound to there.
+func Origin(v *store.View, heard *store.Record) store.Key {
+	value := v.Projection(Projection).Get(originKey(&heard.Event))
+	if value == nil {
+		return heard.Key()
+	}
+	return store.Key(value)
 }
 
 // Committing gives the keys of a session's runs after a key that tried to commit.

@@ -10,6 +10,8 @@ func (p *parser) word(c *Command) Word {
 	for !p.endsWord(word.Start) {
 		start := p.at
 		switch {
+		case p.skipPlain():
+			text.WriteString(p.text[start:p.at])
 		case p.take("\\\n"), p.take("\\\r\n"):
 		case p.escapes(" \"'\\$`()[]&;<>|*?!#"):
 			text.WriteByte(p.text[p.at-1])
@@ -96,6 +98,8 @@ func (p *parser) interpolate(c *Command, word *Word, pair string) string {
 	for open := 1; !p.done(); {
 		start := p.at
 		switch {
+		case p.skipPlain():
+			text.WriteString(p.text[start:p.at])
 		case p.take("\\\n"):
 		case p.escapes("\\$`" + pair):
 			text.WriteByte(p.text[p.at-1])
@@ -203,4 +207,13 @@ func Quote(text string) string {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// skipPlain passes a run of letters, which are most of a script and never syntax.
+func (p *parser) skipPlain() bool {
+	start := p.at
+	for !p.done() && 'a' <= p.text[p.at]|0x20 && p.text[p.at]|0x20 <= 'z' {
+		p.at++
+	}
+	return p.at > start
 }

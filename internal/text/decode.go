@@ -13,6 +13,10 @@ func decoder() transform.Transformer { return unicode.BOMOverride(transform.Nop)
 
 // Decode turns the bytes of a file or a payload into text.
 func Decode[T string | []byte](content T) T {
+	if s, ok := any(content).(string); ok {
+		decoded, _, _ := transform.String(decoder(), s) // it copies nothing that needs no change
+		return T(decoded)
+	}
 	decoded, _, _ := transform.Bytes(decoder(), []byte(content)) // it replaces what it cannot read
 	return T(decoded)
 }

@@ -21,14 +21,11 @@ type Reader struct {
 	sentences map[string]*reasons.Sentences
 	// turns is by event id. A review asks for an edit's turn for each run of its lines.
 	turns map[string]Turn
-	// origins is by a prompt's id.
-	origins map[string]store.Key
 }
 
 // NewReader returns a reader that lasts as long as the view.
 func NewReader(view *store.View) *Reader {
-	return &Reader{view: view, records: map[uint64]*store.Record{}, sentences: map[string]*reasons.Sentences{},
-		turns: map[string]Turn{}, origins: map[string]store.Key{}}
+	return &Reader{view: view, records: map[uint64]*store.Record{}, sentences: map[string]*reasons.Sentences{}, turns: map[string]Turn{}}
 }
 
 func (r *Reader) record(key store.Key) *store.Record {

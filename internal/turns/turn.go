@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mindlog/mindlog/internal/prompt"
+	"github.com/mindlog/mindlog/internal/sessions"
 	"github.com/mindlog/mindlog/internal/text"
 	"github.com/mindlog/mindlog/store"
 	"github.com/mindlog/mindlog/store/event"
@@ -225,30 +226,7 @@ func (r *Reader) origin(request *store.Record) store.Key {
 	if request.Parent == "" || !prompt.IsBrief(request.Text) { // a longer one stands alone
 		return request.Key()
 	}
-	if _, ok := r.origins[request.ID]; !ok {
-		r.findOrigins(request)
-	}
-	return r.origins[request.ID]
-}
-
-// findOrigins serves a request and the few before it, which are asked about next, with one walk.
-func (r *Reader) findOrigins(request *store.Record) {
-	const farthest, served = 50, 10
-	prompts := []*store.Record{request}
-	for heard := range r.before(request.Session, request.Key(), event.Heard) {
-		prompts = append(prompts, heard)
-		if len(prompts) > farthest {
-			break
-		}
-	}
-
-	earliest := map[string]store.Key{}
-	for _, heard := range prompts {
-		earliest[heard.Parent] = heard.Key()
-	}
-	for _, heard := range prompts[:min(len(prompts), served)] {
-		r.origins[heard.ID] = earliest[heard.Parent]
-	}
+	return sessions.Origin(r.view, request)
 }
 
 // isRemark reports whether a request only steers an earlier one.

@@ -72,6 +72,11 @@ func decode(value []byte) (run checks.Run) {
 	return run
 }
 
+// mayHaveVerdict is far quicker than decoding a run.
+func mayHaveVerdict(value []byte) bool {
+	return bytes.Contains(value, []byte(`"verdict":`)) || bytes.Contains(value, []byte(`"logs":`))
+}
+
 // Verdict is that of an event's run, if it has one.
 func Verdict(v *store.View, e *event.Event) event.Verdict {
 	if e.Run == nil {
@@ -83,7 +88,7 @@ func Verdict(v *store.View, e *event.Event) event.Verdict {
 
 	key := keyOf(e)
 	value := v.Projection(Projection).Get(key)
-	if value == nil {
+	if !mayHaveVerdict(value) {
 		return ""
 	}
 	if run := decode(value); len(run.Logs) == 0 {
@@ -94,7 +99,11 @@ func Verdict(v *store.View, e *event.Event) event.Verdict {
 
 // Next is a session's first run after a key that has a verdict.
 func Next(v *store.View, session string, after store.Key) (store.Record, bool) {
-	for key, run := range runs(v, session, keyAt(session, after)) {
+	for key, value := range v.Projection(Projection).Scan(prefixOf(session), keyAt(session, after)) {
+		if !mayHaveVerdict(value) {
+			continue
+		}
+		run := decode(value)
 		if len(run.Logs) > 0 {
 			run = history(v, session, key, append(slices.Clip(key), 0))[0]
 		}

@@ -34,7 +34,8 @@ func Append(delta []byte, base, target string, limit int) []byte {
 	for at := done; at+block <= len(target); {
 		from, found := blocks.find(target[at : at+block])
 		if !found {
-			at++
+			// The steps lengthen in new text. They stay odd, so as to meet an aligned block.
+			at += 1 + (at-done)/512*2
 			if len(delta)+at-done > limit {
 				return nil
 			}
