@@ -135,6 +135,10 @@ type Piece struct {
 
 // Pieces splits a row of the snippet that begins at offset.
 func (h Hit) Pieces(row string, offset int) (pieces []Piece) {
+	if len(h.Marks) == 0 {
+		return []Piece{{Text: row}}
+	}
+
 	runes := []rune(row)
 	done := 0
 	for _, mark := range h.Marks {

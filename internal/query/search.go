@@ -19,6 +19,8 @@ const (
 	// hitTextLimit spares a model's context: the snippet shows the match, and an
 	// entry that is worth more can be read by its id.
 	hitTextLimit = 400
+	// fullFixChars is the room of a fix in a full answer.
+	fullFixChars = 1000
 )
 
 // Search answers mindlog_search.
@@ -53,7 +55,7 @@ func (q *Query) Search(ctx context.Context, arguments api.SearchArgs) (api.Found
 		return q.briefHits(hits, worthShowing(found, from), selected, arguments.Limit, from, strings.TrimSpace(notice)), nil
 	}
 
-	fixed := q.fixesOf(hits, 1600)
+	fixed := q.fixesOf(hits, fullFixChars)
 	return render.Fit(q.Caller.Budget, len(hits), hitTextLimit, func(n, textLimit int) api.Found {
 		answer := api.Found{Notice: notice}
 		if n < len(hits) {

@@ -1,9 +1,11 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // windowSize is how close, in bytes, words must be to count as together.
@@ -21,6 +23,8 @@ type matcher struct {
 	// openings marks their first two bytes. They spare most tokens the stemmer.
 	beginnings []string
 	openings   [1 << 10]bool
+	// byInitial has the beginnings without their punctuation, by their first byte.
+	byInitial [256][]string
 	// prefixed means that a term is of a script whose stemmer takes prefixes off too.
 	prefixed  bool
 	spoken    []language
@@ -70,7 +74,11 @@ func newMatcher(q query, sources []source, rarity []float32, spoken []language) 
 }
 
 func (m *matcher) expect(beginning string) {
-	m.beginnings, m.openings[opening(beginning)] = append(m.beginnings, beginning), true
+	m.beginnings = append(m.beginnings, beginning)
+	m.openings[opening(beginning)] = true
+
+	letters := cmp.Or(strings.Join(strings.FieldsFunc(beginning, isASCIISeparator), ""), beginning)
+	m.byInitial[letters[0]] = append(m.byInitial[letters[0]], letters)
 }
 
 // An occurrence is a place in a text that has one of the terms.
@@ -143,7 +151,7 @@ func (m *matcher) bestIn(text string) passage {
 	var found []occurrence
 	var first int // of the occurrences in the window
 	var worth float32
-	m.tokenizer.scan(text, func(t token) bool {
+	m.scanLikelyLines(text, func(t token) bool {
 		if best.closeness > complete && t.start > best.end+windowSize {
 			return false
 		}
@@ -194,3 +202,65 @@ func (m *matcher) termOf(folded []byte, written string) int {
 	}
 	return term
 }
+
+// scanLikelyLines passes over the lines in which no term can begin, at a fraction of
+// the cost of their tokens.
+func (m *matcher) scanLikelyLines(text string, emit func(token) bool) {
+	offset := 0
+	stopped := false
+	shifted := func(t token) bool {
+		t.start += offset
+		t.end += offset
+		stopped = !emit(t)
+		return !stopped
+	}
+
+	for line := range strings.Lines(text) {
+		if m.mayOpenIn(line) {
+			m.tokenizer.scan(line, shifted)
+		}
+		if stopped {
+			return
+		}
+		offset += len(line)
+	}
+}
+
+// mayOpenIn reports whether a line is not plain ASCII, or spells the beginning of a term.
+func (m *matcher) mayOpenIn(line string) bool {
+	for i := range len(line) {
+		if line[i] >= utf8.RuneSelf {
+			return true
+		}
+		for _, beginning := range m.byInitial[lowerASCII(line[i])] {
+			if spells(line[i+1:], beginning[1:]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// spells ignores case and what separates words, since a token may join two.
+func spells(line, letters string) bool {
+	for i := 0; i < len(line) && letters != ""; i++ {
+		switch {
+		case line[i] >= utf8.RuneSelf:
+			return true
+		case lowerASCII(line[i]) == letters[0]:
+			letters = letters[1:]
+		case asciiClass[line[i]] != separator:
+			return false
+		}
+	}
+	return letters == ""
+}
+
+func lowerASCII(c byte) byte {
+	if asciiClass[c] == upper {
+		return c + 'a' - 'A'
+	}
+	return c
+}
+
+func isASCIISeparator(r rune) bool { return r < utf8.RuneSelf && asciiClass[r] == separator }

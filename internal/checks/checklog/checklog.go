@@ -91,7 +91,12 @@ func Verdict(v *store.View, e *event.Event) event.Verdict {
 	if !mayHaveVerdict(value) {
 		return ""
 	}
-	if run := decode(value); len(run.Logs) == 0 {
+	var run struct { // of a checks.Run, without its long lists
+		Verdict event.Verdict `json:"verdict"`
+		Logs    []string      `json:"logs"`
+	}
+	_ = json.Unmarshal(value, &run) // as in decode
+	if len(run.Logs) == 0 {
 		return run.Verdict
 	}
 	return history(v, e.Session, key, append(key, 0))[0].Verdict
