@@ -232,6 +232,20 @@ func TestSnippets(t *testing.T) {
 	}
 }
 
+func TestASnippetFindsItsWordOnALaterLineHoweverItIsWritten(t *testing.T) {
+	for written, query := range map[string]string{
+		"WORKTREES": "worktree", "work_tree": "worktree", "openWorktree": "worktree", "x-ray": "xray",
+		"--force": "--force", "C++": "c++", "Bétas": "beta", "v1.2": "v1.2",
+	} {
+		c := newCorpus(t)
+		c.say("s", strings.Repeat("lorem ipsum\n", 200)+"see "+written+" here\n")
+		snippet := c.search(Request{Query: query}).Hits[0].Snippet
+		if !strings.Contains(snippet.Text, written) || len(snippet.Marks) == 0 {
+			t.Errorf("%s in %s: %+v", query, written, snippet)
+		}
+	}
+}
+
 func TestALongSessionDoesNotBuryItsBestEntry(t *testing.T) {
 	c := newCorpus(t)
 	c.say("long", "We found the rounding of each invoice to be wrong.")

@@ -109,8 +109,8 @@ func (s *hostSession) writePrompt(text string) {
 	}
 }
 
-func (s *hostSession) run(call, command, output string) {
-	pre, post := s.shell(call, command, output)
+func (s *hostSession) run(command, output string) {
+	pre, post := s.shell("shell-1", command, output)
 	s.send(pre...)
 	s.TrySh(s.dir, command)
 	s.send(post...)
@@ -144,7 +144,7 @@ func (s *hostSession) explainsALine(t *testing.T) {
 	s.send(post...)
 	want := map[string]string{"ship.js:1": "outside", "ship.js:2": "agent"}
 	if !s.remote {
-		s.run("shell-1", "echo 'const limit = 20;' > limit.js", "")
+		s.run("echo 'const limit = 20;' > limit.js", "")
 		want["limit.js:1"] = "agent"
 	}
 	s.send(s.stop("Added.")...)
@@ -172,7 +172,7 @@ func (s *hostSession) explainsALine(t *testing.T) {
 func (s *hostSession) keepsOutputAside(t *testing.T) {
 	const output = "--- FAIL: TestFee (0.00s)\nFAIL\nFAIL\tshop\t0.1s"
 	s.ask("Run the tests.")
-	s.run("shell-1", "true || go test ./...", output)
+	s.run("true || go test ./...", output)
 	s.send(s.stop("One test fails.")...)
 	entries := s.Entries()
 	if len(entries) != 3 || entries[0].Text != "Run the tests." || entries[2].Text != "One test fails." {
@@ -236,7 +236,7 @@ func (s *hostSession) keepsSecretsOut(t *testing.T) {
 	s.send(pre...)
 	s.WriteFile(path, after)
 	s.send(post...)
-	s.run("shell-1", "true", "DB_PASSWORD="+secret)
+	s.run("true", "DB_PASSWORD="+secret)
 	s.send(s.stop("It has DB_PASSWORD=" + secret)...)
 
 	all := s.Run(s.dir, "export")

@@ -58,6 +58,28 @@ func TestARepeatedFailureIsOneHitThatCarriesItsFix(t *testing.T) {
 	}
 }
 
+func TestAFailureGainsItsFixAsItsSessionGoesOn(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	repo := box.Repo("shop", map[string]string{"cart.go": "package shop\n\nvar sum = price\n"})
+	client := box.MCP(repo)
+	fix := func() *api.Fix {
+		return testbox.Call[api.Found](client, "mindlog_search", testbox.Object{"query": "TestRefund", "only": "failures"}).Entries[0].Fix
+	}
+
+	s := box.Session(repo).Prompt("Get it green.")
+	pretendRun(s, "go test ./...", refundRed, true)
+	if early := fix(); early != nil {
+		t.Errorf("a failure that stands has the fix %+v", early)
+	}
+
+	s.Edit("cart.go", "= price", "= rounded(price)")
+	pretendRun(s, "go test ./...", refundGreen, false)
+	if late := fix(); late == nil || !strings.Contains(late.Diff, "rounded(price)") {
+		t.Errorf("a failure that was made good has the fix %+v", late)
+	}
+}
+
 func TestOnlyAndPathNarrowAReadAndASearch(t *testing.T) {
 	t.Parallel()
 	box := testbox.New(t)
