@@ -87,6 +87,7 @@ func (s *Store) openDatabase(folder string) (*database, error) {
 		WithNumLevelZeroTables(3).
 		WithValueThreshold(valueLogThreshold).
 		WithVerifyValueChecksum(true).
+		WithChecksumVerificationMode(options.OnBlockRead).
 		WithValueLogFileSize(64 << 20).
 		WithCompression(options.Snappy).
 		WithBlockCacheSize(4 << 20)

@@ -65,6 +65,13 @@ func newFollower(db *database, p projection.Projection) *follower {
 
 // run follows the log until ctx ends.
 func (f *follower) run(ctx context.Context) {
+	// Badger panics at some damage to a table. Questions still catch the index up themselves.
+	defer func() {
+		if cause := recover(); cause != nil {
+			f.db.log.Error().Str("index", f.Name()).Type("panic", cause).Bytes("stack", debug.Stack()).Msg("stopped following the log")
+		}
+	}()
+
 	for {
 		_ = f.use(ctx, nil) // the next question meets the same error, and reports it
 		select {
