@@ -108,7 +108,7 @@ func TestADaemonThatIsDeniedTheProjectIsReplaced(t *testing.T) {
 	}
 
 	s.ask("Add the levy.")
-	s.run("shell-1", "echo 8 > levy.txt", "")
+	s.run("echo 8 > levy.txt", "")
 	if why := box.Run(dir, "why", "levy.txt:1"); !strings.Contains(why, "Add the levy.") {
 		t.Errorf("why gave\n%s\nafter %+v", why, home.Home(box.Data).Failures())
 	}
