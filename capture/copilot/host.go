@@ -14,6 +14,7 @@ import (
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/internal/adapt"
 	"github.com/mindlog/mindlog/capture/wiring"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -128,7 +129,8 @@ func finalAnswer(transcript string, stopped adapt.Value) string {
 		patience = time.Second
 	)
 	end := adapt.ReadPart(transcript, -tail)
-	for began := time.Now(); end != nil && !bytes.Contains(end, stopped) && time.Since(began) < patience; {
+	isWritten := paths.IsFolder(filepath.Dir(transcript)) // a quick first turn ends before the file is made
+	for began := time.Now(); isWritten && !bytes.Contains(end, stopped) && time.Since(began) < patience; {
 		time.Sleep(10 * time.Millisecond)
 		end = adapt.ReadPart(transcript, -tail)
 	}
