@@ -224,6 +224,7 @@ func TestEachMomentHasItsOwnSwitch(t *testing.T) {
 
 	for on, words := range map[string]string{"failures": "failed here before", "edits": "You removed", "start": "unfinished"} {
 		box.WriteFile(filepath.Join(box.Data, "settings.toml"), strings.Replace("[recall]\nfailures = false\nedits = false\nstart = false\n", on+" = false", "", 1))
+		box.Entries() // a hook does not wait for earlier sessions to be logged, and here no start notice does
 		box.WriteFile(filepath.Join(repo, "cart.go"), cart)
 		s := box.Session(repo)
 		s.Edit("cart.go", rounding, "sum += item.Price")
