@@ -65,13 +65,18 @@ func add(keys projection.Keys, log projection.Log, r *projection.Record) error {
 
 func keyOf(r projection.Record) []byte {
 	line := store.SessionLine(r.Session)
-	key := (&store.Record{Event: r.Event, Position: r.Position}).Key()
+	key := placeOf(&r)
 	return slices.Concat(line[:], key[:])
+}
+
+func placeOf(r *projection.Record) store.Key {
+	record := store.Record{Event: r.Event, Position: r.Position}
+	return record.Key()
 }
 
 func addOrigin(keys projection.Keys, r *projection.Record) {
 	key := originKey(&r.Event)
-	at := (&store.Record{Event: r.Event, Position: r.Position}).Key()
+	at := placeOf(r)
 	if known := keys.Get(key); known == nil || bytes.Compare(at[:], known) < 0 {
 		keys.Set(key, at[:])
 	}

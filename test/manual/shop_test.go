@@ -1,10 +1,6 @@
 package manual
 
-import (
-	"path/filepath"
-
-	"github.com/mindlog/mindlog/internal/testbox"
-)
+import "github.com/mindlog/mindlog/internal/testbox"
 
 const cartFile = `package shop
 
@@ -77,7 +73,7 @@ func workOn(box *testbox.Box, dir string) {
 	s.Say("Total needs the code as an argument, because a discount comes off before tax.")
 	s.Edit("cart.go", "region Region) int {", "region Region, code Code) int {")
 	s.Edit("cart.go", "\treturn sum + ", "\tsum -= sum * code.Percent / 100\n\treturn sum + ")
-	s.Edit(filepath.Join(dir, "tax.go"), mirrored, "")
+	s.Edit("tax.go", mirrored, "")
 	runTests(s, failing)
 	s.Stop("Discount codes are in. One refund test fails.")
 }
