@@ -246,3 +246,16 @@ func BenchmarkBrief(b *testing.B) {
 		})
 	}
 }
+
+func TestAFileThatWasNotThereIsNotListedAsRead(t *testing.T) {
+	s := newScript()
+	s.words(event.Heard, "Add sales tax.")
+	for i, failure := range []string{"File does not exist.", "No such file or directory", "File not found: a", "Error code: ENOENT.", "The text was not found in it."} {
+		s.add(event.Event{Kind: event.Did, Run: &event.Run{
+			Class: event.Editing, Status: event.Failed, Paths: []string{fmt.Sprintf("/shop/%d.go", i)}, Output: event.Blob{Text: failure},
+		}})
+	}
+	if read := section(s.Brief(compaction.BriefOptions{}), "Files read"); read != "4.go" {
+		t.Errorf("the files read are %q", read)
+	}
+}

@@ -112,7 +112,7 @@ func (s Session) noteFiles(u *usage, e *event.Event) {
 	switch {
 	case e.Run.Class != event.Editing && e.Run.Class != event.Reading:
 		return
-	case e.Run.Status == event.Failed && text.ContainsAny(s.text(e.Run.Output), "does not exist", "o such file"):
+	case e.Run.Status == event.Failed && text.ContainsAny(s.text(e.Run.Output), "does not exist", "o such file", "ile not found", "ENOENT"):
 		return
 	case e.Run.Class == event.Editing && e.Run.Status == event.Completed:
 		in, chance = sectionEdited, chanceEdited
