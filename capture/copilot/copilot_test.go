@@ -51,4 +51,11 @@ func TestAStopWaitsForTheEventFileToHaveItsAnswer(t *testing.T) {
 	if err := <-written; err != nil || answer != "Done." {
 		t.Errorf("got %q, %v", answer, err)
 	}
+
+	unmade := filepath.Join(t.TempDir(), "events.jsonl")
+	time.AfterFunc(20*time.Millisecond, func() { written <- disk.WriteFile(unmade, []byte(rest)) })
+	answer = finalAnswer(unmade, []byte("1790000000000"))
+	if err := <-written; err != nil || answer != "Done." {
+		t.Errorf("of a file that was not yet made, got %q, %v", answer, err)
+	}
 }
