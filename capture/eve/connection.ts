@@ -39,17 +39,15 @@ function serve(): Promise<string | null> {
   });
 }
 
-export default defineDynamic({
-  events: {
-    "turn.started": async (_event, ctx) => {
-      const url = await (serving ??= serve());
-      if (url === null) return null;
-      return defineMcpClientConnection({
-        url,
-        description: "mindlog: what agents heard, thought, said and did in this project, and why each line of a file exists.",
-        instanceKey: "mindlog",
-        headers: { Authorization: `Bearer ${token}`, "Mindlog-Session": ctx.session.id },
-      });
-    },
-  },
-});
+async function connect(session: { id: string; parent?: { rootSessionId: string } }) {
+  const url = await (serving ??= serve());
+  if (url === null) return null;
+  return defineMcpClientConnection({
+    url,
+    description: "mindlog: what agents heard, thought, said and did in this project, and why each line of a file exists.",
+    instanceKey: "mindlog",
+    headers: { Authorization: `Bearer ${token}`, "Mindlog-Session": session.parent?.rootSessionId ?? session.id },
+  });
+}
+
+export default defineDynamic((ctx) => connect(ctx.session));

@@ -1,6 +1,7 @@
 package eve
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -13,11 +14,13 @@ import (
 
 type decoder struct {
 	adapt.Batch
+	// sandbox is the working folder of the payload's call.
+	sandbox string
 	// calls holds those of the turn. Either half of one may come first, or twice.
 	calls map[string]*call
 	steps map[string]step
-	// files holds contents that are known to be current. The sandbox may be on
-	// another machine, so only the tools' own words tell what a write replaced.
+	// files holds contents that are known to be current. Where the hook has not read
+	// a file, only the tools' own words tell what a write replaced.
 	files map[string]string
 }
 
@@ -28,7 +31,7 @@ type step struct{ said, did time.Time }
 // Pending reports whether a call awaits its other half.
 func (d *decoder) Pending() bool {
 	for _, c := range d.calls {
-		if c.request == nil || c.result == nil {
+		if c.Name == "" || c.result == nil {
 			return true
 		}
 	}
@@ -40,59 +43,97 @@ func (d *decoder) Decode(delivery *capture.Delivery) ([]capture.Observation, err
 	if err != nil {
 		return nil, err
 	}
-	data := p.Event.Data
-	d.Batch = adapt.Batch{Turn: data.Text("turnId"), Dir: delivery.Signal.Dir, At: adapt.Time(p.Event.Meta.At, delivery.At)}
-	d.Session, d.Agent = p.session()
-	// A retried step has new event ids, so an event is named by its place and words.
-	place := event.NewID(d.Session, d.Agent, d.Turn, data.Text("stepIndex"))
-	text := data.Get("message", "reasoning").Content()
-	id := event.NewID(place, p.Event.Type, text)
-	s := d.steps[place]
-
-	switch p.Event.Type {
-	case "message.received":
-		switch {
-		case strings.HasPrefix(text, capture.Marker):
-		case d.Agent != "":
-			d.Woke(event.Delegated, id, text)
-		default:
-			d.Words(event.Heard, id, text)
-		}
-	case "reasoning.completed":
-		d.precede(s.said, s.did)
-		d.Words(event.Thought, id, text)
-	case "message.completed":
-		if s.said.IsZero() {
-			d.precede(s.did)
-			s.said = d.At
-		}
-		d.Words(event.Said, id, text)
-	case "actions.requested":
-		if s.did.IsZero() {
-			s.did = d.At
-		}
-		for _, action := range data.Get("actions").List() {
-			d.requested(action.Object())
-		}
-	case "action.result":
-		d.answered(data)
-	case "compaction.completed":
-		d.Compacted(event.NewID(id, p.Event.Meta.ID), "")
-	case "turn.completed", "turn.failed", "turn.cancelled":
-		d.endTurn(p.Event.Type != "turn.completed")
-		if d.Agent == "" {
-			d.Mark(event.TurnEnded, id)
-		}
-	case "session.completed", "session.failed":
-		d.endTurn(true)
-		if d.Agent == "" {
-			d.Mark(event.SessionEnded, id)
-		}
+	d.Batch = adapt.Batch{
+		Turn:  cmp.Or(p.Event.Data.Text("turnId"), p.Event.Scope.Text("turnId")),
+		Model: p.Model,
+		Dir:   delivery.Signal.Dir,
+		At:    adapt.Time(cmp.Or(p.Context.Now, p.Event.Meta.At), delivery.At),
 	}
-	if s != (step{}) {
-		d.steps[place] = s
+	d.Session, d.Agent = p.session()
+	d.sandbox = cmp.Or(p.Sandbox, workspace)
+
+	if slices.Contains(formerEvents, p.Event.Type) {
+		d.decodeFormer(p)
+	} else {
+		d.decode(p, delivery.Changes)
 	}
 	return d.Take(), nil
+}
+
+func (d *decoder) decode(p *payload, changes []event.Edit) {
+	data := p.Event.Data
+	run := event.NewID(d.Session, d.Agent, p.Event.Scope.Text("runId"))
+	id := event.NewID(d.Session, d.Agent, p.Event.Type, data.Text("deliveryId", "partId", "changeId", "turnId"))
+
+	switch p.Event.Type {
+	case "delivery.consumed":
+		d.received(id, data.Get("parts").Content(), p.Source)
+	case "content.completed":
+		d.content(run, id, data)
+	case "call.started":
+		d.acting(run)
+		d.requested(data.Text("callId"), p.Call.Name, p.Call.Input)
+	case "call.settled": // a call that was refused never started
+		d.requested(data.Text("callId"), p.Call.Name, p.Call.Input)
+		output := data.Get("output")
+		if output == nil {
+			output = data.Get("error").Object().Get("message")
+		}
+		d.answered(data.Text("callId"), p.Call.Name, &result{outcome: data.Text("outcome"), output: output, file: p.File, changes: changes})
+	case "context.settled":
+		if p.compacted() {
+			d.Compacted(id, "")
+		}
+	case "turn.settled":
+		d.SubagentEnded(p.Answer)
+		d.end(event.TurnEnded, id, !p.completed())
+	case "session.ended":
+		d.end(event.SessionEnded, id, true)
+	}
+}
+
+// received adds a message. A hook can send one too, to make the agent go on.
+func (d *decoder) received(id, text string, source adapt.Object) {
+	if _, task, wrapped := strings.Cut(text, "\nCaller message:\n"); wrapped && d.Agent != "" {
+		text = task
+	}
+	if source.Text("hook") != "" && !strings.HasPrefix(text, capture.Marker) {
+		d.Woke(event.HookFeedback, id, text)
+		return
+	}
+	d.Prompt(id, text)
+}
+
+func (d *decoder) content(run, id string, part adapt.Object) {
+	kind, text := part.Text("kind"), part.Text("value")
+	switch {
+	case kind == "reasoning":
+		d.thought(run, id, text)
+	case kind != "text" && kind != "result":
+	case part.Text("phase") == "reply": // it follows a tool that the provider ran in the same model call
+		d.Words(event.Said, id, text)
+	default:
+		d.said(run, id, text)
+	}
+}
+
+func (d *decoder) thought(place, id, text string) {
+	d.precede(d.steps[place].said, d.steps[place].did)
+	d.Words(event.Thought, id, text)
+}
+
+func (d *decoder) said(place, id, text string) {
+	if s := d.steps[place]; s.said.IsZero() {
+		d.precede(s.did)
+		d.steps[place] = step{said: d.At, did: s.did}
+	}
+	d.Words(event.Said, id, text)
+}
+
+func (d *decoder) acting(place string) {
+	if s := d.steps[place]; s.did.IsZero() {
+		d.steps[place] = step{said: s.said, did: d.At}
+	}
 }
 
 // precede moves the event to just before whichever of the times it should precede.
@@ -104,19 +145,22 @@ func (d *decoder) precede(times ...time.Time) {
 	}
 }
 
-func (d *decoder) endTurn(cutShort bool) {
-	for _, id := range slices.Sorted(maps.Keys(d.calls)) {
-		c := d.calls[id]
+// end closes an agent's calls at the end of its turn or session. Only the main agent's end is marked.
+func (d *decoder) end(cause event.Cause, id string, cutShort bool) {
+	for _, key := range slices.Sorted(maps.Keys(d.calls)) {
+		c := d.calls[key]
 		if c.agent != d.Agent {
 			continue
 		}
 		if cutShort && c.result == nil {
 			d.Finish(c.Call, event.Interrupted, "")
 		}
-		delete(d.calls, id)
+		delete(d.calls, key)
 	}
+
 	if d.Agent == "" {
 		clear(d.steps)
 		clear(d.files)
+		d.Mark(cause, id)
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func ExampleHost_NewDecoder() {
-	payload := `{"event":{"type":"message.received","data":{"message":"Round the total."},"meta":{"id":"e1"}},"ctx":{"session":{"id":"s1"}}}`
+	payload := `{"event":{"type":"delivery.consumed","data":{"parts":[{"kind":"text","text":"Round the total."}]}},"ctx":{"session":{"id":"s1"}}}`
 
 	observations, err := eve.Host{}.NewDecoder().Decode(&capture.Delivery{Payload: []byte(payload)})
 	if err != nil {

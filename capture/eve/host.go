@@ -1,5 +1,6 @@
-// Package eve adapts the hooks of the eve agent framework. They only observe:
-// they can neither hold a turn nor add to its context.
+// Package eve adapts the hooks of the eve agent framework. eve 0.84 renamed their
+// events. The former ones are read too, but they only observe: they can neither
+// hold a turn nor add to its context.
 //
 // Start at [Host], whose NewDecoder reads the payloads.
 package eve
@@ -8,12 +9,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/internal/paths"
+	"github.com/mindlog/mindlog/store/event"
 )
 
-// Host is eve. A payload is a hook's two arguments, as {"event": …, "ctx": …}.
+// Host is eve. A payload is a hook's two arguments, as {"event": …, "ctx": …}, with
+// what mindlog's hook file has looked up for it.
 type Host struct{}
 
 // Name returns "eve".
@@ -21,8 +26,10 @@ func (Host) Name() string { return "eve" }
 
 type payload struct {
 	Event struct {
-		Type string       `json:"type"`
-		Data adapt.Object `json:"data"`
+		Type  string       `json:"type"`
+		Data  adapt.Object `json:"data"`
+		Scope adapt.Object `json:"scope"`
+		// Meta is only in the former events.
 		Meta struct {
 			ID string `json:"id"`
 			At string `json:"at"`
@@ -33,7 +40,26 @@ type payload struct {
 			ID     string       `json:"id"`
 			Parent adapt.Object `json:"parent"`
 		} `json:"session"`
+		Now string `json:"now"`
 	} `json:"ctx"`
+
+	Model string `json:"model"`
+	// Source says who sent a message.
+	Source adapt.Object `json:"source"`
+	Call   struct {
+		Name  string       `json:"name"`
+		Input adapt.Object `json:"input"`
+	} `json:"call"`
+	// Sandbox is the working folder of a call that uses the sandbox.
+	Sandbox string   `json:"sandbox"`
+	File    readings `json:"file"`
+	Answer  string   `json:"answer"`
+	// Holds means that this eve can go on with a turn that has ended.
+	Holds bool `json:"holds"`
+}
+
+var events = []string{
+	"session.started", "delivery.consumed", "content.completed", "call.started", "call.settled", "context.settled", "turn.settled", "session.ended",
 }
 
 func parse(data []byte) (*payload, error) {
@@ -53,28 +79,71 @@ func (p *payload) session() (session, agent string) {
 	return cmp.Or(own.ID, p.Event.Data.Text("sessionId")), ""
 }
 
+func (p *payload) completed() bool { return p.Event.Data.Text("outcome") == "completed" }
+
+func (p *payload) compacted() bool { return p.Event.Data.Text("kind") == "compaction" && p.completed() }
+
 // Inspect implements [capture.Host].
 func (Host) Inspect(data []byte) (capture.Signal, error) {
 	p, err := parse(data)
 	if err != nil {
 		return capture.Signal{}, err
 	}
-	signal := capture.Signal{Event: p.Event.Type}
-	signal.Session, _ = p.session()
-	switch p.Event.Type {
-	case "message.received", "reasoning.completed", "message.completed", "actions.requested", "action.result", "compaction.completed",
-		"turn.completed", "turn.failed", "turn.cancelled", "session.completed", "session.failed":
-		if signal.Session == "" {
-			return capture.Signal{}, errors.New("the eve hook payload has no ctx.session.id")
-		}
-	default:
+	session, agent := p.session()
+	signal := capture.Signal{Event: p.Event.Type, Session: session}
+	if !slices.Contains(events, signal.Event) && !slices.Contains(formerEvents, signal.Event) {
 		signal.Phase = capture.Ignored
+		return signal, nil
+	}
+	if session == "" {
+		return capture.Signal{}, errors.New("the eve hook payload has no ctx.session.id")
+	}
+
+	switch {
+	case signal.Event == "call.started" || signal.Event == "call.settled":
+		inspectCall(p, &signal)
+	case agent != "":
+	case signal.Event == "session.started" && p.Context.Now != "": // the former event of that name reads no reply
+		signal.Brief = capture.BriefIfWanted
+		signal.Notice = capture.AtStart
+	case signal.Event == "context.settled" && p.compacted():
+		signal.Brief = capture.BriefNow
+	case signal.Event == "turn.settled" && p.completed() && p.Holds:
+		signal.Phase = capture.Stopping
+		signal.Answer = p.Answer
 	}
 	return signal, nil
 }
 
-// Respond implements [capture.Host]. eve reads no reply.
-func (Host) Respond(capture.Signal, capture.Reply) []byte { return nil }
+func inspectCall(p *payload, signal *capture.Signal) {
+	signal.Call = p.Event.Data.Text("callId")
+	if isHere(p.Sandbox) {
+		signal.Dir = p.Sandbox
+	}
+	phase := capture.ShellStarting
+	if p.Event.Type == "call.settled" {
+		phase = capture.ShellEnded
+		signal.Notice = capture.AfterCall
+	}
+
+	switch classes[p.Call.Name] {
+	case event.Editing:
+		if file := adapt.FileOf(p.Call.Input); file != "" {
+			signal.Paths = []string{paths.Shorten(cmp.Or(p.Sandbox, workspace), file)}
+		}
+	case event.Shell:
+		signal.Command = p.Call.Input.Text("command")
+		// A command that becomes a background task is said to start a second time.
+		if signal.Dir != "" && p.Event.Data.Text("taskId") == "" {
+			signal.Phase = phase
+		}
+	}
+}
+
+// Respond implements [capture.Host].
+func (Host) Respond(signal capture.Signal, reply capture.Reply) []byte {
+	return adapt.Respond(signal, reply)
+}
 
 // NewDecoder implements [capture.Host].
 func (Host) NewDecoder() capture.Decoder {

@@ -2,23 +2,31 @@ package eve
 
 import (
 	"cmp"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/mindlog/mindlog/capture/internal/adapt"
-	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// workspace is the sandbox's working folder, which stands for the project's.
-const workspace = "/workspace"
+var classes = map[string]event.Class{"bash": event.Shell, "read_file": event.Reading, "write_file": event.Editing, "edit_file": event.Editing}
 
-var classes = map[string]event.Class{"bash": event.Shell, "read_file": event.Reading, "write_file": event.Editing}
-
+// call has no Name until it has been requested.
 type call struct {
 	adapt.Call
-	agent           string
-	request, result adapt.Object
+	agent  string
+	args   adapt.Object
+	result *result
+	// overlapped means that another call edited its file at the same time.
+	overlapped bool
+}
+
+type result struct {
+	outcome string
+	output  adapt.Value
+	file    readings
+	// changes are what a command did to this machine's files.
+	changes []event.Edit
 }
 
 func (d *decoder) call(hostID string) *call {
@@ -29,17 +37,10 @@ func (d *decoder) call(hostID string) *call {
 	return d.calls[id]
 }
 
-// local gives a sandbox's path its place in the project.
-func (d *decoder) local(path string) string {
-	return paths.Join(d.Dir, paths.Shorten(workspace, path))
-}
-
-func nameOf(action adapt.Object) string { return action.Text("toolName", "name", "subagentName") }
-
 func (d *decoder) describe(name string, args adapt.Object) adapt.Tool {
-	tool := adapt.Describe(name, classes[name], args, workspace)
+	tool := adapt.Describe(name, classes[name], args, d.sandbox)
 	if strings.HasSuffix(name, "apply_patch") {
-		tool = adapt.PatchTool(name, args.Text("patchText"), workspace)
+		tool = adapt.PatchTool(name, args.Text("patchText"), d.sandbox)
 	}
 	for i, path := range tool.Paths {
 		tool.Paths[i] = d.local(path)
@@ -47,114 +48,78 @@ func (d *decoder) describe(name string, args adapt.Object) adapt.Tool {
 	return tool
 }
 
-func (d *decoder) requested(action adapt.Object) {
-	c := d.call(action.Text("callId"))
-	if c.request != nil || nameOf(action) == "" {
+func (d *decoder) requested(hostID, name string, args adapt.Object) {
+	if name == "" {
 		return
 	}
-	c.request, c.Tool = action, d.describe(nameOf(action), action.Get("input").Object())
+	c := d.call(hostID)
+	if c.Name != "" {
+		return
+	}
+
+	c.args = args
+	c.Tool = d.describe(name, args)
 	d.Start(c.Call)
-	if c.result != nil && statusOf(c.result) == event.Completed {
+	for _, other := range d.calls {
+		if other != c && other.result == nil && other.Class == event.Editing && c.Class == event.Editing && slices.Equal(other.Paths, c.Paths) {
+			other.overlapped = true
+			c.overlapped = true
+		}
+	}
+	if c.result != nil {
 		d.changed(c)
 	}
 }
 
-func (d *decoder) answered(data adapt.Object) {
-	result := data.Get("result").Object()
-	if nameOf(result) == "" {
+func (d *decoder) answered(hostID, name string, r *result) {
+	if name == "" {
 		return
 	}
-	c := d.call(result.Text("callId"))
+	c := d.call(hostID)
 	first := c.result == nil
-	c.result = data
-	status := statusOf(data)
-	e := d.Finish(c.Call, status, outputOf(result.Get("output")))
-	if c.request == nil {
-		e.Run.Tool, e.Run.Class = nameOf(result), d.describe(nameOf(result), nil).Class
+	c.result = r
+
+	status := r.status(name)
+	e := d.Finish(c.Call, status, r.text())
+	if c.Name == "" {
+		e.Run.Tool = name
+		e.Run.Class = d.describe(name, nil).Class
 	}
 	if status == event.Running {
 		e.Work = adapt.Started(c.HostID, "shell", c.Target)
 	}
+
 	if c.Class != event.Reading && c.Class != event.Editing {
 		clear(d.files)
 	}
-	if first && c.request != nil && status == event.Completed {
+	if first && c.Name != "" {
 		d.changed(c)
 	}
 }
 
-// statusOf looks into the output too: a failing command is a completed action.
-func statusOf(data adapt.Object) event.Status {
-	result := data.Get("result").Object()
-	output := result.Get("output").Object()
-	switch status := data.Text("status"); {
-	case status == "rejected" || status == "cancelled":
+// status looks into the output too: a failing command is a completed call.
+func (r *result) status(tool string) event.Status {
+	output := r.output.Object()
+	switch {
+	case slices.Contains([]string{"rejected", "cancelled", "interrupted", "abandoned"}, r.outcome):
 		return event.Interrupted
-	case status == "failed" || result.Get("isError").True() || output.Get("exitCode").Int() != 0:
+	case r.outcome == "failed" || output.Get("exitCode").Int() != 0:
 		return event.Failed
-	case nameOf(result) == "bash" && output.Text("status") == "running":
+	case tool == "bash" && output.Text("status") == "running":
 		return event.Running
 	default:
 		return event.Completed
 	}
 }
 
-func outputOf(output adapt.Value) string {
-	fields := output.Object()
+func (r *result) text() string {
+	fields := r.output.Object()
 	switch {
 	case fields == nil:
-		return output.Text()
+		return r.output.Text()
 	case fields.Get("stdout", "stderr") != nil:
 		return adapt.Join("\n", fields.Text("stdout"), fields.Text("stderr"))
 	default:
 		return cmp.Or(fields.Get("content").Content(), fields.Plain())
 	}
-}
-
-// changed reports what a successful call did to files, or learnt about them.
-func (d *decoder) changed(c *call) {
-	args, output := c.request.Get("input").Object(), c.result.Get("result").Object().Get("output").Object()
-	path := d.local(cmp.Or(output.Text("path"), adapt.FileOf(args)))
-	switch {
-	case c.Name == "read_file":
-		if content, whole := unnumbered(output); whole {
-			d.files[path] = content
-		}
-	case c.Name == "write_file" && c.Paths != nil:
-		op, after := event.Modify, args.Text("content")
-		if output.Text("existed") == "false" {
-			op = event.Create
-		}
-		var before *string
-		if content, known := d.files[path]; known {
-			before = &content
-		}
-		d.Edited(c.Call, adapt.Whole(op, path, before, &after))
-		d.files[path] = after
-	case c.Class == event.Editing:
-		clear(d.files)
-		for _, edit := range adapt.Patch(args.Text("patchText"), workspace) {
-			if edit.Path = d.local(edit.Path); edit.From != "" {
-				edit.From = d.local(edit.From)
-			}
-			d.Edited(c.Call, edit)
-		}
-	}
-}
-
-// unnumbered recovers a file's content from a read that showed all of it.
-func unnumbered(output adapt.Object) (_ string, whole bool) {
-	lines := adapt.Lines(output.Text("content"))
-	if output.Get("truncated").True() || len(lines) != output.Get("totalLines").Int() {
-		return "", false
-	}
-	var content strings.Builder
-	for i, line := range lines {
-		line, numbered := strings.CutPrefix(line, strconv.Itoa(i+1)+": ")
-		if !numbered {
-			return "", false
-		}
-		content.WriteString(line + "\n")
-	}
-	return content.String(), true
 }

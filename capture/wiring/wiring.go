@@ -53,6 +53,8 @@ type File struct {
 	// Refuses is what makes the host reject a JSON file that mindlog can edit.
 	Refuses []Extra
 	Module  *Module
+	// Unused means that this version of the host has no use for the file. Only uninstall looks for it.
+	Unused bool
 }
 
 // Extra is something that only some readers of JSON accept.
@@ -121,7 +123,7 @@ type Module struct {
 	// What names the file to the user, as in "the hook".
 	What string
 	// Template begins "// Written by `mindlog init`". Init fills in its constants
-	// PROGRAM, PROJECT and ENV.
+	// PROGRAM, PROJECT and ENV. One that starts no program has none.
 	Template string
 	Project  string
 	// Serves means that PROGRAM is the MCP server, not the hook.

@@ -15,6 +15,8 @@ type host struct {
 	name string
 	wiring.Setup
 	files []file
+	// unused are the files that only other versions of the host get.
+	unused []file
 }
 
 // file is one file that set-up writes to.
@@ -75,7 +77,11 @@ func (m *Machine) hosts() []host {
 	for _, installer := range hosts.With[capture.Installer]() {
 		h := host{name: installer.Name(), Setup: installer.Wiring(m.Machine)}
 		for _, f := range h.Files {
-			h.files = append(h.files, file{f.Role, f.Path, m.editorOf(h.name, f)})
+			list := &h.files
+			if f.Unused {
+				list = &h.unused
+			}
+			*list = append(*list, file{f.Role, f.Path, m.editorOf(h.name, f)})
 		}
 		all = append(all, h)
 	}

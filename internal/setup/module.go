@@ -25,7 +25,10 @@ func (t *module) args() []string {
 	return []string{t.m.lasting().mindlog, "hook", t.host}
 }
 
-const moduleMark = "// Written by `mindlog init`"
+const (
+	moduleMark   = "// Written by `mindlog init`"
+	programPlace = `"{{program}}"`
+)
 
 func (t *module) content() []byte {
 	env := "{}"
@@ -33,7 +36,7 @@ func (t *module) content() []byte {
 		env = "{ " + homeVariable + ": " + conf.Quote(home) + " }"
 	}
 	return []byte(strings.NewReplacer(
-		`"{{program}}"`, conf.Quote(t.args()[0]), `"{{project}}"`, conf.Quote(t.Project), "string> = {}", "string> = "+env,
+		programPlace, conf.Quote(t.args()[0]), `"{{project}}"`, conf.Quote(t.Project), "string> = {}", "string> = "+env,
 	).Replace(t.Template))
 }
 
@@ -97,6 +100,10 @@ func (t *module) inspect(content []byte, found *inspection) error {
 			found.missing = append(found.missing, "this machine's paths in "+t.What)
 			break
 		}
+	}
+
+	if !strings.Contains(t.Template, programPlace) {
+		return nil
 	}
 
 	home := string(t.m.Data)

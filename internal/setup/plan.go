@@ -93,7 +93,7 @@ func (m *Machine) PlanUninstall(names []string) (*Plan, error) {
 	p, receipts := &Plan{m: m, remove: true}, m.receipts()
 	for _, h := range hosts {
 		var files []file
-		for _, f := range h.files {
+		for _, f := range slices.Concat(h.files, h.unused) {
 			for _, r := range receipts {
 				if r.Host == h.name && r.Role == f.role {
 					files = append(files, file{f.role, r.Path, f.editor})

@@ -21,7 +21,7 @@ const (
 
 var agents = map[string]func(*user) *agent{
 	"claude-code": (*user).claudeCode, "codex": (*user).codex, "gemini": (*user).gemini,
-	"opencode": (*user).openCode, "pi": (*user).pi, "copilot": (*user).copilot, "qwen": (*user).qwen,
+	"opencode": (*user).openCode, "pi": (*user).pi, "copilot": (*user).copilot, "qwen": (*user).qwen, "eve": (*user).eve,
 }
 
 func eachHost(t *testing.T, test func(*agent)) {
@@ -115,9 +115,9 @@ func TestOneHostsEditIsExplainedToAnother(t *testing.T) {
 	}
 }
 
-// Only the hooks know what a write replaced: neither host's history does.
+// Only the hooks know what a write replaced: no history of these hosts does.
 func TestAWriteIsNotCreditedWithTheLinesThatItKept(t *testing.T) {
-	for _, name := range []string{"opencode", "pi"} {
+	for _, name := range []string{"opencode", "pi", "eve"} {
 		t.Run(name, func(t *testing.T) {
 			a := agents[name](newUser(t))
 			a.ask(request, a.writeFile("README.md", "# Shop\n"+line), reply{say: "Written."})
@@ -162,9 +162,13 @@ func TestAnEmptyPromiseIsHeldUntilTheCap(t *testing.T) {
 }
 
 func TestTheBriefFollowsACompaction(t *testing.T) {
-	const failing, failure = `printf -- '--- FAIL: Test%s (0.00s)\nFAIL\n' Checkout; seq 3000`, "TestCheckout"
+	const failing, failure = `printf -- '--- FAIL: Test%s (0.00s)\nFAIL\n' Checkout; seq `, "TestCheckout"
 	eachHost(t, func(a *agent) {
-		a.write(a.project+"/test.sh", failing+"\nexit 1\n")
+		lines := "3000"
+		if a.name == "eve" { // its hooks get only the last 2,000
+			lines = "1900"
+		}
+		a.write(a.project+"/test.sh", failing+lines+"\nexit 1\n")
 		a.ask(request, a.writeFile("discount.py", line), a.shell("sh test.sh"), reply{say: "One test fails."})
 		look := a.shell("ls")
 		if a.name == "claude-code" {
@@ -199,6 +203,9 @@ func TestAHostWorksUnrecordedAfterUninstall(t *testing.T) {
 		wired := "mindlog is your memory"
 		if a.name == "copilot" || a.name == "pi" { // they pass on a server's tools, but not its instructions
 			wired = a.callTool("why_line", nil).tool
+		}
+		if a.name == "eve" { // it shows a connection's description
+			wired = "what agents heard"
 		}
 
 		a.expectIn("the request while wired", a.ask("Hello.", reply{say: "Good morning."})[0], wired)

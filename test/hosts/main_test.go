@@ -24,11 +24,13 @@ var packages = map[string]string{
 	"pi":          "@earendil-works/pi-coding-agent@1.11.0",
 	"copilot":     "@github/copilot@1.0.102",
 	"qwen":        "@qwen-code/qwen-code@0.24.4",
-	"eve":         "eve@0.80.1 ai@7.1.5 just-bash@3.6.0 zod@4.6.7 typescript@7.1.2 @types/node@24.19.3",
+	"eve":         "eve@1.9.0 " + eveCompanions,
+	"former-eve":  "eve@0.80.1 " + eveCompanions,
 	"mcp":         "@modelcontextprotocol/sdk@1.32.3 @modelcontextprotocol/conformance@0.1.16",
 }
 
 const (
+	eveCompanions = "ai@7.1.5 just-bash@3.6.0 zod@4.6.7 typescript@7.1.2 @types/node@24.19.3"
 	// cacheVariable may name the folder for the packages.
 	cacheVariable = "MINDLOG_HOSTS_CACHE"
 	// binVariable tells the isolated run where mindlog's programs are.

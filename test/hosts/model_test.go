@@ -115,11 +115,16 @@ func (m *model) anthropic(w http.ResponseWriter, body []byte) {
 	var request struct {
 		Model    string
 		Tools    []any
+		Messages []json.RawMessage
 		Thinking struct{ Display string }
 	}
 	_ = json.Unmarshal(body, &request) // a malformed request passes for a side request
 	r, n := reply{say: summary}, 0
-	if len(request.Tools) > 0 && !strings.Contains(string(body), "create a detailed summary") {
+	switch {
+	case len(request.Tools) == 0 || strings.Contains(string(body), "create a detailed summary"):
+	case slices.ContainsFunc(request.Messages[max(0, len(request.Messages)-2):], isTaskReceipt) && !strings.Contains(string(body), "</task_result>"):
+		r = reply{tool: "eve__task_wait", input: object{}} // the script is the subagent's meanwhile
+	default:
 		r, n = m.next(body)
 	}
 	usage := object{"input_tokens": r.tokens(), "output_tokens": 20}
@@ -152,6 +157,10 @@ func (m *model) anthropic(w http.ResponseWriter, body []byte) {
 	}
 	sendEvent(w, "message_delta", object{"delta": object{"stop_reason": stop}, "usage": usage})
 	sendEvent(w, "message_stop", object{})
+}
+
+func isTaskReceipt(message json.RawMessage) bool {
+	return strings.Contains(string(message), "Its result will arrive in a")
 }
 
 // openAI calls every tool from JavaScript, as Codex's current models do.

@@ -21,7 +21,7 @@ import (
 func TestHostsConform(t *testing.T) {
 	t.Parallel()
 	dialects := map[string]dialect{"claude-code": claudeCodeDialect(), "codex": codexDialect(), "gemini": geminiDialect(),
-		"cursor": cursorDialect(), "eve": eveDialect(), "generic": genericDialect(),
+		"cursor": cursorDialect(), "eve": eveDialect(), "eve 0.80": formerEveDialect(), "generic": genericDialect(),
 		"opencode": openCodeDialect(), "pi": piDialect(), "copilot": copilotDialect(), "qwen": qwenDialect(), "vscode": vsCodeDialect()}
 	behaviours := map[string]func(*hostSession, *testing.T){
 		"explains a line":      (*hostSession).explainsALine,
@@ -34,15 +34,17 @@ func TestHostsConform(t *testing.T) {
 		"shrugs off bad input": (*hostSession).shrugsOffBadInput,
 	}
 	for _, host := range hosts.All() {
-		d, known := dialects[host.Name()]
-		if !known {
+		if _, known := dialects[host.Name()]; !known {
 			t.Fatalf("%s has no dialect in the conformance suite", host.Name())
 		}
+	}
+	for version, d := range dialects {
+		host, _, _ := strings.Cut(version, " ")
 		for name, behaviour := range behaviours {
-			t.Run(host.Name()+"/"+name, func(t *testing.T) {
+			t.Run(version+"/"+name, func(t *testing.T) {
 				t.Parallel()
 				box := testbox.New(t)
-				behaviour(&hostSession{Box: box, dialect: d, host: host.Name(), dir: box.Repo("shop", map[string]string{"ship.js": "const base = 5;\n"})}, t)
+				behaviour(&hostSession{Box: box, dialect: d, host: host, dir: box.Repo("shop", map[string]string{"ship.js": "const base = 5;\n"})}, t)
 			})
 		}
 	}
@@ -62,7 +64,7 @@ func (s *hostSession) send(payloads ...fields) (reply fields) {
 	for _, payload := range payloads {
 		turn := fmt.Sprint("turn-", s.turn)
 		if inner, ok := payload["event"].(fields); ok { // eve names the turn inside
-			payload = eveEvent(inner["type"].(string), withFields(inner["data"].(fields), fields{"turnId": turn}))
+			payload = withFields(payload, eveEvent(inner["type"].(string), withFields(inner["data"].(fields), fields{"turnId": turn})))
 		}
 		if record, ok := payload[written].(fields); ok {
 			s.write(record)

@@ -1,10 +1,12 @@
 package integration
 
 import (
+	"crypto/rand"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // fields is a hook's payload.
@@ -141,7 +143,40 @@ func cursorDialect() dialect {
 	}
 }
 
+func eveCall(id, tool string, input, output, more fields) (pre, post []fields) {
+	call := withFields(more, fields{"call": fields{"name": tool, "input": input}})
+	return []fields{withFields(call, eveEvent("call.started", fields{"callId": id}))},
+		[]fields{withFields(call, eveEvent("call.settled", fields{"callId": id, "outcome": "completed", "output": output}))}
+}
+
+// eveDialect is that of an agent with a HostSandbox.
 func eveDialect() dialect {
+	return dialect{
+		common: func(session, dir, _ string) fields {
+			return fields{"ctx": fields{"session": fields{"id": session}, "now": time.Now()}, "sandbox": dir}
+		},
+		prompt: func(text string) fields {
+			return eveEvent("delivery.consumed", fields{"deliveryId": rand.Text(), "parts": []fields{{"kind": "text", "text": text}}})
+		},
+		rewrite: func(call, path, before, after string) (pre, post []fields) {
+			return eveCall(call, "write_file", fields{"filePath": path, "content": after}, fields{"existed": true}, fields{"file": fields{"before": before, "after": after}})
+		},
+		shell: func(call, command, output string) (pre, post []fields) {
+			return eveCall(call, "bash", fields{"command": command}, fields{"stdout": output, "exitCode": 0}, fields{})
+		},
+		stop: func(answer string) []fields {
+			return []fields{
+				eveEvent("content.completed", fields{"kind": "text", "phase": "reply", "partId": rand.Text(), "value": answer}),
+				withFields(eveEvent("turn.settled", fields{"outcome": "completed"}), fields{"answer": answer, "holds": true}),
+			}
+		},
+		compact: []fields{eveEvent("context.settled", fields{"kind": "compaction", "outcome": "completed", "changeId": "change_0"})},
+		unknown: eveEvent("model.requested", fields{}),
+		hold:    "reason", context: "hookSpecificOutput.additionalContext",
+	}
+}
+
+func formerEveDialect() dialect {
 	return dialect{
 		common: func(session, _, _ string) fields { return fields{"ctx": fields{"session": fields{"id": session}}} },
 		prompt: func(text string) fields { return eveEvent("message.received", fields{"message": text}) },

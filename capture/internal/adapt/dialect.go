@@ -192,7 +192,7 @@ func (d *hookDecoder) Decode(delivery *capture.Delivery) ([]capture.Observation,
 		d.ended(h, key, delivery)
 	case "SubagentStop":
 		d.Words(event.Said, key, h.Answer)
-		d.subagentEnded(h.Answer)
+		d.SubagentEnded(h.Answer)
 	case "Stop":
 		clear(d.open)
 		d.Words(event.Said, event.NewID(key, "answer"), h.Answer)

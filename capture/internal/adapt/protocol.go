@@ -73,16 +73,16 @@ func (b *Batch) Lifecycle(h *Header, key string) {
 		held := strconv.FormatBool(h.Held != nil && *h.Held)
 		b.Words(event.Said, event.NewID(h.Session, h.Agent, cmp.Or(b.Turn, key), held, h.Answer), h.Answer)
 		if h.Event == "SubagentStop" {
-			b.subagentEnded(h.Answer)
+			b.SubagentEnded(h.Answer)
 		}
 	case h.Event == "SessionEnd":
 		b.Mark(event.SessionEnded, event.NewID(key, "end"))
 	}
 }
 
-// subagentEnded marks a promise in a subagent's last answer. The main agent's stop is
+// SubagentEnded marks a promise in a subagent's last answer. The main agent's stop is
 // judged as it happens, but nobody holds a subagent's.
-func (b *Batch) subagentEnded(answer string) {
+func (b *Batch) SubagentEnded(answer string) {
 	if promise := followthrough.PromiseSentence(answer); promise != "" && b.Agent != "" {
 		b.Mark(event.Promised, event.NewID(b.Session, b.Agent, "promise", promise)).Text = Short(text.OneLine(promise))
 	}

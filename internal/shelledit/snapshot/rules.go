@@ -16,6 +16,7 @@ import (
 // have no .gitignore yet. One can take them back with "!", as tracking them does.
 const alwaysIgnored = `
 node_modules/
+.eve/
 bower_components/
 __pycache__/
 *.pyc
