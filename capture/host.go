@@ -101,6 +101,9 @@ type Signal struct {
 	Unheld bool `json:"-"`
 }
 
+// CommandCall is the [Signal.Call] of a shell command whose hooks have no id for it.
+func CommandCall(session, command string) string { return event.NewID(session, command) }
+
 // Reply is what mindlog has to say to the agent. At most one field is set.
 type Reply struct {
 	// Hold keeps the turn from ending, with these words.

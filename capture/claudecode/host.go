@@ -69,7 +69,7 @@ func (Host) Inspect(payload []byte) (capture.Signal, error) {
 		signal.Brief = ""
 	case class == event.Shell:
 		signal.Phase, signal.Command = capture.ShellEnded, h.Input.Text("command")
-		signal.Call = cmp.Or(h.Call, event.NewID(h.Session, signal.Command))
+		signal.Call = cmp.Or(h.Call, capture.CommandCall(h.Session, signal.Command))
 		signal.Task = backgroundTask(payload)
 		if h.Event == "PreToolUse" {
 			signal.Phase = capture.ShellStarting

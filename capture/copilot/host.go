@@ -33,7 +33,8 @@ var dialect = &adapt.Dialect{
 	Title:            "Copilot CLI",
 	Classes:          classes,
 	Read:             readHook,
-	Result:           func(h *adapt.Hook) adapt.Result { return resultOf(h.Tool, h.Response.Text()) },
+	Result:           func(h *adapt.Hook) adapt.Result { return resultOf(h.Tool, h.Input.Text("shellId"), h.Response.Text()) },
+	Task:             func(h *adapt.Hook) string { return runningShell(h.Response.Text()) },
 	ServerSeparator:  "-",
 	SilentCompaction: true,
 	NoCallIDs:        true,
@@ -92,24 +93,6 @@ func eventOf(p adapt.Object) string {
 	default:
 		return ""
 	}
-}
-
-// resultOf reads a result's text. A command that fails is a successful call, and
-// only its last line tells how it ended.
-func resultOf(tool, text string) adapt.Result {
-	result := adapt.Result{Output: text, Created: tool == "create"} // it refuses to overwrite
-	start := strings.LastIndex(text, "\n<") + 1
-	ending, _, _ := strings.Cut(text[start:], ">")
-	_, code, ended := strings.Cut(ending, " with exit code ")
-	if classes[tool] != event.Shell || !ended {
-		return result
-	}
-
-	result.Output = strings.TrimSuffix(text[:start], "\n")
-	if code != "0" {
-		result.Status = event.Failed
-	}
-	return result
 }
 
 // Inspect implements [capture.Host].

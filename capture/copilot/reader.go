@@ -63,7 +63,10 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 		r.Words(event.Thought, event.NewID(id, "thought"), p.Text("reasoningText"))
 		r.Words(event.Said, id, p.Text("content"))
 	case "tool.execution_start":
-		r.calls.Begin(&r.Batch, dialect.NewCall(&r.Batch, id, p.Text("toolCallId"), p.Text("toolName"), p.Get("arguments").Args()))
+		args := p.Get("arguments").Args()
+		call := dialect.NewCall(&r.Batch, id, p.Text("toolCallId"), p.Text("toolName"), args)
+		call.Task = args.Text("shellId")
+		r.calls.Begin(&r.Batch, call)
 	case "tool.execution_complete":
 		r.result(p)
 	case "subagent.started":
@@ -109,16 +112,16 @@ func (r *reader) result(p adapt.Object) {
 	}
 
 	told := p.Get("result").Object()
-	result := resultOf(call.Name, told.Text("content"))
+	result := resultOf(call.Name, call.Task, told.Text("content"))
 	failure := p.Get("error").Object()
-	_, shell, goesOn := strings.Cut(result.Output[strings.LastIndex(result.Output, "\n<")+1:], "shellId: ")
+	shell := runningShell(told.Text("content"))
 	switch {
 	case failure.Text("code") == "rejected" || failure.Text("code") == "denied":
 		result = adapt.Result{Status: event.Interrupted, Output: failure.Text("message")}
 	case !p.Get("success").True():
 		result = adapt.Result{Status: event.Failed, Output: failure.Text("message")}
-	case call.Class == event.Shell && goesOn:
-		result.Work = adapt.Started(shell[:strings.IndexAny(shell+">", " >,")], "shell", call.Target)
+	case call.Class == event.Shell && shell != "":
+		result.Work = adapt.Started(shell, "shell", call.Target)
 	case call.Name == "edit" && len(call.Paths) == 1:
 		if hunks := hunksOf(told.Text("detailedContent")); hunks != nil {
 			result.Edits = []event.Edit{{Op: event.Modify, Path: call.Paths[0], Hunks: hunks}}

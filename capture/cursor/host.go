@@ -118,7 +118,7 @@ func inspectTool(signal *capture.Signal, tool adapt.Tool, shellPhase capture.Pha
 	switch tool.Class {
 	case event.Shell:
 		signal.Phase, signal.Command = shellPhase, tool.Input
-		signal.Call = cmp.Or(signal.Call, event.NewID(signal.Session, tool.Input))
+		signal.Call = cmp.Or(signal.Call, capture.CommandCall(signal.Session, tool.Input))
 	case event.Editing:
 		signal.Paths, signal.Snapshot = tool.Paths, true
 	}

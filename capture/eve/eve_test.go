@@ -91,7 +91,6 @@ func TestWhatAHookMustDo(t *testing.T) {
 		want    capture.Signal
 	}{
 		"a command on this machine": {local.started(), capture.Signal{Phase: capture.ShellStarting, Dir: here, Call: "1", Command: "make"}},
-		"one that becomes a task":   {local.event("call.started", `,"taskId":"t"`), capture.Signal{Dir: here, Call: "1", Command: "make"}},
 		"one in a sandbox":          {command.with(`"sandbox":"/no/such/folder"`).completed("1"), capture.Signal{Notice: capture.AfterCall, Call: "1", Command: "make"}},
 		"a turn's end":              {payload(root, "turn.settled", done, `,"answer":"A","holds":true`), capture.Signal{Phase: capture.Stopping, Answer: "A"}},
 		"one that eve cannot hold":  {payload(root, "turn.settled", done, `,"answer":"A"`), capture.Signal{}},

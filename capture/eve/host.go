@@ -133,8 +133,7 @@ func inspectCall(p *payload, signal *capture.Signal) {
 		}
 	case event.Shell:
 		signal.Command = p.Call.Input.Text("command")
-		// A command that becomes a background task is said to start a second time.
-		if signal.Dir != "" && p.Event.Data.Text("taskId") == "" {
+		if signal.Dir != "" {
 			signal.Phase = phase
 		}
 	}

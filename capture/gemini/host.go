@@ -67,7 +67,7 @@ func (Host) Inspect(payload []byte) (capture.Signal, error) {
 	}
 	if classes[h.Tool] == event.Shell {
 		signal.Command = h.Input.Text("command")
-		signal.Call = event.NewID(h.Session, signal.Command) // the host gives hooks no call id
+		signal.Call = capture.CommandCall(h.Session, signal.Command) // the host gives hooks no call id
 	}
 	signal.Transcripts = h.transcripts()
 	return signal, nil

@@ -6,6 +6,7 @@ package qwen
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/mindlog/mindlog/capture"
@@ -30,6 +31,7 @@ var dialect = &adapt.Dialect{
 		response := h.Response.Object()
 		return resultOf(h.Tool, cmp.Or(response.Get("llmContent").Content(), h.Error.Text()), response.Get("returnDisplay"))
 	},
+	Task:       backgroundShell,
 	WholeFiles: true,
 }
 
@@ -58,20 +60,9 @@ func readHook(payload []byte) (*adapt.Hook, error) {
 		p.Transcripts = []string{filepath.Join(project, "subagents", p.Session, "agent-"+p.Agent+".jsonl")}
 	}
 	if !p.Tasks.IsNull() {
-		p.Work = runningWork(append(p.Tasks.List(), p.Crons.List()...))
+		p.Work = runningWork(slices.Concat(p.Tasks.List(), p.Crons.List(), shellsOf(&p.Hook)))
 	}
 	return &p.Hook, nil
-}
-
-func runningWork(tasks []adapt.Value) *event.Work {
-	work := &event.Work{Complete: true}
-	for _, item := range tasks {
-		task := item.Object()
-		if cmp.Or(task.Text("status"), "running") == "running" {
-			work.Started = append(work.Started, event.Task{ID: task.Text("id"), Description: adapt.Short(task.Text("description", "command", "prompt"))})
-		}
-	}
-	return work
 }
 
 func summaryIn(text string) string { return cmp.Or(adapt.Element(text, "state_snapshot"), text) }

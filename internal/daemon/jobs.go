@@ -13,7 +13,7 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// noteJobs reads from a hook's event what has become of its session's background commands.
+// noteJobs reads from an event what has become of its session's background commands.
 func (s *shellWatch) noteJobs(e *event.Event, at time.Time) {
 	turnEnded := e.Agent == "" && e.Cause == event.TurnEnded
 	if e.Work == nil && !turnEnded && e.Cause != event.SessionEnded {
@@ -24,6 +24,8 @@ func (s *shellWatch) noteJobs(e *event.Event, at time.Time) {
 	defer s.mu.Unlock()
 	for _, job := range s.tracker.Jobs(e.Session, at) {
 		switch {
+		case e.Work != nil && slices.Contains(e.Work.Stopped, job.Task):
+			s.due[job] = shelledit.Stopped
 		case job.Task != "" && hasEnded(job.Task, e.Work) && e.Cause != event.Resumed:
 			s.due[job] = shelledit.Finished
 		case e.Cause == event.SessionEnded, e.Cause == event.Resumed, turnEnded && job.Task == "":
@@ -95,11 +97,18 @@ func (d *daemon) collect(ctx context.Context, job shelledit.Job, state shelledit
 	return nil
 }
 
+// launched tries each name that hooks may have had for a call.
+func launched(did *event.Event, job shelledit.Job) bool {
+	isTask := func(task event.Task) bool { return task.ID == job.Task }
+	return job.Call == did.Call || job.Call == did.Agent+did.Call || job.Call == capture.CommandCall(did.Session, did.Run.Input.Text) ||
+		did.Work != nil && slices.ContainsFunc(did.Work.Started, isTask)
+}
+
 // runOf finds the tool run that started a job, if the log has it.
 func (d *daemon) runOf(job shelledit.Job) (did *event.Event, err error) {
 	err = d.store.Read(func(v *store.View) error {
 		for record := range v.Events(store.Range{Lines: store.SessionLines(job.Session), Kinds: []event.Kind{event.Did}, Backward: true}) {
-			if record.Call == job.Call && record.Run != nil {
+			if record.Run != nil && launched(&record.Event, job) {
 				did = &record.Event
 				break
 			}

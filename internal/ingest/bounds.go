@@ -64,12 +64,14 @@ func shortenLists(e *event.Event) {
 	if e.Work == nil {
 		return
 	}
-	e.Work = &event.Work{Started: firstItems(e.Work.Started), Ended: firstItems(e.Work.Ended), Complete: e.Work.Complete}
+	e.Work = &event.Work{Started: firstItems(e.Work.Started), Ended: firstItems(e.Work.Ended), Stopped: firstItems(e.Work.Stopped), Complete: e.Work.Complete}
 	for i, task := range e.Work.Started {
 		description := text.Shorten(task.Description, maxDescription)
 		e.Work.Started[i] = event.Task{ID: text.Head(task.ID, maxName), Type: text.Head(task.Type, maxName), Description: description}
 	}
-	for i, id := range e.Work.Ended {
-		e.Work.Ended[i] = text.Head(id, maxName)
+	for _, ids := range [][]string{e.Work.Ended, e.Work.Stopped} {
+		for i, id := range ids {
+			ids[i] = text.Head(id, maxName)
+		}
 	}
 }

@@ -20,8 +20,8 @@ import (
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// Watcher hears of each event that a hook reports, with the hook's time. The
-// event has its project and real path, and is not redacted yet.
+// Watcher hears of each event that a hook reports, with the hook's time, and of any
+// other that ends a task. The event has its project and real path, and is not redacted yet.
 type Watcher func(e event.Event, at time.Time)
 
 // Ingester writes to one store. It is safe for concurrent use.

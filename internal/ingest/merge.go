@@ -99,15 +99,25 @@ func mergeWork(known, other *event.Work) *event.Work {
 	if known == nil || other == nil {
 		return cmp.Or(known, other)
 	}
-	merged := &event.Work{Started: firstItems(known.Started), Ended: firstItems(known.Ended), Complete: known.Complete || other.Complete}
+	merged := &event.Work{
+		Started:  firstItems(known.Started),
+		Ended:    mergeTaskIDs(known.Ended, other.Ended),
+		Stopped:  mergeTaskIDs(known.Stopped, other.Stopped),
+		Complete: known.Complete || other.Complete,
+	}
 	for _, task := range firstItems(other.Started) {
 		if !slices.ContainsFunc(merged.Started, func(t event.Task) bool { return t.ID == task.ID }) {
 			merged.Started = append(merged.Started, task)
 		}
 	}
-	for _, id := range firstItems(other.Ended) {
-		if !slices.Contains(merged.Ended, id) {
-			merged.Ended = append(merged.Ended, id)
+	return merged
+}
+
+func mergeTaskIDs(known, other []string) []string {
+	merged := firstItems(known)
+	for _, id := range firstItems(other) {
+		if !slices.Contains(merged, id) {
+			merged = append(merged, id)
 		}
 	}
 	return merged

@@ -57,6 +57,8 @@ func (in *Ingester) prepare(from origin, observations []capture.Observation) []c
 		for _, c := range locator.place(o) {
 			if from.view == event.FromHook {
 				in.watcher(c.Clone(), from.at)
+			} else if c.Work != nil && c.Work.Ended != nil {
+				in.watcher(c.Clone(), c.At)
 			}
 			if from.view != event.FromTranscript {
 				c.noteBranch()

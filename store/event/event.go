@@ -222,6 +222,8 @@ func copyOf[T any](value *T) *T {
 type Work struct {
 	Started []Task   `json:"started,omitempty"`
 	Ended   []string `json:"ended,omitempty"`
+	// Stopped are those of the ended tasks that did not end by themselves.
+	Stopped []string `json:"stopped,omitempty"`
 	// Complete means that Started is all that runs: any other task has ended.
 	Complete bool `json:"complete,omitzero"`
 }

@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path/filepath"
 )
 
@@ -20,6 +21,8 @@ type agent struct {
 	// The host's own tools.
 	writeFile func(path, line string) reply
 	shell     func(command string) reply
+	// background are the arguments that make a shell command a background task. A host without such tasks has none.
+	background object
 	// delegate gives a subagent a task and waits for it. It is nil for a host that is not tried so.
 	delegate func(task string) reply
 	// callTool calls one of mindlog's.
@@ -28,6 +31,12 @@ type agent struct {
 
 func prefixed(prefix string) func(string, object) reply {
 	return func(name string, input object) reply { return reply{tool: prefix + name, input: input} }
+}
+
+func (a *agent) inBackground(command string) reply {
+	run := a.shell(command)
+	maps.Copy(run.input.(object), a.background)
+	return run
 }
 
 func (a *agent) ask(prompt string, replies ...reply) []string {
@@ -54,6 +63,7 @@ func (u *user) claudeCode() *agent {
 	u.mindlog("init", "--host", "claude-code", "--yes")
 	return &agent{
 		user: u, name: "claude-code", hooksFile: u.home + "/claude config/settings.json", callTool: prefixed("mcp__mindlog__"),
+		background: object{"run_in_background": true},
 		converse: func(prompt string, resume bool) error {
 			// Headless runs ignore the setting that init makes for the terminal.
 			args := []string{"-p", prompt, "--thinking-display", "summarized"}

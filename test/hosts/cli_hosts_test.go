@@ -93,6 +93,34 @@ func TestAShellCommandsEditIsExplained(t *testing.T) {
 	})
 }
 
+var hostsWithTasks = []string{"claude-code", "copilot", "qwen"}
+
+func TestABackgroundCommandsEditIsExplained(t *testing.T) {
+	for _, name := range hostsWithTasks {
+		t.Run(name, func(t *testing.T) {
+			a := agents[name](newUser(t))
+			a.write(a.project+"/generate.sh", "sleep 1\necho '"+line+"' > discount.py\n")
+			generate := a.inBackground("sh generate.sh")
+			generate.think = reasoning
+			a.ask(request, generate, a.shell("true; sleep 3"), reply{say: "Generated."})
+			a.expectIn("why", a.mindlog("why", "discount.py:1", "--json"), `"origin":"agent"`, "sh generate.sh", reasoning)
+		})
+	}
+}
+
+func TestAPromiseWithACommandBehindItIsNotHeld(t *testing.T) {
+	for _, name := range hostsWithTasks {
+		t.Run(name, func(t *testing.T) {
+			a := agents[name](newUser(t))
+			a.write(a.project+"/test.sh", "sleep 5\n")
+			requests := a.ask(request, a.inBackground("sh test.sh"), reply{say: "I'll report back when the tests finish."}, reply{say: "They passed."})
+			if strings.Count(requests[len(requests)-1], capture.Marker) > strings.Count(requests[0], capture.Marker) {
+				a.Error("the turn was held")
+			}
+		})
+	}
+}
+
 func TestASubagentsEditCarriesThePersonsRequest(t *testing.T) {
 	eachHost(t, func(a *agent) {
 		if a.delegate == nil {

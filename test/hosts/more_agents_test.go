@@ -98,7 +98,7 @@ func (u *user) copilot() *agent {
 		"COPILOT_CACHE_HOME="+installed("copilot", ".unpacked")) // it unpacks itself, which once is enough
 	u.mindlog("init", "--host", "copilot", "--yes")
 	return &agent{
-		user: u, name: "copilot", hooksFile: dir + "/hooks/mindlog.json",
+		user: u, name: "copilot", hooksFile: dir + "/hooks/mindlog.json", background: object{"mode": "async"},
 		callTool: prefixed("mindlog-"), shell: shellTool("bash"), writeFile: u.writeTool("create", "path", "file_text"),
 		converse: u.headless(u.native("copilot", "@github", "copilot-linux-*", "copilot"), []string{"--continue"}, "-p"),
 		delegate: func(task string) reply {
@@ -116,7 +116,7 @@ func (u *user) qwen() *agent {
 	}))
 	u.mindlog("init", "--host", "qwen", "--yes")
 	return &agent{
-		user: u, name: "qwen", hooksFile: dir + "/settings.json",
+		user: u, name: "qwen", hooksFile: dir + "/settings.json", background: object{"is_background": true},
 		callTool: prefixed("mcp__mindlog__"), shell: shellTool("run_shell_command"), writeFile: u.writeTool("write_file", "file_path", "content"),
 		converse: u.headless(installed("qwen", ".bin", "qwen"), []string{"--continue"}, "--approval-mode", "yolo", "-p"),
 		delegate: func(task string) reply {

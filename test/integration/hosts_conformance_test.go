@@ -43,8 +43,7 @@ func TestHostsConform(t *testing.T) {
 		for name, behaviour := range behaviours {
 			t.Run(version+"/"+name, func(t *testing.T) {
 				t.Parallel()
-				box := testbox.New(t)
-				behaviour(&hostSession{Box: box, dialect: d, host: host, dir: box.Repo("shop", map[string]string{"ship.js": "const base = 5;\n"})}, t)
+				behaviour(newHostSession(t, host, d), t)
 			})
 		}
 	}
@@ -56,6 +55,11 @@ type hostSession struct {
 	host, dir string
 	turn      int
 	records   string
+}
+
+func newHostSession(t *testing.T, host string, d dialect) *hostSession {
+	box := testbox.New(t)
+	return &hostSession{Box: box, dialect: d, host: host, dir: box.Repo("shop", map[string]string{"ship.js": "const base = 5;\n"})}
 }
 
 // send runs the hook for each payload, and returns the last reply.

@@ -135,6 +135,9 @@ func Started(id, kind, description string) *event.Work {
 // Ended is the news that tasks have ended.
 func Ended(ids ...string) *event.Work { return &event.Work{Ended: ids} }
 
+// Stopped is the news that a task has been stopped.
+func Stopped(id string) *event.Work { return &event.Work{Ended: []string{id}, Stopped: []string{id}} }
+
 // Echo is the same for texts that differ only in white space.
 func (b *Batch) Echo(kind event.Kind, words string) string {
 	return event.NewID(string(kind), b.Agent, text.Squeeze(words))

@@ -15,6 +15,8 @@ type OpenCall struct {
 	Call
 	// Intended are the edits that its arguments describe.
 	Intended []event.Edit
+	// Task is the background task that its arguments name, if its host's reader needs that.
+	Task string
 }
 
 // Result is how a call ended.

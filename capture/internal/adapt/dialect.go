@@ -23,6 +23,8 @@ type Dialect struct {
 	Read func(payload []byte) (*Hook, error)
 	// Result reads the response of a call. Nil means that it is the output.
 	Result func(*Hook) Result
+	// Task returns the task as which a command goes on after its call, if it does. It is nil for a host without such tasks.
+	Task func(*Hook) string
 	// ServerSeparator follows the server in an MCP tool's name, where that has no prefix.
 	ServerSeparator string
 	// WholeFiles means that a result has a file's old content, so no hook need read it.
@@ -110,6 +112,12 @@ func (d *Dialect) inspectTool(h *Hook, signal *capture.Signal) {
 	case event.Shell:
 		signal.Phase = phase
 		signal.Command = h.Input.Text("command")
+		if h.Call == "" {
+			signal.Call = capture.CommandCall(h.Session, signal.Command)
+		}
+		if h.Event == "PostToolUse" && d.Task != nil {
+			signal.Task = d.Task(h)
+		}
 	case event.Editing:
 		signal.Paths = d.Describe(h.Tool, h.Input, h.Dir).Paths
 		signal.Snapshot = !d.WholeFiles
@@ -235,6 +243,9 @@ func (d *hookDecoder) ended(h *Hook, key string, delivery *capture.Delivery) {
 	result.Output = cmp.Or(result.Output, h.Error.Text())
 
 	call := d.dialect.NewCall(&d.Batch, key, h.Call, h.Tool, h.Input)
+	if delivery.Signal.Task != "" {
+		result.Work = Started(delivery.Signal.Task, "shell", call.Target)
+	}
 	d.Start(call.Call).At = started.at
 	d.conclude(call, result, started.before, delivery.Files)
 	d.Edited(call.Call, delivery.Changes...)

@@ -167,6 +167,7 @@ func line(e *event.Event) string {
 		for _, id := range e.Work.Ended {
 			add(true, "-%s", id)
 		}
+		add(e.Work.Stopped != nil, "stopped")
 		add(e.Work.Complete, "all")
 	}
 	var kept []string
