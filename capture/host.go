@@ -120,10 +120,15 @@ type Observation struct {
 	event.Event
 	// Dir is the agent's working directory, which selects the project.
 	Dir string
+	// Workspace is set if the agent works in several folders. Ingest drops the observation if any is excluded.
+	Workspace *Workspace
 	// Fallback marks one from a poor copy of a session, such as a copy without times.
 	// Ingest drops it if hooks have recorded that session.
 	Fallback bool
 }
+
+// Workspace is what an editor has open.
+type Workspace struct{ Roots []string }
 
 // Decoder turns the deliveries of one session into observations.
 type Decoder interface {

@@ -68,6 +68,11 @@ type Unknown struct {
 // Surveyor is a [Reader] that tells what it does not know.
 type Surveyor interface {
 	Reader
+	Noter
+}
+
+// Noter is a [Reader] or a [Decoder] that notes the kinds of record that it does not know.
+type Noter interface {
 	// TakeUnknown returns the kinds that it has met since the last call.
 	TakeUnknown() []Unknown
 }

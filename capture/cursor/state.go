@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -23,9 +24,11 @@ type stateFile string
 // state is that database, open.
 type state struct {
 	*adapt.Database
-	// headers describe the sessions, and folders are those of sessions that have no header.
+	// storage holds a folder for each workspace.
+	storage string
+	// headers describe the sessions, and roots are those of sessions that have no header.
 	headers map[string]adapt.Object
-	folders map[string]string
+	roots   map[string][]string
 }
 
 const sessionKey = "composerData:"
@@ -40,7 +43,8 @@ func (path stateFile) Read(ctx context.Context, _ capture.Cursor, emit func(capt
 		return nil, err
 	}
 
-	s := &state{Database: db, headers: readHeaders(ctx, db), folders: workspaceFolders(ctx, filepath.Join(string(path), "..", "..", "workspaceStorage"))}
+	storage := filepath.Join(string(path), "..", "..", "workspaceStorage")
+	s := &state{Database: db, storage: storage, headers: readHeaders(ctx, db), roots: indexedRoots(ctx, storage)}
 	keys, err := db.Rows(ctx, "SELECT key FROM cursorDiskKV WHERE key > ?1 AND key < ?1 || '~' ORDER BY rowid", sessionKey)
 	if err != nil {
 		return nil, err
@@ -59,9 +63,9 @@ func readHeaders(ctx context.Context, db *adapt.Database) map[string]adapt.Objec
 	for _, header := range listed(ctx, db, "composer.composerHeaders") {
 		headers[header.Object().Text("composerId")] = header.Object()
 	}
-	rows, _ := db.Rows(ctx, "SELECT composerId, value FROM composerHeaders")
+	rows, _ := db.Rows(ctx, "SELECT composerId, value, coalesce(isSubagent, 0) FROM composerHeaders")
 	for _, row := range rows {
-		headers[row[0]] = adapt.Value(row[1]).Object()
+		headers[row[0]] = append(adapt.Value(row[1]).Object(), adapt.Member{Name: "isSubagent", Value: adapt.Value(strconv.FormatBool(row[2] == "1"))})
 	}
 	return headers
 }
@@ -74,21 +78,21 @@ func listed(ctx context.Context, db *adapt.Database, key string) []adapt.Value {
 	return adapt.Value(rows[0][0]).Object().Get("allComposers").List()
 }
 
-// workspaceFolders reads the indexes that older versions keep in each workspace's own database.
-func workspaceFolders(ctx context.Context, storage string) map[string]string {
-	folders := map[string]string{}
+// indexedRoots reads the indexes that older versions keep in each workspace's own database.
+func indexedRoots(ctx context.Context, storage string) map[string][]string {
+	bySession := map[string][]string{}
 	for _, path := range adapt.Below(storage, "*/"+stateName) {
 		db, err := adapt.OpenDatabase(path)
 		if err != nil {
 			continue
 		}
-		folder := adapt.WorkspaceFolder(filepath.Dir(path))
+		roots := adapt.WorkspaceRoots(filepath.Dir(path))
 		for _, header := range listed(ctx, db, "composer.composerData") {
-			folders[header.Object().Text("composerId")] = folder
+			bySession[header.Object().Text("composerId")] = roots
 		}
 		db.Close()
 	}
-	return folders
+	return bySession
 }
 
 func (s *state) value(ctx context.Context, key string) (*string, error) {
@@ -110,12 +114,14 @@ func (s *state) readSession(ctx context.Context, id string, emit func(capture.Re
 	}
 	data = append(data, s.headers[id]...)
 
-	c := newConversation(id, cmp.Or(folderOf(data), s.folders[id]))
-	if parent := data.Get("subagentInfo").Object().Text("parentComposerId"); parent != "" {
+	c := newConversation(id, "")
+	parent := data.Get("subagentInfo").Object().Text("parentComposerId")
+	if parent != "" || data.Get("isSubagent").True() {
 		c.Agent = id
-		c.Session = parent
-		c.Dir = cmp.Or(c.Dir, folderOf(s.headers[parent]), s.folders[parent])
+		c.Session = cmp.Or(parent, id)
+		c.Enter(s.rootsOf(parent, s.headers[parent]))
 	}
+	c.Enter(s.rootsOf(id, data))
 	c.At = data.Get("createdAt").Time(c.At)
 	c.Model = data.Get("modelConfig").Object().Text("modelName")
 	c.Version = "format " + data.Text("_v")
@@ -135,8 +141,21 @@ func (s *state) readSession(ctx context.Context, id string, emit func(capture.Re
 	return emit(c.Record(nil))
 }
 
-func folderOf(header adapt.Object) string {
-	return adapt.LocalPath(header.Get("workspaceIdentifier").Object().Get("uri").Object().Text("fsPath", "path"))
+// rootsOf lists a session's folders. A workspace that has several is known by its id, or by its file.
+func (s *state) rootsOf(session string, header adapt.Object) []string {
+	pathOf := func(uri adapt.Value) string { return adapt.LocalPath(uri.Object().Text("fsPath", "path")) }
+	workspace := header.Get("workspaceIdentifier").Object()
+	id := workspace.Text("id")
+	switch {
+	case workspace.Get("uri") != nil:
+		return []string{pathOf(workspace.Get("uri"))}
+	case workspace.Get("configPath") != nil:
+		return adapt.RootsIn(pathOf(workspace.Get("configPath")))
+	case s.roots[session] == nil && filepath.IsLocal(id):
+		return adapt.WorkspaceRoots(filepath.Join(s.storage, id))
+	default:
+		return s.roots[session]
+	}
 }
 
 // bubbles returns a session's messages in order. Some that it lists are missing, and
@@ -182,8 +201,8 @@ func (s *state) readBubble(ctx context.Context, c *conversation, bubble adapt.Ob
 	}
 
 	switch kind := bubble.Text("type"); {
-	case kind == person:
-		c.words(event.Heard, bubble.Text("text"))
+	case kind == person: // unlike a message to the model, it has only what was typed
+		c.counter.Words(&c.Batch, event.Heard, strings.TrimSpace(bubble.Text("text")))
 	case kind != agent:
 		c.NoteUnknown("bubble/" + kind)
 	case bubble.Text("capabilityType") == compaction:

@@ -14,6 +14,8 @@ import (
 
 type decoder struct {
 	adapt.Batch
+	// version is eve's, once a session's start has told it.
+	version string
 	// sandbox is the working folder of the payload's call.
 	sandbox string
 	// calls holds those of the turn. Either half of one may come first, or twice.
@@ -44,10 +46,11 @@ func (d *decoder) Decode(delivery *capture.Delivery) ([]capture.Observation, err
 		return nil, err
 	}
 	d.Batch = adapt.Batch{
-		Turn:  cmp.Or(p.Event.Data.Text("turnId"), p.Event.Scope.Text("turnId")),
-		Model: p.Model,
-		Dir:   delivery.Signal.Dir,
-		At:    adapt.Time(cmp.Or(p.Context.Now, p.Event.Meta.At), delivery.At),
+		Turn:    cmp.Or(p.Event.Data.Text("turnId"), p.Event.Scope.Text("turnId")),
+		Model:   p.Model,
+		Version: d.version,
+		Dir:     delivery.Signal.Dir,
+		At:      adapt.Time(cmp.Or(p.Context.Now, p.Event.Meta.At), delivery.At),
 	}
 	d.Session, d.Agent = p.session()
 	d.sandbox = cmp.Or(p.Sandbox, workspace)
@@ -66,6 +69,8 @@ func (d *decoder) decode(p *payload, changes []event.Edit) {
 	id := event.NewID(d.Session, d.Agent, p.Event.Type, data.Text("deliveryId", "partId", "changeId", "turnId"))
 
 	switch p.Event.Type {
+	case "session.started":
+		d.version = data.Get("runtime").Object().Text("eveVersion")
 	case "delivery.consumed":
 		d.received(id, data.Get("parts").Content(), p.Source)
 	case "content.completed":
@@ -75,6 +80,7 @@ func (d *decoder) decode(p *payload, changes []event.Edit) {
 		d.requested(data.Text("callId"), p.Call.Name, p.Call.Input)
 	case "call.settled": // a call that was refused never started
 		d.requested(data.Text("callId"), p.Call.Name, p.Call.Input)
+		d.expect("outcome", data.Text("outcome"), append([]string{"completed", "failed"}, cutShort...)...)
 		output := data.Get("output")
 		if output == nil {
 			output = data.Get("error").Object().Get("message")
@@ -84,6 +90,7 @@ func (d *decoder) decode(p *payload, changes []event.Edit) {
 		if p.compacted() {
 			d.Compacted(id, "")
 		}
+		d.expect("context", data.Text("kind"), "compaction", "clear")
 	case "turn.settled":
 		d.SubagentEnded(p.Answer)
 		d.end(event.TurnEnded, id, !p.completed())
@@ -92,20 +99,33 @@ func (d *decoder) decode(p *payload, changes []event.Edit) {
 	}
 }
 
-// received adds a message. A hook can send one too, to make the agent go on.
+// expect notes a value that eve has added since.
+func (d *decoder) expect(family, value string, known ...string) {
+	if !slices.Contains(known, value) {
+		d.NoteUnknown(family + "/" + value)
+	}
+}
+
+// received adds a message. Hooks and schedules send them too.
 func (d *decoder) received(id, text string, source adapt.Object) {
 	if _, task, wrapped := strings.Cut(text, "\nCaller message:\n"); wrapped && d.Agent != "" {
 		text = task
 	}
-	if source.Text("hook") != "" && !strings.HasPrefix(text, capture.Marker) {
+
+	switch {
+	case strings.HasPrefix(text, capture.Marker):
+	case source.Text("hook") != "":
 		d.Woke(event.HookFeedback, id, text)
-		return
+	case source.Text("scheduleId") != "":
+		d.Woke("", id, text)
+	default:
+		d.Prompt(id, text)
 	}
-	d.Prompt(id, text)
 }
 
 func (d *decoder) content(run, id string, part adapt.Object) {
 	kind, text := part.Text("kind"), part.Text("value")
+	d.expect("content", kind, "reasoning", "text", "result", "file")
 	switch {
 	case kind == "reasoning":
 		d.thought(run, id, text)
@@ -146,13 +166,13 @@ func (d *decoder) precede(times ...time.Time) {
 }
 
 // end closes an agent's calls at the end of its turn or session. Only the main agent's end is marked.
-func (d *decoder) end(cause event.Cause, id string, cutShort bool) {
+func (d *decoder) end(cause event.Cause, id string, early bool) {
 	for _, key := range slices.Sorted(maps.Keys(d.calls)) {
 		c := d.calls[key]
 		if c.agent != d.Agent {
 			continue
 		}
-		if cutShort && c.result == nil {
+		if early && c.result == nil {
 			d.Finish(c.Call, event.Interrupted, "")
 		}
 		delete(d.calls, key)

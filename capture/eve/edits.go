@@ -1,11 +1,11 @@
 package eve
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 
 	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -24,7 +24,10 @@ func (d *decoder) changed(c *call) {
 	}
 
 	output, file := c.result.output.Object(), c.result.file
-	path := d.local(cmp.Or(output.Text("path"), adapt.FileOf(c.args)))
+	path := c.Paths[0]
+	if resolved := output.Text("path"); paths.IsAbs(resolved) {
+		path = d.local(resolved)
+	}
 	switch {
 	case c.Name == "read_file":
 		if content, whole := unnumbered(output); whole {

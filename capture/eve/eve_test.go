@@ -63,6 +63,10 @@ func TestHooks(t *testing.T) {
 		{Name: "a sandbox with a working folder of its own",
 			Records: toolCall{id: "1", name: "write_file", input: `{"filePath":"/srv/box/a","content":"y\n"}`, more: `,"sandbox":"/srv/box"`}.completed(`{"existed":false}`),
 			Want:    `did write_file (completed) "a" -> "existed: false"` + "\n" + `edit create /shop/a before "" after "y\n"`},
+		{Name: "a path as one is mentioned",
+			Records: toolCall{id: "1", name: "edit_file", input: `{"path":"@a","edits":[{"oldText":"x","newText":"y"}]}`}.completed(`{"path":"@a"}`),
+			Want:    `did edit_file (completed) "a" -> "path: @a"` + "\n" + `edit modify /shop/a @0["-x" "+y"]`},
+		{Name: "a schedule is no person", Records: message(root, "Tidy up.", `,"source":{"scheduleId":"nightly"}`), Want: `woke "Tidy up."`},
 		{Name: "a refused edit", Records: edit.event("call.settled", `,"outcome":"rejected"`), Want: `did edit_file (interrupted) "a"`},
 		{Name: "a failure without output",
 			Records: command.started() + command.event("call.settled", `,"outcome":"failed","error":{"message":"no sandbox"}`),
@@ -91,7 +95,8 @@ func TestWhatAHookMustDo(t *testing.T) {
 		want    capture.Signal
 	}{
 		"a command on this machine": {local.started(), capture.Signal{Phase: capture.ShellStarting, Dir: here, Call: "1", Command: "make"}},
-		"one in a sandbox":          {command.with(`"sandbox":"/no/such/folder"`).completed("1"), capture.Signal{Notice: capture.AfterCall, Call: "1", Command: "make"}},
+		"a prompt on this machine":  {message(root, "Go.", fmt.Sprintf(`,"host":%q`, here)), capture.Signal{Dir: here}},
+		"a command in a sandbox":    {command.with(`"sandbox":"/no/such/folder"`).completed("1"), capture.Signal{Notice: capture.AfterCall, Call: "1", Command: "make"}},
 		"a turn's end":              {payload(root, "turn.settled", done, `,"answer":"A","holds":true`), capture.Signal{Phase: capture.Stopping, Answer: "A"}},
 		"one that eve cannot hold":  {payload(root, "turn.settled", done, `,"answer":"A"`), capture.Signal{}},
 		"a failed one":              {payload(root, "turn.settled", `"outcome":"failed"`, `,"holds":true`), capture.Signal{}},

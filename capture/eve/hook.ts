@@ -2,7 +2,8 @@
 // Records what the agent hears, thinks, says and does, and holds a turn that ends on an empty promise.
 // Where mindlog is not installed it does nothing.
 import { spawn } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { defineState } from "eve/context";
 import { call, delivery, reply, runs } from "eve/events";
 import { defineHook, type HookContext, type HookEvent } from "eve/hooks";
@@ -12,7 +13,7 @@ const PROJECT: string = "{{project}}";
 const ENV: Record<string, string> = {};
 
 const EDITING = ["write_file", "edit_file"];
-const SANDBOXED = [...EDITING, "read_file", "bash"];
+const SANDBOXED = [...EDITING, "read_file", "glob", "grep", "bash"];
 const LARGEST_FILE = 4 << 20;
 
 type Reply = { reason?: string; hookSpecificOutput?: { additionalContext?: string } };
@@ -26,9 +27,20 @@ const untold = defineState("mindlog.untold", () => "");
 const open = new Map<string, { input: unknown; before?: Text }>();
 const keyOf = (ctx: HookContext, callId: string) => `${ctx.session.id} ${callId}`;
 
+// A HostSandbox's folder is where the agent works, and may be an excluded one, so every event names it.
+// Any other sandbox is costly to open, and is left alone until a tool needs it.
+let onHost: boolean | undefined;
+const usesHostSandbox = () =>
+  (onHost ??= ["agent/sandbox.ts", "agent/sandbox/sandbox.ts", "sandbox.ts", "sandbox/sandbox.ts"]
+    .map((name) => join(PROJECT, name))
+    .some((path) => existsSync(path) && readFileSync(path, "utf8").includes("eve/sandbox/host")));
+
+const sandboxOf = (ctx: HookContext) => ctx.getSandbox().catch(() => undefined);
+
 async function record(event: HookEvent, ctx: HookContext, fields: object = {}): Promise<Reply> {
+  const host = usesHostSandbox() && event.type !== "session.ended" ? (await sandboxOf(ctx))?.resolvePath(".") : undefined;
   const model = runs(ctx.view).find(({ runId }) => runId === event.scope?.runId)?.modelId;
-  const payload = JSON.stringify({ event, ctx: { session: { id: ctx.session.id, parent: ctx.session.parent }, now: ctx.now }, model, ...fields });
+  const payload = JSON.stringify({ event, ctx: { session: { id: ctx.session.id, parent: ctx.session.parent }, now: ctx.now }, model, host, ...fields });
   const output = await new Promise<string>((done) => {
     const hook = spawn(PROGRAM, ["hook", "eve"], { cwd: PROJECT, env: { ...process.env, ...ENV }, stdio: ["pipe", "pipe", "ignore"], timeout: 10_000, windowsHide: true });
     let said = "";
@@ -48,7 +60,7 @@ async function recordCall(event: HookEvent<"call.started" | "call.settled">, ctx
   const key = keyOf(ctx, event.data.callId);
   const { name = "", input } = call(ctx.view, event.data.callId) ?? {};
   const known = open.get(key) ?? { input };
-  const sandbox = SANDBOXED.includes(name) ? await ctx.getSandbox().catch(() => undefined) : undefined;
+  const sandbox = SANDBOXED.includes(name) ? await sandboxOf(ctx) : undefined;
 
   const { filePath, path = filePath } = (known.input ?? {}) as { filePath?: string; path?: string };
   const read = async (): Promise<Text> => {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/internal/adapt"
@@ -50,7 +51,8 @@ type payload struct {
 		Name  string       `json:"name"`
 		Input adapt.Object `json:"input"`
 	} `json:"call"`
-	// Sandbox is the working folder of a call that uses the sandbox.
+	// Host is the working folder of an agent that has a HostSandbox, and Sandbox that of a call in any sandbox.
+	Host    string   `json:"host"`
 	Sandbox string   `json:"sandbox"`
 	File    readings `json:"file"`
 	Answer  string   `json:"answer"`
@@ -66,6 +68,12 @@ func parse(data []byte) (*payload, error) {
 	var p payload
 	if err := adapt.Unmarshal(data, &p); err != nil {
 		return nil, fmt.Errorf("not an eve hook payload: %w", err)
+	}
+
+	for i, arg := range p.Call.Input {
+		if p.Call.Name == "edit_file" && arg.Name == "path" { // it takes a path as one is mentioned
+			p.Call.Input[i].Value = adapt.Marshal(strings.TrimPrefix(arg.Value.Text(), "@"))
+		}
 	}
 	return &p, nil
 }
@@ -90,7 +98,7 @@ func (Host) Inspect(data []byte) (capture.Signal, error) {
 		return capture.Signal{}, err
 	}
 	session, agent := p.session()
-	signal := capture.Signal{Event: p.Event.Type, Session: session}
+	signal := capture.Signal{Event: p.Event.Type, Session: session, Dir: p.folderHere()}
 	if !slices.Contains(events, signal.Event) && !slices.Contains(formerEvents, signal.Event) {
 		signal.Phase = capture.Ignored
 		return signal, nil
@@ -117,9 +125,6 @@ func (Host) Inspect(data []byte) (capture.Signal, error) {
 
 func inspectCall(p *payload, signal *capture.Signal) {
 	signal.Call = p.Event.Data.Text("callId")
-	if isHere(p.Sandbox) {
-		signal.Dir = p.Sandbox
-	}
 	phase := capture.ShellStarting
 	if p.Event.Type == "call.settled" {
 		phase = capture.ShellEnded

@@ -1,21 +1,20 @@
 package eve
 
 import (
-	"os"
-
 	"github.com/mindlog/mindlog/internal/paths"
 )
 
 // workspace is the working folder of eve's isolated sandboxes.
 const workspace = "/workspace"
 
-// isHere reports whether a sandbox works on this machine's files, as HostSandbox does.
-func isHere(sandbox string) bool {
-	if sandbox == workspace { // a development container may have the project there
-		dir, _ := os.Getwd() // then it is not that
-		return dir == workspace
+// folderHere is the sandbox's working folder if that is on this machine.
+func (p *payload) folderHere() string {
+	for _, dir := range []string{p.Host, p.Sandbox} {
+		if dir != "" && (dir != workspace || dir == p.Host) && paths.IsFolder(dir) {
+			return dir
+		}
 	}
-	return sandbox != "" && paths.IsFolder(sandbox)
+	return ""
 }
 
 // local gives a sandbox's path its place in the project, for which its working folder stands.

@@ -11,6 +11,9 @@ import (
 
 var classes = map[string]event.Class{"bash": event.Shell, "read_file": event.Reading, "write_file": event.Editing, "edit_file": event.Editing}
 
+// cutShort are the outcomes of a call that did not run to its end.
+var cutShort = []string{"rejected", "cancelled", "interrupted", "abandoned"}
+
 // call has no Name until it has been requested.
 type call struct {
 	adapt.Call
@@ -101,7 +104,7 @@ func (d *decoder) answered(hostID, name string, r *result) {
 func (r *result) status(tool string) event.Status {
 	output := r.output.Object()
 	switch {
-	case slices.Contains([]string{"rejected", "cancelled", "interrupted", "abandoned"}, r.outcome):
+	case slices.Contains(cutShort, r.outcome):
 		return event.Interrupted
 	case r.outcome == "failed" || output.Get("exitCode").Int() != 0:
 		return event.Failed

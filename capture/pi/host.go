@@ -38,13 +38,31 @@ var dialect = &adapt.Dialect{
 // typed is a prompt without the files that the host put before it, and with a
 // skill as the command that called it.
 func typed(text string) string {
-	text = adapt.Unwrap(text, func(tag string) bool { return tag == "file" })
+	text = withoutFiles(text)
 	name, isSkill := strings.CutPrefix(text, `<skill name="`)
 	if _, words, closed := strings.Cut(text, "</skill>"); isSkill && closed {
 		name, _, _ = strings.Cut(name, `"`)
 		return adapt.Join(" ", "/skill:"+name, strings.TrimSpace(words))
 	}
 	return text
+}
+
+// withoutFiles cuts off each <file> element. A text file's ends on a line of its own, and may hold that tag.
+func withoutFiles(text string) string {
+	for {
+		text = strings.TrimSpace(text)
+		opening, _, _ := strings.Cut(text, "\n")
+		end := "\n</file>\n"
+		if strings.Contains(opening, "</file>") || !strings.HasSuffix(opening, `">`) {
+			end = "</file>"
+		}
+
+		_, rest, closed := strings.Cut(text+"\n", end)
+		if !closed || !strings.HasPrefix(opening, `<file name="`) {
+			return text
+		}
+		text = rest
+	}
 }
 
 // Inspect implements [capture.Host].

@@ -17,6 +17,9 @@ func TestSessionFiles(t *testing.T) {
 			heard "Sum it up."
 			heard "/skill:review the cart"
 			heard "!ls"`},
+		{Name: "a file may hold the tag that ends it", Records: `
+			{"type":"message","id":"1","message":{"role":"user","content":"<file name=\"/a.qrc\">\n<file>a.png</file>\n</RCC>\n</file>\n<file name=\"/a.png\"></file>\nAdd it."}}`, Want: `
+			heard "Add it."`},
 		{Name: "a model may give two calls one id", Records: `
 			{"type":"message","id":"1","message":{"role":"assistant","content":[{"type":"toolCall","id":"0","name":"bash","arguments":{"command":"make"}}]}}
 			{"type":"message","id":"2","message":{"role":"toolResult","toolCallId":"0","isError":true,"content":"Command aborted"}}

@@ -1,6 +1,7 @@
 package pi
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"strconv"
@@ -15,7 +16,8 @@ import (
 type reader struct {
 	adapt.Batch
 	calls adapt.Calls
-	own   string
+	// own and ownDir are the file's session and folder.
+	own, ownDir string
 	// forkedAt is set while a fork's file repeats the entries of its parent, which are older.
 	forkedAt time.Time
 }
@@ -37,6 +39,7 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 	}
 	if r.forkedAt.IsZero() {
 		r.Session = r.own
+		r.Dir = r.ownDir
 	}
 	r.At = at
 	// Ids are short, and the first format has none. A fork's copy keeps the id and the time.
@@ -60,12 +63,20 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 
 func (r *reader) header(entry adapt.Object) {
 	r.own = cmp.Or(entry.Text("id"), r.own)
-	r.Dir = entry.Text("cwd")
+	r.ownDir = entry.Text("cwd")
+	r.Dir = r.ownDir
 	r.Version = "format " + cmp.Or(entry.Text("version"), "1")
 	if parent := entry.Text("parentSession", "branchedFrom"); parent != "" {
 		r.Session = sessionOf(parent)
+		r.Dir = cmp.Or(folderOf(parent), r.Dir) // a session can be forked into another folder
 		r.forkedAt = r.At
 	}
+}
+
+func folderOf(sessionFile string) string {
+	const longestHeader = 16 << 10
+	header, _, _ := bytes.Cut(adapt.ReadPart(sessionFile, longestHeader), []byte("\n"))
+	return adapt.Value(header).Object().Text("cwd")
 }
 
 func (r *reader) message(id, parent string, message adapt.Object) {

@@ -139,7 +139,9 @@ func (c *conversation) request(request adapt.Object) {
 
 	metadata := request.Get("result").Object().Get("metadata").Object()
 	rounds := metadata.Get("toolCallRounds").List()
-	steps := stepsOf(request.Get("response").List())
+	response := request.Get("response").List()
+	steps := stepsOf(response)
+	applied := appliedIn(response)
 	for i := range max(len(rounds), 1) {
 		if rounds == nil {
 			c.shown(steps, true)
@@ -153,8 +155,9 @@ func (c *conversation) request(request adapt.Object) {
 			c.shown(steps[i:i+1], false)
 		}
 		c.words(event.Said, round.Text("response"))
-		c.calls(round.Get("toolCalls").List(), metadata.Get("toolCallResults").Object())
+		c.calls(round.Get("toolCalls").List(), metadata.Get("toolCallResults").Object(), applied)
 	}
+	c.unclaimed(applied)
 }
 
 // step is what the response shows between two rounds of calls.
@@ -194,12 +197,24 @@ func (c *conversation) shown(steps []step, withReplies bool) {
 	}
 }
 
-func (c *conversation) calls(calls []adapt.Value, results adapt.Object) {
+func (c *conversation) calls(calls []adapt.Value, results adapt.Object, applied []*appliedEdit) {
 	for _, item := range calls {
 		made := item.Object()
 		call := c.newCall(made.Text("id"), made.Text("name"), made.Get("arguments"))
 		c.Start(call.Call)
-		c.Conclude(call, resultOf(call.Name, textIn(results.Get(made.Text("id")))))
+
+		told := results.Get(made.Text("id"))
+		result := resultOf(call.Name, textIn(told))
+		if call.Class == event.Editing && result.Status == "" {
+			edits := claim(applied, call.Paths)
+			if told == nil && edits == nil && applied != nil { // neither a result nor the response shows that it ran
+				continue
+			}
+			if call.Intended == nil {
+				result.Edits = edits
+			}
+		}
+		c.Conclude(call, result)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/internal/adapt"
 	"github.com/mindlog/mindlog/capture/wiring"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
@@ -27,16 +28,20 @@ func (Host) Name() string { return "vscode" }
 // extension names the folder of a workspace's storage that holds the transcripts.
 const extension = "GitHub.copilot-chat"
 
+// rewriting is the tool whose arguments only sketch an edit, which another model then makes.
+const rewriting = "insert_edit_into_file"
+
 var classes = map[string]event.Class{
 	"run_in_terminal": event.Shell, "read_file": event.Reading,
 	"create_file": event.Editing, "replace_string_in_file": event.Editing, "multi_replace_string_in_file": event.Editing, "apply_patch": event.Editing,
+	rewriting: event.Editing,
 }
 
 var dialect = &adapt.Dialect{
 	Title:            "VS Code",
 	Classes:          classes,
 	Read:             readHook,
-	Result:           func(h *adapt.Hook) adapt.Result { return resultOf(h.Tool, h.Response.Content()) },
+	Result:           hookResult,
 	SilentCompaction: true,
 }
 
@@ -66,11 +71,22 @@ func callID(id string) string {
 	return id
 }
 
+func hookResult(h *adapt.Hook) adapt.Result {
+	result := resultOf(h.Tool, h.Response.Content())
+	if h.Tool == rewriting { // the hooks' readings of the file fill it in
+		result.Edits = []event.Edit{{Op: event.Modify, Path: paths.Join(h.Dir, adapt.FileOf(h.Input))}}
+	}
+	return result
+}
+
 func resultOf(tool, output string) adapt.Result {
 	result := adapt.Result{Output: output, Created: tool == "create_file"} // it refuses to overwrite
 	// An editing tool reports its failure as a result like any other.
 	if classes[tool] == event.Editing && adapt.HasAnyPrefix(output, "String replacement failed", "Applying patch failed", "ERROR") {
 		result.Status = event.Failed
+	}
+	if strings.HasPrefix(output, "The user chose to skip the tool call") {
+		result.Status = event.Interrupted
 	}
 	return result
 }

@@ -20,7 +20,9 @@ type conversation struct {
 
 func newConversation(path, storage string) conversation {
 	session := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	return conversation{adapt.Batch{Session: session, Dir: adapt.WorkspaceFolder(storage)}, adapt.Counter{}}
+	c := conversation{Batch: adapt.Batch{Session: session}}
+	c.Enter(adapt.WorkspaceRoots(storage))
+	return c
 }
 
 func (c *conversation) words(kind event.Kind, text string) { c.counter.Words(&c.Batch, kind, text) }

@@ -58,3 +58,34 @@ func TestAnOlderChatIsOneObject(t *testing.T) {
 		edit modify /b @0["-x" "+z"]
 		did replace_string_in_file (failed) "/c" -> "String replacement failed"`)
 }
+
+func TestOnlyWhatTheEditorAppliedIsAnEdit(t *testing.T) {
+	observations, _ := readChat(t, `{
+  "requests": [
+  {"message": {"text": "In Edit mode."}, "response": [{"kind": "textEditGroup", "uri": {"fsPath": "/a"}, "edits": [[{"text": "x\n"}], []]}]},
+  {"message": {"text": "With tools."}, "response": [{"kind": "textEditGroup", "uri": {"fsPath": "/b"}, "edits": [[{"text": "y\n"}]]}], "result": {"metadata": {
+  "toolCallRounds": [{"toolCalls": [
+  {"id": "1", "name": "insert_edit_into_file", "arguments": {"filePath": "/b", "code": "// ...existing code...\ny"}},
+  {"id": "2", "name": "create_file", "arguments": {"filePath": "/c", "content": "z"}},
+  {"id": "3", "name": "create_file", "arguments": {"filePath": "/d", "content": "z"}}]}],
+  "toolCallResults": {"2": {"content": [{"value": "The user chose to skip the tool call"}]}}}}}]}`)
+	adapttest.Check(t, observations, `
+		heard "In Edit mode."
+		did edit (completed) "/a"
+		edit modify /a @0["+x"] uncertain
+		heard "With tools."
+		did insert_edit_into_file (completed) "/b"
+		edit modify /b @0["+y"] uncertain
+		did create_file (interrupted) "/c" -> "The user chose to skip the tool call"
+		did create_file (running) "/d"`)
+}
+
+func TestHooksReadWhatASketchedEditBecame(t *testing.T) {
+	const call = `"session_id":"s","cwd":"/shop","tool_name":"insert_edit_into_file","tool_use_id":"1","tool_input":{"filePath":"/shop/a","code":"y"}}`
+	session := adapttest.NewSession(t, Host{})
+	session.Deliver(`{"hook_event_name":"PreToolUse",`+call, capture.File{Path: "/shop/a", Exists: true, Text: "x\n"})
+	session.Deliver(`{"hook_event_name":"PostToolUse",`+call, capture.File{Path: "/shop/a", Exists: true, Text: "x\ny\n"})
+	adapttest.Check(t, session.Observations, `
+		did insert_edit_into_file (completed) "a"
+		edit modify /shop/a before "x\n" after "x\ny\n"`)
+}

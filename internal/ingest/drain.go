@@ -142,7 +142,11 @@ func (in *Ingester) decode(d *capture.Delivery) ([]candidate, error) {
 	if in.sessions[keyOf(d)] == nil {
 		in.sessions[keyOf(d)] = &liveSession{decoder: host.NewDecoder()}
 	}
-	observations, err := in.sessions[keyOf(d)].decoder.Decode(d)
+	decoder := in.sessions[keyOf(d)].decoder
+	observations, err := decoder.Decode(d)
+	if noter, ok := decoder.(capture.Noter); ok {
+		in.noteUnknown(d.Host, noter.TakeUnknown())
+	}
 	if err != nil {
 		in.home.NoteFailure(d.Host, d.Signal.Event+": "+in.Policy().Redactor.Text(err.Error()))
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -157,16 +158,19 @@ func (l *locator) resolve(place worktree.Place, isDir bool, sessionRoot string) 
 // place gives an observation its project. An excluded one yields nothing, and a
 // rename from one project to another a deletion and a creation.
 func (l *locator) place(o capture.Observation) []candidate {
+	if o.Workspace != nil && slices.ContainsFunc(o.Workspace.Roots, l.isExcluded) {
+		return nil
+	}
+
 	root := l.sessionRoot(o.Session)
 	if o.Dir == "" {
 		o.Dir = root
 	}
 	if o.Dir != "" && o.Project == "" {
-		dir := l.locate(o.Dir)
-		if l.policy.Settings.ExcludesProject(o.Dir) || l.policy.Settings.ExcludesProject(dir.Path) {
+		if l.isExcluded(o.Dir) {
 			return nil
 		}
-		found := l.resolve(dir, true, root)
+		found := l.resolve(l.locate(o.Dir), true, root)
 		if o.Project, root = found.ID, found.Root; o.Session != "" {
 			l.in.places.roots.Store(o.Session, root)
 		}
@@ -199,6 +203,10 @@ func (l *locator) place(o capture.Observation) []candidate {
 	// The content stays in Before: a move into the project wrote none of it.
 	edit.Op, edit.From = event.Create, ""
 	return []candidate{{Event: gone, root: from.Root}, {Event: o.Event, root: to.Root}}
+}
+
+func (l *locator) isExcluded(dir string) bool {
+	return l.policy.Settings.ExcludesProject(dir) || l.policy.Settings.ExcludesProject(l.locate(dir).Path)
 }
 
 // locateFile keeps the name of a file that is gone. After a rename that changes only

@@ -75,3 +75,18 @@ func TestInitFollowsAnUpgradeOfEve(t *testing.T) {
 	a.expectDiscountLog()
 	a.expectHealthy("eve")
 }
+
+func TestEveIsRecordedWhereItsHostSandboxWorks(t *testing.T) {
+	a := newUser(t).eve()
+	work := a.home + "/work"
+	a.write(work+"/README.md", "# Work\n")
+	a.write(a.project+"/agent/sandbox.ts", strings.Replace(hostSandbox, "open()", "open({ cwd: "+toJSON(work)+" })", 1))
+	a.addDiscount()
+	a.expectIn("why", a.mindlog("why", work+"/discount.py:1", "--json"), `"origin":"agent"`, request, reasoning)
+
+	a.write(a.home+"/my data/settings.toml", "[exclude]\nprojects = ["+toJSON(work)+"]\n")
+	a.ask("A private matter.", a.delegate("A private task."), reply{say: "A private report."}, reply{say: "A private answer."})
+	if log := a.mindlog("export"); strings.Contains(log, "A private") {
+		a.Errorf("the log holds\n%s", log)
+	}
+}

@@ -153,7 +153,7 @@ func eveCall(id, tool string, input, output, more fields) (pre, post []fields) {
 func eveDialect() dialect {
 	return dialect{
 		common: func(session, dir, _ string) fields {
-			return fields{"ctx": fields{"session": fields{"id": session}, "now": time.Now()}, "sandbox": dir}
+			return fields{"ctx": fields{"session": fields{"id": session}, "now": time.Now()}, "host": dir, "sandbox": dir}
 		},
 		prompt: func(text string) fields {
 			return eveEvent("delivery.consumed", fields{"deliveryId": rand.Text(), "parts": []fields{{"kind": "text", "text": text}}})

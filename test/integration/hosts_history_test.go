@@ -18,6 +18,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture/wiring"
 	"github.com/mindlog/mindlog/internal/api"
+	"github.com/mindlog/mindlog/internal/home"
 	"github.com/mindlog/mindlog/internal/setup"
 	"github.com/mindlog/mindlog/internal/testbox"
 )
@@ -275,5 +276,88 @@ func TestMCPErrorsHaveTheSpecificationsCodes(t *testing.T) {
 	}
 	if err := errors.Join(requests.Close(), server.Wait()); err != nil {
 		t.Error(err)
+	}
+}
+
+// excludingBank makes two projects, of which the second is excluded.
+func excludingBank(t *testing.T) (box *testbox.Box, shop, bank string) {
+	t.Parallel()
+	box = testbox.New(t)
+	shop = box.Repo("shop", nil)
+	bank = box.Repo("bank", nil)
+	box.WriteFile(filepath.Join(box.Data, "settings.toml"), fmt.Sprintf("[exclude]\nprojects = [%q]\n", filepath.ToSlash(bank)))
+	return box, shop, bank
+}
+
+func editorFolder(box *testbox.Box, app string) string {
+	return filepath.Join(wiring.Machine{OS: runtime.GOOS, UserHome: box.Home, Getenv: func(string) string { return "" }}.AppFolder(app), "User")
+}
+
+// writeCursorSessions makes the editor's database. Each session is an id, whether it is a subagent's, its workspace and its prompt.
+func writeCursorSessions(box *testbox.Box, sessions ...[4]string) {
+	statements := "CREATE TABLE ItemTable (key, value); CREATE TABLE cursorDiskKV (key, value); CREATE TABLE composerHeaders (composerId, isSubagent, value);"
+	for _, s := range sessions {
+		statements += fmt.Sprintf(`INSERT INTO composerHeaders VALUES ('%[1]s', %[2]s, '{"workspaceIdentifier":%[3]s}');
+INSERT INTO cursorDiskKV VALUES ('composerData:%[1]s', '{"createdAt":%[5]d,"conversation":[{"type":1,"text":%[4]q}]}');`, s[0], s[1], s[2], s[3], time.Now().UnixMilli())
+	}
+	writeDatabase(box, filepath.Join(editorFolder(box, "Cursor"), "globalStorage", "state.vscdb"), statements).Close()
+}
+
+func TestImportLeavesOutAWorkspaceWithAnExcludedRoot(t *testing.T) {
+	box, shop, bank := excludingBank(t)
+	for name, second := range map[string]string{"closed": bank, "open": box.Repo("service", nil)} {
+		file := filepath.Join(box.Home, name+".code-workspace")
+		box.WriteFile(file, fmt.Sprintf(`{"folders":[{"path":%q},{"path":%q},]}`, shop, second))
+		for _, app := range []string{"Code", "Cursor"} {
+			box.WriteFile(filepath.Join(editorFolder(box, app), "workspaceStorage", name, "workspace.json"), fmt.Sprintf(`{"workspace":%q}`, "file://"+filepath.ToSlash(file)))
+		}
+		box.WriteFile(filepath.Join(editorFolder(box, "Code"), "workspaceStorage", name, "chatSessions", name+".json"),
+			fmt.Sprintf(`{"creationDate":%d,"requests":[{"message":{"text":"Code %s"}}]}`, time.Now().Add(-time.Minute).UnixMilli(), name))
+	}
+	writeCursorSessions(box, [4]string{"a", "0", `{"id":"closed"}`, "Cursor closed"}, [4]string{"b", "0", `{"id":"open"}`, "Cursor open"})
+
+	box.Run(box.Home, "import")
+	if log := box.Run(shop, "log"); !strings.Contains(log, "Code open") || !strings.Contains(log, "Cursor open") {
+		t.Errorf("the first root's log is\n%s", log)
+	}
+	if all := box.Run(box.Home, "export"); strings.Contains(all, " closed") {
+		t.Errorf("the log holds\n%s", all)
+	}
+}
+
+func TestCursorsDatabaseSaysWhoTypedWhat(t *testing.T) {
+	box, shop, _ := excludingBank(t)
+	const pasted = "<error_log>\nKeyError: tax\n</error_log>\nMend this."
+	workspace := fmt.Sprintf(`{"uri":{"fsPath":%q}}`, shop)
+	writeCursorSessions(box, [4]string{"a", "0", workspace, pasted}, [4]string{"b", "1", workspace, "Look around."})
+
+	box.Run(box.Home, "import")
+	wantTimeline(t, box, "heard: "+pasted, "woke: Look around.")
+}
+
+func TestAForkOutOfAnExcludedProjectBringsNothingAlong(t *testing.T) {
+	box, shop, bank := excludingBank(t)
+	at := func(minutesAgo time.Duration) string {
+		return time.Now().Add(-minutesAgo * time.Minute).Format(time.RFC3339)
+	}
+	const header, prompt = `{"type":"session","id":%q,"cwd":%q,"timestamp":%q,"parentSession":%q}` + "\n",
+		`{"type":"message","id":%[1]q,"timestamp":%q,"message":{"role":"user","content":%[1]q}}` + "\n"
+	parent := filepath.Join(box.Home, ".pi/agent/sessions/bank/1_parent.jsonl")
+	copied := fmt.Sprintf(prompt, "In the bank.", at(8))
+	box.WriteFile(parent, fmt.Sprintf(header, "parent", bank, at(9), "")+copied)
+	box.WriteFile(filepath.Join(box.Home, ".pi/agent/sessions/shop/2_fork.jsonl"),
+		fmt.Sprintf(header, "fork", shop, at(5), parent)+copied+fmt.Sprintf(prompt, "In the shop.", at(4)))
+
+	box.Run(box.Home, "import")
+	wantTimeline(t, box, "heard: In the shop.")
+}
+
+func TestAKindThatOnlyAHookTellsIsNotedForDoctor(t *testing.T) {
+	t.Parallel()
+	s := newHostSession(t, "eve", eveDialect())
+	s.send(eveEvent("session.started", fields{"runtime": fields{"eveVersion": "2.0.0"}}), eveEvent("content.completed", fields{"kind": "hologram"}))
+	wantTimeline(t, s.Box)
+	if unknown := home.Home(s.Data).UnknownRecords(); len(unknown) != 1 || unknown[0].Kind != "content/hologram" || unknown[0].Version != "2.0.0" {
+		t.Errorf("noted %+v", unknown)
 	}
 }

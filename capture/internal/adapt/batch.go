@@ -21,6 +21,8 @@ type Batch struct {
 
 	// Version is the host's.
 	Version string
+	// Workspace is set by Enter.
+	Workspace *capture.Workspace
 
 	Observations []capture.Observation
 	unknown      []capture.Unknown
@@ -31,6 +33,16 @@ func (b *Batch) Take() []capture.Observation {
 	taken := b.Observations
 	b.Observations = nil
 	return taken
+}
+
+// Enter puts the batch in a workspace, for which the first of its roots stands.
+func (b *Batch) Enter(roots []string) {
+	if len(roots) > 0 {
+		b.Dir = roots[0]
+	}
+	if len(roots) > 1 {
+		b.Workspace = &capture.Workspace{Roots: roots}
+	}
 }
 
 // Record takes all that the batch holds, for a [capture.Transcript] to emit.
@@ -47,7 +59,7 @@ func (b *Batch) NoteUnknown(kind string) {
 	}
 }
 
-// TakeUnknown implements [capture.Surveyor].
+// TakeUnknown implements [capture.Noter].
 func (b *Batch) TakeUnknown() []capture.Unknown {
 	taken := b.unknown
 	b.unknown = nil
@@ -72,7 +84,7 @@ func (b *Batch) Add(kind event.Kind, id, text string) *event.Event {
 	if (kind == event.Heard || kind == event.Edited) && b.Branch != "HEAD" { // the name of a detached checkout
 		e.Branch = b.Branch
 	}
-	b.Observations = append(b.Observations, capture.Observation{Event: e, Dir: b.Dir})
+	b.Observations = append(b.Observations, capture.Observation{Event: e, Dir: b.Dir, Workspace: b.Workspace})
 	return &b.Observations[len(b.Observations)-1].Event
 }
 

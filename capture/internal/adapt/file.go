@@ -59,20 +59,28 @@ func LocalPath(location string) string {
 	return location
 }
 
-// WorkspaceFolder is the folder that an editor's workspace storage belongs to.
-func WorkspaceFolder(storage string) string {
+// WorkspaceRoots are the folders that an editor's workspace storage belongs to.
+func WorkspaceRoots(storage string) []string {
 	workspace := wiring.Read(filepath.Join(storage, "workspace.json"))
 	if folder, ok := workspace.Get("folder").(string); ok {
-		return LocalPath(folder)
+		return []string{LocalPath(folder)}
 	}
-
-	// Of several folders, the first stands for the workspace.
 	file, _ := workspace.Get("workspace").(string)
-	first, _ := wiring.Read(LocalPath(file)).Get("folders", "0", "path").(string)
-	if first == "" {
-		return ""
+	return RootsIn(LocalPath(file))
+}
+
+// RootsIn are the folders that a .code-workspace file lists.
+func RootsIn(file string) (roots []string) {
+	folders, _ := wiring.Read(file).Get("folders").([]any)
+	for _, item := range folders {
+		folder, _ := item.(map[string]any)
+		for _, key := range []string{"path", "uri"} {
+			if location, ok := folder[key].(string); ok {
+				roots = append(roots, paths.Join(filepath.Dir(file), LocalPath(location)))
+			}
+		}
 	}
-	return paths.Join(filepath.Dir(LocalPath(file)), first)
+	return roots
 }
 
 // Below lists the files or folders that match a pattern inside dir, whose own name

@@ -41,12 +41,18 @@ func Describe(name string, class event.Class, args Object, dir string) Tool {
 	return tool
 }
 
-// FileOf returns the file that a tool's arguments name.
+// FileOf returns the file that a tool's arguments name. Hosts take a URL or a leading ~ for one too.
 func FileOf(args Object) string {
-	if file := args.Get("file_path", "filePath", "notebook_path", "absolute_path", "target_file", "path"); file.IsString() {
-		return file.Text()
+	file := args.Get("file_path", "filePath", "notebook_path", "absolute_path", "target_file", "path")
+	if !file.IsString() {
+		return ""
 	}
-	return ""
+
+	name := file.Text()
+	if strings.HasPrefix(name, "file://") {
+		return LocalPath(name)
+	}
+	return paths.ExpandHome(name)
 }
 
 // subjectOf takes only arguments with known names. Any other might be a secret
