@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/internal/adapt"
@@ -19,6 +20,8 @@ type session struct {
 	// They are kept only if every message is read.
 	diffs map[string]string
 	whole bool
+	// replyBegan and replyEnded are the times of the last reply.
+	replyBegan, replyEnded time.Time
 }
 
 func (s *session) batch() *adapt.Batch {
@@ -52,6 +55,9 @@ func (s *session) read(info adapt.Object, parts []adapt.Object) capture.Record {
 	switch role := info.Text("role"); {
 	case role == "user":
 		b.Prompt(event.NewID(id, words(parts)), words(parts))
+		if b.At.After(s.replyBegan) && b.At.Before(s.replyEnded) {
+			b.Amend(event.Heard, func(e *event.Event) { e.Cause = event.Interjected })
+		}
 		s.beginTurn(info)
 	case role != "assistant":
 		b.NoteUnknown("message/" + role)
@@ -61,6 +67,8 @@ func (s *session) read(info adapt.Object, parts []adapt.Object) capture.Record {
 		}
 	case len(parts) == 1 && parts[0].Text("tool") == "bash": // the person's own command has no step around it
 	default:
+		s.replyBegan = b.At
+		s.replyEnded = times.Get("completed").Time(b.At)
 		for i, part := range parts {
 			s.readPart(b, event.NewID(id, strconv.Itoa(i)), part, ended)
 		}

@@ -172,7 +172,8 @@ func (in *Ingester) moveHooked(session string, s step) {
 }
 
 // news returns the observation that tells when a record was written, or nil if it only
-// repeats what came before. A prompt typed during a turn is written down long after its time.
+// repeats what came before. A prompt typed during a turn is written down long after its
+// time, and a title may have none of its own.
 func (c *transcriptClock) news(observations []capture.Observation) *event.Event {
 	if c.seen == nil {
 		c.seen = map[string]bool{}
@@ -190,7 +191,7 @@ func (c *transcriptClock) news(observations []capture.Observation) *event.Event 
 		if e.LacksCall() {
 			c.seen[e.ID+" result"] = true
 		}
-		if isPlausible(e.At) && e.Cause != event.Interjected && (newest == nil || !e.At.Before(newest.At)) {
+		if isPlausible(e.At) && e.Cause != event.Interjected && e.Cause != event.Titled && (newest == nil || !e.At.Before(newest.At)) {
 			newest = e
 		}
 	}

@@ -67,6 +67,35 @@ INSERT INTO part VALUES ('p%[1]s', 'm%[1]s', '%[1]s', NOW, '{"type":"reasoning",
 	wantTimeline(t, box, "thought: Ten percent.", "thought: Ten percent.")
 }
 
+// A title has its session's first time, and a message that was typed during a reply is read after it.
+func TestOpenCodesOrderOfRowsIsNotTakenForAStepOfTheClock(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	dir := box.Repo("shop", nil)
+	began := time.Now().Add(-time.Hour).Truncate(time.Second)
+	at := func(second int) int64 { return began.UnixMilli() + int64(1000*second) }
+
+	statements := openCodeTables + fmt.Sprintf(`INSERT INTO session VALUES ('main', NULL, '%[1]s', 'A title', '1', %[2]d), ('child', 'main', '%[1]s', '', '1', %[3]d);`, dir, at(0), at(20))
+	for _, m := range []struct {
+		session, role    string
+		created, written int
+	}{{"main", "user", 0, 0}, {"main", "assistant", 1, 60}, {"main", "user", 10, 10}, {"child", "user", 20, 20}, {"main", "assistant", 61, 62}} {
+		statements += fmt.Sprintf(`INSERT INTO message VALUES ('m%[1]d', '%[2]s', %[4]d, %[5]d, '{"role":"%[3]s","time":{"created":%[4]d,"completed":%[5]d}}');
+INSERT INTO part VALUES ('p%[1]d', 'm%[1]d', '%[2]s', %[5]d, '{"type":"text","text":"%[1]d","time":{"start":%[5]d}}');`, m.written, m.session, m.role, at(m.created), at(m.written))
+	}
+	path := filepath.Join(box.Home, "opencode.db")
+	writeDatabase(box, path, statements).Close()
+
+	s := &hostSession{Box: box, dialect: openCodeDialect(), host: "opencode", dir: dir}
+	s.send(hookNamed("SessionStart", fields{"session_id": "main", "transcript_path": path}))
+	wantTimeline(t, box, "heard: 0", "heard: 10", "woke: 20", "said: 60", "said: 62")
+	for _, entry := range box.Entries() {
+		if second := fmt.Sprint(entry.At.Sub(began).Seconds()); second != entry.Text {
+			t.Errorf("what was written at second %s is logged at %s", entry.Text, second)
+		}
+	}
+}
+
 func TestOpenCodesOlderFilesAreImported(t *testing.T) {
 	t.Parallel()
 	box := testbox.New(t)
