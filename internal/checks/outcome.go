@@ -55,7 +55,7 @@ func judge(purpose shell.Purpose, output string, status event.Status, background
 	// Where no exit code tells, an output that lacks its total broke off.
 	onlyBuilt := r.anyPassed && !r.pastBuild && len(purpose.Checks) == 1 && asksForTests(purpose)
 	exitTells := status == event.Completed && vouches || status == event.Failed && blames
-	brokeOff := r.inTest && !r.closed || !exitTells && (r.begun || onlyBuilt || purpose.Timed && o.Open)
+	brokeOff := r.inTest && !r.closed || !exitTells && (r.begun || onlyBuilt || purpose.Curtailed && o.Open)
 	unfinished := r.stopped || r.killed || r.detached && !background || status == event.Running || status == event.Interrupted ||
 		brokeOff || status == event.Failed && isMissing(output)
 	excused := status == event.Completed && vouches && r.onlyPrinted()

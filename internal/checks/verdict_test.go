@@ -133,3 +133,21 @@ func BenchmarkVerdict(b *testing.B) {
 		checks.Verdict("go test -v ./...", output)
 	}
 }
+
+func TestTestsThatHeadCutsBeforeATotalHaveNotPassed(t *testing.T) {
+	const first = "=== RUN   TestFee\n--- PASS: TestFee (0.00s)\n"
+	for _, c := range []struct {
+		command, output string
+		want            event.Verdict
+	}{
+		{"go test -v ./... | head -2", first, ""},
+		{"go test -v ./... 2>&1 | tee log | head -n 2", first, ""},
+		{"go test -v ./... | head", first + "PASS\nok  \tshop\t0.1s\n", event.Pass},
+		{"go test -v ./... | head -4", first + "=== RUN   TestTax\n--- FAIL: TestTax (0.00s)\n", event.Fail},
+		{"go test -v ./... | grep -e '--- ' | head", "--- PASS: TestFee (0.00s)\n", event.Pass},
+	} {
+		if got := checks.Verdict(c.command, c.output); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.command, got, c.want)
+		}
+	}
+}

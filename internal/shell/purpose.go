@@ -31,8 +31,8 @@ type Purpose struct {
 	EndsInCheck bool
 	// ExitEcho is the text, with "$?" in it, by which it prints its last check's exit code.
 	ExitEcho string
-	// Timed means that timeout may end one of its checks without a word.
-	Timed bool
+	// Curtailed means that timeout or head may end a check's output without a word.
+	Curtailed bool
 	// Stashed means that its checks run with the changes put away by git stash.
 	Stashed bool
 }
@@ -52,7 +52,7 @@ func PurposeOf(script string) Purpose {
 			p.EndsInCheck = check.Exits
 			p.ExitEcho = ""
 			p.Stashed = false
-			p.Timed = p.Timed || anyAmong("timeout gtimeout", call.Wrapping)
+			p.Curtailed = p.Curtailed || anyAmong("timeout gtimeout", call.Wrapping)
 			p.keepOutput(step)
 		case call.Name == "cd" && len(call.Args) > 0:
 			dir = path.Join(dir, call.Args[0])
@@ -118,6 +118,8 @@ func (p *Purpose) filter(step Step) {
 	}
 	p.Logs = append(p.Logs, step.Outputs()...)
 	keepsFailures := among("cat head tail tee", step.Call.Name) || text.ContainsAny(strings.ToLower(strings.Join(step.Call.Args, " ")), "fail", "error")
+	// After another filter, a total may be missing though the output has ended.
+	p.Curtailed = p.Curtailed || step.Call.Name == "head" && !p.Cut
 	p.Cut = p.Cut || step.Call.Name != "tee"
 	p.Hidden = p.Hidden || !keepsFailures
 }

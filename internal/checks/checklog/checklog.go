@@ -21,7 +21,7 @@ import (
 )
 
 // version must rise whenever package checks would read some run differently.
-const version = 5
+const version = 6
 
 // Projection is to be given to store.OpenWith. It has a checks.Run under each run's key.
 var Projection = projection.New("checks", version, add)
