@@ -40,6 +40,7 @@ func (a *app) logCommand() *cobra.Command {
 		if a.style.Width > 0 && !*full && arguments.ID == "" {
 			a.style.MaxLines = 8
 		}
+		a.style.IDs = a.style.IDs || arguments.Around != "" // so that the entry can be told from its neighbours
 		arguments.Filter = filter()
 		arguments.Path = pathIn(arguments.Project, arguments.Path+strings.Join(paths, ""))
 		return a.show(api.Read.Call(command.Context(), a.client, arguments))
