@@ -84,6 +84,9 @@ func (db *database) follower(p projection.Projection) (*follower, error) {
 // ViewOf returns the view behind the Log that a store has given to a projection.
 func ViewOf(log projection.Log) *View { return log.(logReader).View }
 
+// RecordOf is the store's own form of a record that it has given to a projection.
+func RecordOf(r *projection.Record) *Record { return &Record{Event: r.Event, Position: r.Position} }
+
 // logReader is a view as a projection sees it.
 type logReader struct{ *View }
 

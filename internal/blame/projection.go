@@ -84,8 +84,7 @@ func (x *indexer) Add(log projection.Log, r *projection.Record) error {
 }
 
 func (x *indexer) setEdit(r projection.Record, value []byte) {
-	record := store.Record{Event: r.Event, Position: r.Position}
-	key := record.Key()
+	key := store.RecordOf(&r).Key()
 	for _, path := range []string{r.Edit.Path, r.Edit.From} {
 		if path != "" {
 			x.edits[string(keyOf(editKey, store.FileLine(r.Project, path), key[:]...))] = value

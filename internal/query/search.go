@@ -87,7 +87,7 @@ func (q *Query) textQuery(words string, selected narrowed) store.Query {
 	}
 	if selected.only != "" {
 		query.Keep = func(r *projection.Record) bool {
-			return q.keeps(selected.only, &store.Record{Event: r.Event, Position: r.Position})
+			return q.keeps(selected.only, store.RecordOf(r))
 		}
 	}
 	return query

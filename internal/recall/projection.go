@@ -31,7 +31,7 @@ func add(keys projection.Keys, log projection.Log, r *projection.Record) error {
 		addRun(keys, log, r)
 	case r.Edit != nil:
 		addEdit(keys, log, r)
-	case r.Kind == event.Heard && turns.NewReader(store.ViewOf(log)).IsCorrection(&store.Record{Event: r.Event, Position: r.Position}):
+	case r.Kind == event.Heard && turns.NewReader(store.ViewOf(log)).IsCorrection(store.RecordOf(r)):
 		expectAnswer(keys, r)
 	case r.Kind == event.Note:
 		for _, name := range filesNamed(r.Text) {

@@ -69,10 +69,7 @@ func keyOf(r projection.Record) []byte {
 	return slices.Concat(line[:], key[:])
 }
 
-func placeOf(r *projection.Record) store.Key {
-	record := store.Record{Event: r.Event, Position: r.Position}
-	return record.Key()
-}
+func placeOf(r *projection.Record) store.Key { return store.RecordOf(r).Key() }
 
 func addOrigin(keys projection.Keys, r *projection.Record) {
 	key := originKey(&r.Event)
