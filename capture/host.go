@@ -122,6 +122,8 @@ type Observation struct {
 	Dir string
 	// Workspace is set if the agent works in several folders. Ingest drops the observation if any is excluded.
 	Workspace *Workspace
+	// Late marks one that its transcript tells long after its time.
+	Late bool
 	// Fallback marks one from a poor copy of a session, such as a copy without times.
 	// Ingest drops it if hooks have recorded that session.
 	Fallback bool

@@ -135,6 +135,9 @@ func (r *reader) converse(session string, at time.Time) {
 func (r *reader) interjected(id, text string, human bool) {
 	r.input(id, text, human)
 	r.Amend(event.Heard, func(e *event.Event) { e.Cause = event.Interjected })
+	for i := range r.Observations {
+		r.Observations[i].Late = true
+	}
 }
 
 func (r *reader) agentOf(rec *record) string {

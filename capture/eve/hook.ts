@@ -38,7 +38,7 @@ const usesHostSandbox = () =>
 const sandboxOf = (ctx: HookContext) => ctx.getSandbox().catch(() => undefined);
 
 async function record(event: HookEvent, ctx: HookContext, fields: object = {}): Promise<Reply> {
-  const host = usesHostSandbox() && event.type !== "session.ended" ? (await sandboxOf(ctx))?.resolvePath(".") : undefined;
+  const host = usesHostSandbox() ? (await sandboxOf(ctx))?.resolvePath(".") : undefined;
   const model = runs(ctx.view).find(({ runId }) => runId === event.scope?.runId)?.modelId;
   const payload = JSON.stringify({ event, ctx: { session: { id: ctx.session.id, parent: ctx.session.parent }, now: ctx.now }, model, host, ...fields });
   const output = await new Promise<string>((done) => {

@@ -45,6 +45,7 @@ func check(m wiring.Machine, path string, report *wiring.Checkup) {
 	if settings.Get("hooksConfig", "enabled") == false || slices.Contains(disabled, any(wiring.Name)) {
 		report.Disabled("hooksConfig in " + m.Short(path) + " turns mindlog's hooks off")
 	}
+	report.ServerLeftOutBy(m, path)
 
 	rules := cmp.Or(m.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(filepath.Dir(path), "trustedFolders.json"))
 	report.Trusted = new(trusts(m, settings, wiring.Read(rules)))

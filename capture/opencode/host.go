@@ -117,9 +117,10 @@ var plugin string
 // Wiring implements [capture.Installer].
 func (Host) Wiring(m wiring.Machine) wiring.Setup {
 	dir := filepath.Join(m.Folder("XDG_CONFIG_HOME", ".config"), "opencode")
-	config := filepath.Join(dir, "opencode.json")
-	if !wiring.Exists(config) && wiring.Exists(config+"c") {
-		config += "c"
+	plain, commented := filepath.Join(dir, "opencode.json"), filepath.Join(dir, "opencode.jsonc") // it merges the two
+	config := plain
+	if wiring.Exists(commented) && (!wiring.Exists(plain) || wiring.Read(commented).Get("mcp", wiring.Name, "command") != nil) {
+		config = commented
 	}
 	server := &wiring.Server{Table: "mcp", Fields: []wiring.Field{{Name: "type", Value: "local"}}, OneList: true, EnvName: "environment"}
 
@@ -134,9 +135,8 @@ func (Host) Wiring(m wiring.Machine) wiring.Setup {
 		Probe:       `{"hook_event_name":"SessionEnd","session_id":"doctor"}`,
 		NoReasoning: "Choose a model that thinks.",
 		Check: func(_ []wiring.Hook, report *wiring.Checkup) {
-			if wiring.Read(config).Get("mcp", wiring.Name, "enabled") == false {
-				report.Disabled("mcp.mindlog.enabled is false in " + m.Short(config))
-			}
+			report.ServerDisabledBy(m, server.Table, plain)
+			report.ServerDisabledBy(m, server.Table, commented)
 		},
 	}
 }

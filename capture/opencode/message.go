@@ -20,7 +20,7 @@ type session struct {
 	// They are kept only if every message is read.
 	diffs map[string]string
 	whole bool
-	// replyBegan and replyEnded are the times of the last reply.
+	// replyBegan and replyEnded are the times of the last reply, as far as it has come.
 	replyBegan, replyEnded time.Time
 }
 
@@ -68,10 +68,10 @@ func (s *session) read(info adapt.Object, parts []adapt.Object) capture.Record {
 	case len(parts) == 1 && parts[0].Text("tool") == "bash": // the person's own command has no step around it
 	default:
 		s.replyBegan = b.At
-		s.replyEnded = times.Get("completed").Time(b.At)
 		for i, part := range parts {
 			s.readPart(b, event.NewID(id, strconv.Itoa(i)), part, ended)
 		}
+		s.replyEnded = times.Get("completed").Time(b.At)
 	}
 	return b.Record(nil)
 }

@@ -91,7 +91,9 @@ func (Host) Recognize(record []byte) bool {
 }
 
 // NewReader implements [capture.Archive].
-func (Host) NewReader(path string) capture.Reader { return &reader{own: sessionOf(path)} }
+func (Host) NewReader(path string) capture.Reader {
+	return &reader{own: origin{session: sessionOf(path)}}
+}
 
 // Identify implements [capture.Client]. Only a shell command is told its session.
 func (Host) Identify(client string, _ map[string]any, getenv func(string) string) (capture.Origin, bool) {
@@ -108,6 +110,7 @@ var extension string
 // Wiring implements [capture.Installer].
 func (Host) Wiring(m wiring.Machine) wiring.Setup {
 	dir := folder(m)
+	servers := filepath.Join(dir, "mcp.json")
 	// Without "direct", the model reaches a tool only from a script.
 	server := &wiring.Server{Table: "mcpServers", Fields: []wiring.Field{{Name: "exposure", Value: "direct"}}}
 	return wiring.Setup{
@@ -115,10 +118,11 @@ func (Host) Wiring(m wiring.Machine) wiring.Setup {
 		Installed: wiring.Exists(dir), // other programs are called pi too
 		Files: []wiring.File{
 			{Role: "extension", Path: filepath.Join(dir, "extensions", "mindlog.ts"), Module: &wiring.Module{What: "the extension", Template: extension}},
-			{Role: "servers", Path: filepath.Join(dir, "mcp.json"), Server: server},
+			{Role: "servers", Path: servers, Server: server, Refuses: []wiring.Extra{wiring.Comment, wiring.TrailingComma, wiring.UTF16}},
 		},
 		Next:        "Start a new session, or type /reload.",
 		Probe:       `{"hook_event_name":"SessionEnd","session_id":"doctor"}`,
 		NoReasoning: "Choose a model that thinks, and a thinking level other than off.",
+		Check:       func(_ []wiring.Hook, report *wiring.Checkup) { report.ServerDisabledBy(m, server.Table, servers) },
 	}
 }

@@ -1,12 +1,10 @@
 package pi
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/internal/adapt"
@@ -16,15 +14,9 @@ import (
 type reader struct {
 	adapt.Batch
 	calls adapt.Calls
-	// own and ownDir are the file's session and folder.
-	own, ownDir string
-	// forkedAt is set while a fork's file repeats the entries of its parent, which are older.
-	forkedAt time.Time
-}
-
-// sessionOf reads the id from the name of a session file, TIME_ID.jsonl.
-func sessionOf(path string) string {
-	return strings.TrimSuffix(path[strings.LastIndexAny(path, `_/\`)+1:], ".jsonl")
+	own   origin
+	// ancestors are set, nearest first, while a fork's file repeats their entries, which are older.
+	ancestors []origin
 }
 
 func (r *reader) Read(data []byte) ([]capture.Observation, error) {
@@ -32,16 +24,8 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 	if err := adapt.Unmarshal(data, &entry); err != nil {
 		return nil, fmt.Errorf("not an entry of a Pi session: %w", err)
 	}
-	at := entry.Get("timestamp").Time(r.At)
-	if !r.forkedAt.IsZero() && !at.Before(r.forkedAt) {
-		r.Mark(event.Forked, event.ForkID(r.own))
-		r.forkedAt = time.Time{}
-	}
-	if r.forkedAt.IsZero() {
-		r.Session = r.own
-		r.Dir = r.ownDir
-	}
-	r.At = at
+	r.At = entry.Get("timestamp").Time(r.At)
+	r.enterOrigin()
 	// Ids are short, and the first format has none. A fork's copy keeps the id and the time.
 	id := event.NewID("pi", cmp.Or(entry.Text("id"), entry.Text("message")), entry.Text("timestamp"))
 
@@ -62,21 +46,33 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 }
 
 func (r *reader) header(entry adapt.Object) {
-	r.own = cmp.Or(entry.Text("id"), r.own)
-	r.ownDir = entry.Text("cwd")
-	r.Dir = r.ownDir
 	r.Version = "format " + cmp.Or(entry.Text("version"), "1")
-	if parent := entry.Text("parentSession", "branchedFrom"); parent != "" {
-		r.Session = sessionOf(parent)
-		r.Dir = cmp.Or(folderOf(parent), r.Dir) // a session can be forked into another folder
-		r.forkedAt = r.At
+	r.own = origin{session: cmp.Or(entry.Text("id"), r.own.session), dir: entry.Text("cwd"), began: r.At}
+	r.ancestors = ancestorsOf(entry)
+	if r.ancestors != nil {
+		r.enter(r.ancestors[0])
 	}
 }
 
-func folderOf(sessionFile string) string {
-	const longestHeader = 16 << 10
-	header, _, _ := bytes.Cut(adapt.ReadPart(sessionFile, longestHeader), []byte("\n"))
-	return adapt.Value(header).Object().Text("cwd")
+// enterOrigin gives an entry the session and folder in which it was first written.
+func (r *reader) enterOrigin() {
+	if r.ancestors != nil && !r.At.Before(r.own.began) {
+		r.Mark(event.Forked, event.ForkID(r.own.session))
+		r.ancestors = nil
+	}
+
+	r.enter(r.own)
+	for _, ancestor := range r.ancestors {
+		r.enter(ancestor)
+		if !r.At.Before(ancestor.began) {
+			break
+		}
+	}
+}
+
+func (r *reader) enter(o origin) {
+	r.Session = o.session
+	r.Dir = o.dir
 }
 
 func (r *reader) message(id, parent string, message adapt.Object) {

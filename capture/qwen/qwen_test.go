@@ -30,7 +30,7 @@ func TestHooks(t *testing.T) {
 		{Name: "a hold is no prompt, and a stop lists what runs", Records: `
 			{"session_id":"s","hook_event_name":"UserPromptSubmit","prompt":"Another hook says no."}
 			{"session_id":"s","hook_event_name":"Stop","background_tasks":[{"id":"a","status":"running"},{"id":"b","status":"completed"}],"crons":[{"id":"c"}]}`, Want: `
-			mark stop +a +c all`},
+			mark stop +a +c -b all`},
 	})
 }
 

@@ -36,6 +36,7 @@ func (Host) Wiring(m wiring.Machine) wiring.Setup {
 		NoReasoning: "Choose a model that thinks.",
 		Check: func(_ []wiring.Hook, report *wiring.Checkup) {
 			report.DisabledBy(m, "disableAllHooks", filepath.Join(m.Dir, ".qwen", "settings.json"), file.Path)
+			report.ServerLeftOutBy(m, file.Path)
 		},
 	}
 }

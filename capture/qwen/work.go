@@ -2,8 +2,11 @@ package qwen
 
 import (
 	"cmp"
+	"errors"
+	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/mindlog/mindlog/capture/internal/adapt"
 	"github.com/mindlog/mindlog/store/event"
@@ -43,12 +46,27 @@ func runningWork(tasks []adapt.Value) *event.Work {
 		id, status := task.Text("id"), cmp.Or(task.Text("status"), "running")
 		switch {
 		case id == "":
-		case status == "running":
+		case status == "running" && !isGone(task.Get("pid").Int()):
 			work.Started = append(work.Started, event.Task{ID: id, Description: adapt.Short(task.Text("description", "command", "prompt"))})
-		case status == "cancelled":
+		case status == "cancelled" || status == "running":
 			work.Ended = append(work.Ended, id)
 			work.Stopped = append(work.Stopped, id)
+		default:
+			work.Ended = append(work.Ended, id)
 		}
 	}
 	return work
+}
+
+// isGone reports whether a process has ended. A host that is killed leaves its status files as they are.
+func isGone(pid int) bool {
+	if pid <= 0 {
+		return false
+	}
+	process, err := os.FindProcess(pid)
+	if err != nil {
+		return true
+	}
+	defer func() { _ = process.Release() }()
+	return errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }

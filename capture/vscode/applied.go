@@ -5,39 +5,31 @@ import (
 	"strings"
 
 	"github.com/mindlog/mindlog/capture/internal/adapt"
+	"github.com/mindlog/mindlog/internal/paths"
 	"github.com/mindlog/mindlog/store/event"
 )
 
-// appliedEdit is the text that a response put into one file. The editor keeps only
-// the new text, which may repeat what the file had, so the edit is uncertain.
-type appliedEdit struct {
-	event.Edit
-	// claimed means that a call accounts for it.
-	claimed bool
+// response is what the editor showed of a turn's edits.
+type response struct {
+	exists, usedTools bool
+	// applied are the edits that no call has taken yet. The editor keeps only the new
+	// text, which may repeat what the file had, so they are uncertain.
+	applied []event.Edit
 }
 
-// appliedIn is nil only if there is no response to tell.
-func appliedIn(response []adapt.Value) []*appliedEdit {
-	if response == nil {
-		return nil
-	}
-
-	applied := []*appliedEdit{}
-	for _, item := range response {
-		group := item.Object()
-		if group.Text("kind") != "textEditGroup" {
-			continue
+func responseOf(parts []adapt.Value) *response {
+	r := &response{exists: parts != nil}
+	for _, item := range parts {
+		part := item.Object()
+		switch part.Text("kind") {
+		case "toolInvocationSerialized":
+			r.usedTools = true
+		case "textEditGroup":
+			path := adapt.LocalPath(part.Get("uri").Object().Text("fsPath", "path"))
+			r.applied = append(r.applied, event.Edit{Op: event.Modify, Path: path, Hunks: hunksOf(part), Uncertain: true})
 		}
-
-		path := adapt.LocalPath(group.Get("uri").Object().Text("fsPath", "path"))
-		i := slices.IndexFunc(applied, func(edit *appliedEdit) bool { return edit.Path == path })
-		if i < 0 {
-			i = len(applied)
-			applied = append(applied, &appliedEdit{Edit: event.Edit{Op: event.Modify, Path: path, Uncertain: true}})
-		}
-		applied[i].Hunks = append(applied[i].Hunks, hunksOf(group)...)
 	}
-	return applied
+	return r
 }
 
 func hunksOf(group adapt.Object) (hunks []event.Hunk) {
@@ -51,26 +43,27 @@ func hunksOf(group adapt.Object) (hunks []event.Hunk) {
 	return hunks
 }
 
-// claim returns what was applied to a call's files.
-func claim(applied []*appliedEdit, paths []string) (edits []event.Edit) {
-	for _, edit := range applied {
-		if slices.ContainsFunc(paths, func(path string) bool { return strings.EqualFold(path, edit.Path) }) { // a drive's letter has either case
-			edit.claimed = true
-			edits = append(edits, edit.Edit)
+// take returns the next edit of each of a call's files.
+func (r *response) take(files []string) (edits []event.Edit) {
+	for _, file := range files {
+		i := slices.IndexFunc(r.applied, func(edit event.Edit) bool { return paths.Holds(file, edit.Path) })
+		if i >= 0 {
+			edits = append(edits, r.applied[i])
+			r.applied = slices.Delete(r.applied, i, i+1)
 		}
 	}
 	return edits
 }
 
-// unclaimed adds the edits that no call made, as in the editor's Edit mode.
-func (c *conversation) unclaimed(applied []*appliedEdit) {
-	for _, edit := range applied {
-		if edit.claimed || edit.Hunks == nil {
+// editedWithoutTools adds the edits of a turn in the editor's Edit mode, which no hook sees.
+func (c *conversation) editedWithoutTools(r *response) {
+	for _, edit := range r.applied {
+		if r.usedTools || edit.Hunks == nil {
 			continue
 		}
 		file := adapt.Object{{Name: "filePath", Value: adapt.Marshal(edit.Path)}}
 		call := adapt.Call{ID: c.counter.ID(&c.Batch, event.Did, edit.Path), Tool: adapt.Describe("edit", event.Editing, file, c.Dir)}
 		c.Ran(call, event.Completed, "")
-		c.Edited(call, edit.Edit)
+		c.Edited(call, edit)
 	}
 }

@@ -139,14 +139,15 @@ func (c *conversation) request(request adapt.Object) {
 
 	metadata := request.Get("result").Object().Get("metadata").Object()
 	rounds := metadata.Get("toolCallRounds").List()
-	response := request.Get("response").List()
-	steps := stepsOf(response)
-	applied := appliedIn(response)
-	for i := range max(len(rounds), 1) {
-		if rounds == nil {
-			c.shown(steps, true)
-			break
-		}
+	parts := request.Get("response").List()
+	steps := stepsOf(parts)
+	shown := responseOf(parts)
+	if rounds == nil {
+		c.shown(steps, true)
+		c.editedWithoutTools(shown)
+	}
+
+	for i := range rounds {
 		round := rounds[i].Object()
 		c.At = round.Get("timestamp").Time(c.At.Add(time.Millisecond))
 		if thought := round.Get("thinking").Object().Get("text").Content(); thought != "" {
@@ -155,9 +156,8 @@ func (c *conversation) request(request adapt.Object) {
 			c.shown(steps[i:i+1], false)
 		}
 		c.words(event.Said, round.Text("response"))
-		c.calls(round.Get("toolCalls").List(), metadata.Get("toolCallResults").Object(), applied)
+		c.calls(round.Get("toolCalls").List(), metadata.Get("toolCallResults").Object(), shown)
 	}
-	c.unclaimed(applied)
 }
 
 // step is what the response shows between two rounds of calls.
@@ -197,7 +197,7 @@ func (c *conversation) shown(steps []step, withReplies bool) {
 	}
 }
 
-func (c *conversation) calls(calls []adapt.Value, results adapt.Object, applied []*appliedEdit) {
+func (c *conversation) calls(calls []adapt.Value, results adapt.Object, shown *response) {
 	for _, item := range calls {
 		made := item.Object()
 		call := c.newCall(made.Text("id"), made.Text("name"), made.Get("arguments"))
@@ -206,8 +206,8 @@ func (c *conversation) calls(calls []adapt.Value, results adapt.Object, applied 
 		told := results.Get(made.Text("id"))
 		result := resultOf(call.Name, textIn(told))
 		if call.Class == event.Editing && result.Status == "" {
-			edits := claim(applied, call.Paths)
-			if told == nil && edits == nil && applied != nil { // neither a result nor the response shows that it ran
+			edits := shown.take(call.Paths)
+			if told == nil && edits == nil && shown.exists { // neither a result nor the response shows that it ran
 				continue
 			}
 			if call.Intended == nil {

@@ -98,6 +98,9 @@ func (h Host) Inspect(payload []byte) (capture.Signal, error) {
 	if os.Getenv("COPILOT_CLI") != "" && !slices.ContainsFunc(signal.Transcripts, h.Owns) {
 		signal.Phase = capture.Ignored
 	}
+	if slices.ContainsFunc(signal.Transcripts, h.Owns) {
+		signal.Roots = adapt.WorkspaceRoots(storageOf(signal.Transcripts[0]))
+	}
 	return signal, err
 }
 
@@ -147,8 +150,11 @@ func (Host) Recognize(record []byte) bool {
 
 // NewReader implements [capture.Archive].
 func (Host) NewReader(path string) capture.Reader {
-	return &reader{conversation: newConversation(path, filepath.Join(path, "..", "..", ".."))}
+	return &reader{conversation: newConversation(path, storageOf(path))}
 }
+
+// storageOf is the workspace's storage that holds a transcript.
+func storageOf(transcript string) string { return filepath.Join(transcript, "..", "..", "..") }
 
 // Identify implements [capture.Client]. Whether a call's conversation is the hooks'
 // session is not documented, so it is only likely.

@@ -63,9 +63,12 @@ func TestOnlyWhatTheEditorAppliedIsAnEdit(t *testing.T) {
 	observations, _ := readChat(t, `{
   "requests": [
   {"message": {"text": "In Edit mode."}, "response": [{"kind": "textEditGroup", "uri": {"fsPath": "/a"}, "edits": [[{"text": "x\n"}], []]}]},
-  {"message": {"text": "With tools."}, "response": [{"kind": "textEditGroup", "uri": {"fsPath": "/b"}, "edits": [[{"text": "y\n"}]]}], "result": {"metadata": {
+  {"message": {"text": "Cancelled."}, "response": [{"kind": "toolInvocationSerialized"}, {"kind": "textEditGroup", "uri": {"fsPath": "/a"}, "edits": [[{"text": "v"}]]}]},
+  {"message": {"text": "With tools."}, "response": [{"kind": "textEditGroup", "uri": {"fsPath": "/b"}, "edits": [[{"text": "y\n"}]]},
+    {"kind": "textEditGroup", "uri": {"fsPath": "/b"}, "edits": [[{"text": "w\n"}]]}], "result": {"metadata": {
   "toolCallRounds": [{"toolCalls": [
   {"id": "1", "name": "insert_edit_into_file", "arguments": {"filePath": "/b", "code": "// ...existing code...\ny"}},
+  {"id": "4", "name": "insert_edit_into_file", "arguments": {"filePath": "/b", "code": "w"}},
   {"id": "2", "name": "create_file", "arguments": {"filePath": "/c", "content": "z"}},
   {"id": "3", "name": "create_file", "arguments": {"filePath": "/d", "content": "z"}}]}],
   "toolCallResults": {"2": {"content": [{"value": "The user chose to skip the tool call"}]}}}}}]}`)
@@ -73,9 +76,12 @@ func TestOnlyWhatTheEditorAppliedIsAnEdit(t *testing.T) {
 		heard "In Edit mode."
 		did edit (completed) "/a"
 		edit modify /a @0["+x"] uncertain
+		heard "Cancelled."
 		heard "With tools."
 		did insert_edit_into_file (completed) "/b"
 		edit modify /b @0["+y"] uncertain
+		did insert_edit_into_file (completed) "/b"
+		edit modify /b @0["+w"] uncertain
 		did create_file (interrupted) "/c" -> "The user chose to skip the tool call"
 		did create_file (running) "/d"`)
 }

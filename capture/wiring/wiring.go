@@ -6,6 +6,8 @@
 package wiring
 
 import (
+	"slices"
+
 	"github.com/mindlog/mindlog/internal/conf"
 )
 
@@ -161,6 +163,23 @@ func (c *Checkup) DisabledBy(m Machine, key string, files ...string) {
 			}
 			return
 		}
+	}
+}
+
+// ServerDisabledBy notes a settings file in which mindlog's entry in a table has "enabled": false.
+func (c *Checkup) ServerDisabledBy(m Machine, table, path string) {
+	if Read(path).Get(table, Name, "enabled") == false {
+		c.Disabled(table + "." + Name + ".enabled is false in " + m.Short(path))
+	}
+}
+
+// ServerLeftOutBy notes a settings file whose lists mcp.allowed and mcp.excluded keep mindlog's server from starting.
+func (c *Checkup) ServerLeftOutBy(m Machine, path string) {
+	settings := Read(path)
+	allowed, _ := settings.Get("mcp", "allowed").([]any)
+	excluded, _ := settings.Get("mcp", "excluded").([]any)
+	if len(allowed) > 0 && !slices.Contains(allowed, any(Name)) || slices.Contains(excluded, any(Name)) {
+		c.Add(Problem, "enabled", "mcp.allowed or mcp.excluded in "+m.Short(path)+" leaves mindlog's server out", "Allow it there.")
 	}
 }
 

@@ -97,11 +97,12 @@ func (d *daemon) collect(ctx context.Context, job shelledit.Job, state shelledit
 	return nil
 }
 
-// launched tries each name that hooks may have had for a call.
+// launched knows a task's run by the task, and any other by the name that its hooks had for it.
 func launched(did *event.Event, job shelledit.Job) bool {
-	isTask := func(task event.Task) bool { return task.ID == job.Task }
-	return job.Call == did.Call || job.Call == did.Agent+did.Call || job.Call == capture.CommandCall(did.Session, did.Run.Input.Text) ||
-		did.Work != nil && slices.ContainsFunc(did.Work.Started, isTask)
+	if job.Task != "" {
+		return did.Work != nil && slices.ContainsFunc(did.Work.Started, func(task event.Task) bool { return task.ID == job.Task })
+	}
+	return slices.Contains([]string{did.Call, did.Agent + did.Call, capture.CommandCall(did.Session, did.Run.Input.Text)}, job.Call)
 }
 
 // runOf finds the tool run that started a job, if the log has it.

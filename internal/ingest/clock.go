@@ -191,7 +191,8 @@ func (c *transcriptClock) news(observations []capture.Observation) *event.Event 
 		if e.LacksCall() {
 			c.seen[e.ID+" result"] = true
 		}
-		if isPlausible(e.At) && e.Cause != event.Interjected && e.Cause != event.Titled && (newest == nil || !e.At.Before(newest.At)) {
+		late := observations[i].Late || e.Cause == event.Interjected || e.Cause == event.Titled
+		if isPlausible(e.At) && !late && (newest == nil || !e.At.Before(newest.At)) {
 			newest = e
 		}
 	}

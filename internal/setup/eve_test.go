@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -42,11 +41,7 @@ func TestAChangeOfEvesVersionIsSeenAndFollowed(t *testing.T) {
 	before := r.tree()
 	expectAmiss := func(want int) {
 		t.Helper()
-		hosts, err := r.named([]string{"eve"})
-		r.must(err)
-		var checkup wiring.Checkup
-		hosts[0].Check(nil, &checkup)
-		if amiss := slices.DeleteFunc(checkup.Findings, func(f wiring.Finding) bool { return f.Level != wiring.Problem }); len(amiss) != want {
+		if amiss := r.problems("eve"); len(amiss) != want {
 			t.Errorf("want %d problems, got %+v", want, amiss)
 		}
 	}

@@ -38,6 +38,23 @@ func (t *Tracker) Detach(session, call, task string) {
 	}
 }
 
+// setTaskAside frees the id of a task that still runs. Where calls have no ids, a command that is
+// run again has the same one. The caller holds Tracker.mu.
+func (t *Tracker) setTaskAside(id callID) {
+	w := t.windows[id]
+	if w == nil || w.task == "" {
+		return
+	}
+
+	aside := callID{id.session, id.call + " " + w.task}
+	t.closeWhere(func(old *window) bool { return old.id == aside })
+	delete(t.windows, id)
+	t.forgetWindow(w)
+	w.id = aside
+	t.windows[aside] = w
+	t.saveWindow(w)
+}
+
 // Jobs lists the jobs that a session began before the given time.
 func (t *Tracker) Jobs(session string, before time.Time) []Job {
 	t.mu.Lock()

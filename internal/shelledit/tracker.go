@@ -71,6 +71,7 @@ func (t *Tracker) Begin(ctx context.Context, session, call, dir, text string) er
 	}
 
 	t.mu.Lock()
+	t.setTaskAside(id)
 	// A host may be wired twice, and a call without an id of its own may be
 	// retried. Either way, the later snapshot is the closer one.
 	t.closeWhere(func(old *window) bool { return old.id == id || old.expired() })

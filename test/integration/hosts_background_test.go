@@ -1,7 +1,10 @@
 package integration
 
 import (
+	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -32,9 +35,12 @@ func TestCopilotsBackgroundCommandIsCreditedOnlyIfItFinishes(t *testing.T) {
 	}{
 		"announced": {generator, inBackground, []fields{eventRecord("system.notification", fields{"content": "Done.", "kind": shell})}, "agent"},
 		"read":      {generator, outlasting, copilotCall("read_bash", shell, "\n<shellId: 7 completed with exit code 0>"), "agent"},
-		"stopped":   {generator, inBackground, copilotCall("stop_bash", shell, "<command with id: 7 stopped>"), "outside"},
-		"running":   {generator, inBackground, nil, "outside"},
-		"after &":   {generator + " > rates.js &", "\n<shellId: 7 completed with exit code 0>", nil, "agent"},
+		"run again": {generator, inBackground, slices.Concat(
+			copilotCall("bash", fields{"command": generator}, "Busy.\n<shellId: 8 completed with exit code 1>"),
+			copilotCall("read_bash", shell, "\n<shellId: 7 completed with exit code 0>")), "agent"},
+		"stopped": {generator, inBackground, copilotCall("stop_bash", shell, "<command with id: 7 stopped>"), "outside"},
+		"running": {generator, inBackground, nil, "outside"},
+		"after &": {generator + " > rates.js &", "\n<shellId: 7 completed with exit code 0>", nil, "agent"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -52,8 +58,17 @@ func TestCopilotsBackgroundCommandIsCreditedOnlyIfItFinishes(t *testing.T) {
 // A stop's payload lists agents alone. Shells are known by their status files.
 func TestQwensBackgroundCommandIsFollowed(t *testing.T) {
 	t.Parallel()
-	for status, origin := range map[string]string{"completed": "agent", "cancelled": "outside", "running": "outside"} {
-		t.Run(status, func(t *testing.T) {
+	const noProcess = 1<<30 + 1
+	for name, c := range map[string]struct {
+		status, origin string
+		pid            int
+	}{
+		"completed": {"completed", "agent", noProcess},
+		"cancelled": {"cancelled", "outside", noProcess},
+		"running":   {"running", "outside", os.Getpid()},
+		"killed":    {"running", "outside", noProcess},
+	} {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := newHostSession(t, "qwen", qwenDialect())
 			s.ask("Generate the rates.")
@@ -63,14 +78,14 @@ func TestQwensBackgroundCommandIsFollowed(t *testing.T) {
 			s.WriteFile(filepath.Join(s.dir, "rates.js"), "const rate = 2;\n")
 
 			qwen := filepath.Join(s.Home, ".qwen")
-			s.WriteFile(filepath.Join(qwen, "tmp/project/background-shells/session-1/shell-bg_7.status"), `{"id":"bg_7","status":"`+status+`","command":"./generate"}`)
+			s.WriteFile(filepath.Join(qwen, "tmp/project/background-shells/session-1/shell-bg_7.status"), fmt.Sprintf(`{"id":"bg_7","status":%q,"pid":%d}`, c.status, c.pid))
 			reply := s.send(hookNamed("Stop", fields{
 				"last_assistant_message": emptyPromise, "background_tasks": []fields{}, "transcript_path": filepath.Join(qwen, "projects/shop/chats/session-1.jsonl"),
 			}))
-			if held := reply != nil; held == (status == "running") {
+			if held := reply != nil; held == (name == "running") {
 				t.Errorf("a promise got %v", reply)
 			}
-			s.expectRates(origin)
+			s.expectRates(c.origin)
 		})
 	}
 }

@@ -83,6 +83,8 @@ func TestOpenCodesOrderOfRowsIsNotTakenForAStepOfTheClock(t *testing.T) {
 		statements += fmt.Sprintf(`INSERT INTO message VALUES ('m%[1]d', '%[2]s', %[4]d, %[5]d, '{"role":"%[3]s","time":{"created":%[4]d,"completed":%[5]d}}');
 INSERT INTO part VALUES ('p%[1]d', 'm%[1]d', '%[2]s', %[5]d, '{"type":"text","text":"%[1]d","time":{"start":%[5]d}}');`, m.written, m.session, m.role, at(m.created), at(m.written))
 	}
+	statements += `UPDATE message SET data = json_remove(data, '$.time.completed') WHERE id = 'm60';
+UPDATE part SET data = json_set(data, '$.time.end', 1) WHERE id = 'p60';` // the reply is still running
 	path := filepath.Join(box.Home, "opencode.db")
 	writeDatabase(box, path, statements).Close()
 
@@ -343,7 +345,11 @@ func TestImportLeavesOutAWorkspaceWithAnExcludedRoot(t *testing.T) {
 		box.WriteFile(filepath.Join(editorFolder(box, "Code"), "workspaceStorage", name, "chatSessions", name+".json"),
 			fmt.Sprintf(`{"creationDate":%d,"requests":[{"message":{"text":"Code %s"}}]}`, time.Now().Add(-time.Minute).UnixMilli(), name))
 	}
-	writeCursorSessions(box, [4]string{"a", "0", `{"id":"closed"}`, "Cursor closed"}, [4]string{"b", "0", `{"id":"open"}`, "Cursor open"})
+	s := &hostSession{Box: box, dialect: vsCodeDialect(), host: "vscode", dir: shop}
+	transcript := filepath.Join(editorFolder(box, "Code"), "workspaceStorage/closed/GitHub.copilot-chat/transcripts/session-1.jsonl")
+	s.send(withFields(s.prompt("Live closed"), fields{"transcript_path": transcript}))
+	gone := fmt.Sprintf(`{"configPath":{"fsPath":%q}}`, filepath.Join(bank, "gone.code-workspace"))
+	writeCursorSessions(box, [4]string{"c", "0", gone, "Gone and closed"}, [4]string{"a", "0", `{"id":"closed"}`, "Cursor closed"}, [4]string{"b", "0", `{"id":"open"}`, "Cursor open"})
 
 	box.Run(box.Home, "import")
 	if log := box.Run(shop, "log"); !strings.Contains(log, "Code open") || !strings.Contains(log, "Cursor open") {
@@ -374,11 +380,14 @@ func TestAForkOutOfAnExcludedProjectBringsNothingAlong(t *testing.T) {
 	parent := filepath.Join(box.Home, ".pi/agent/sessions/bank/1_parent.jsonl")
 	copied := fmt.Sprintf(prompt, "In the bank.", at(8))
 	box.WriteFile(parent, fmt.Sprintf(header, "parent", bank, at(9), "")+copied)
-	box.WriteFile(filepath.Join(box.Home, ".pi/agent/sessions/shop/2_fork.jsonl"),
-		fmt.Sprintf(header, "fork", shop, at(5), parent)+copied+fmt.Sprintf(prompt, "In the shop.", at(4)))
+	fork := filepath.Join(box.Home, ".pi/agent/sessions/shop/2_fork.jsonl")
+	copied += fmt.Sprintf(prompt, "In the shop.", at(4))
+	box.WriteFile(fork, fmt.Sprintf(header, "fork", shop, at(5), parent)+copied)
+	box.WriteFile(filepath.Join(box.Home, ".pi/agent/sessions/shop/3_again.jsonl"),
+		fmt.Sprintf(header, "again", shop, at(3), fork)+copied+fmt.Sprintf(prompt, "Once more.", at(2)))
 
 	box.Run(box.Home, "import")
-	wantTimeline(t, box, "heard: In the shop.")
+	wantTimeline(t, box, "heard: In the shop.", "heard: Once more.")
 }
 
 func TestAKindThatOnlyAHookTellsIsNotedForDoctor(t *testing.T) {
@@ -388,5 +397,29 @@ func TestAKindThatOnlyAHookTellsIsNotedForDoctor(t *testing.T) {
 	wantTimeline(t, s.Box)
 	if unknown := home.Home(s.Data).UnknownRecords(); len(unknown) != 1 || unknown[0].Kind != "content/hologram" || unknown[0].Version != "2.0.0" {
 		t.Errorf("noted %+v", unknown)
+	}
+}
+
+func TestANotificationThatWaitedIsNoStepOfTheClock(t *testing.T) {
+	t.Parallel()
+	box := testbox.New(t)
+	dir := box.Repo("shop", nil)
+	began := time.Now().Add(-time.Hour).Truncate(time.Second)
+	var records strings.Builder
+	add := func(second time.Duration, rest string) {
+		fmt.Fprintf(&records, `{"uuid":"%d","sessionId":"s","cwd":%q,"timestamp":%q,%s}`+"\n", records.Len(), dir, began.Add(second*time.Second).Format(time.RFC3339), rest)
+	}
+	const queue = `"type":"queue-operation","content":"<task-notification><task-id>b1</task-id><status>completed</status></task-notification>","operation":`
+	add(0, `"type":"user","message":{"role":"user","content":"Build it."}`)
+	add(10, queue+`"enqueue"`)
+	add(600, `"type":"assistant","message":{"role":"assistant","content":[{"type":"text","text":"Built."}]}`)
+	add(600, queue+`"remove"`)
+	add(602, `"type":"assistant","message":{"role":"assistant","content":[{"type":"text","text":"Done."}]}`)
+	box.WriteFile(filepath.Join(box.Home, ".claude/projects/shop/s.jsonl"), records.String())
+
+	box.Run(box.Home, "import")
+	wantTimeline(t, box, "heard: Build it.", "woke: A background task finished.", "said: Built.", "said: Done.")
+	if last := box.Entries()[3].At.Sub(began); last != 602*time.Second {
+		t.Errorf("the last reply is logged after %v", last)
 	}
 }

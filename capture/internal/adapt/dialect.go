@@ -115,13 +115,18 @@ func (d *Dialect) inspectTool(h *Hook, signal *capture.Signal) {
 		if h.Call == "" {
 			signal.Call = capture.CommandCall(h.Session, signal.Command)
 		}
-		if h.Event == "PostToolUse" && d.Task != nil {
-			signal.Task = d.Task(h)
-		}
+		signal.Task = d.taskOf(h)
 	case event.Editing:
 		signal.Paths = d.Describe(h.Tool, h.Input, h.Dir).Paths
 		signal.Snapshot = !d.WholeFiles
 	}
+}
+
+func (d *Dialect) taskOf(h *Hook) string {
+	if d.Task == nil || h.Event != "PostToolUse" || d.Classes[h.Tool] != event.Shell {
+		return ""
+	}
+	return d.Task(h)
 }
 
 // mcpName spells the name of an MCP tool as Watch knows it.
@@ -243,8 +248,8 @@ func (d *hookDecoder) ended(h *Hook, key string, delivery *capture.Delivery) {
 	result.Output = cmp.Or(result.Output, h.Error.Text())
 
 	call := d.dialect.NewCall(&d.Batch, key, h.Call, h.Tool, h.Input)
-	if delivery.Signal.Task != "" {
-		result.Work = Started(delivery.Signal.Task, "shell", call.Target)
+	if task := d.dialect.taskOf(h); task != "" {
+		result.Work = Started(task, "shell", call.Target)
 	}
 	d.Start(call.Call).At = started.at
 	d.conclude(call, result, started.before, delivery.Files)

@@ -69,9 +69,12 @@ func WorkspaceRoots(storage string) []string {
 	return RootsIn(LocalPath(file))
 }
 
-// RootsIn are the folders that a .code-workspace file lists.
+// RootsIn are the folders that a .code-workspace file lists. For one that is gone, its own folder must do.
 func RootsIn(file string) (roots []string) {
 	folders, _ := wiring.Read(file).Get("folders").([]any)
+	if folders == nil && paths.IsAbs(file) {
+		return []string{filepath.Dir(file)}
+	}
 	for _, item := range folders {
 		folder, _ := item.(map[string]any)
 		for _, key := range []string{"path", "uri"} {
