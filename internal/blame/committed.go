@@ -3,6 +3,8 @@ package blame
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -21,13 +23,13 @@ func (r *record) Earlier(path string, edit *event.Event) (text string, known boo
 		return file.text, true
 	}
 
-	// Git's times are whole seconds. A commit of the turn's own second is earlier if
-	// it still has the edited file, which has gone since.
-	second := start.Unix()
-	if r.Exists(edit.Edit.Path) || r.commits.blobBy(second, edit.Edit.Path).ID == "" {
-		second--
+	// A commit of the turn's own second is earlier too if it still has the edited file, which has gone since.
+	end := start
+	secondsEnd := time.Unix(start.Unix()+1, 0)
+	if !r.Exists(edit.Edit.Path) && r.commits.blobBefore(secondsEnd, edit.Edit.Path).ID != "" {
+		end = secondsEnd
 	}
-	blob := r.commits.blobBy(second, path)
+	blob := r.commits.blobBefore(end, path)
 	if blob.ID == "" {
 		return "", false
 	}
@@ -67,17 +69,18 @@ func (c *commits) rest() {
 	c.objects = git.NewObjects(c.ctx, c.root)
 }
 
-// blobBy is a file in the last commit up to a time. A git that is slow once is not
+// blobBefore is a file in the last commit before a time. A git that is slow once is not
 // asked again.
-func (c *commits) blobBy(second int64, path string) git.Object {
+func (c *commits) blobBefore(end time.Time, path string) git.Object {
 	defer time.AfterFunc(gitPatience, c.cancel).Stop()
+	second := end.Unix() - 1
 	if c.listed == nil || second < c.since {
 		c.list(second)
 	}
 
 	var last commit
 	for _, listed := range c.listed {
-		if listed.second <= second && (last.id == "" || listed.second > last.second) {
+		if (last.id == "" || listed.second > last.second) && c.madeBefore(listed, end) {
 			last = listed
 		}
 	}
@@ -85,6 +88,16 @@ func (c *commits) blobBy(second int64, path string) git.Object {
 		return git.Object{}
 	}
 	return c.objects.Blob(last.id + ":./" + path)
+}
+
+// madeBefore asks the disk within end's own second, since git's times are whole seconds.
+// The commit's file tells, if the disk keeps finer times and git has not packed it yet.
+func (c *commits) madeBefore(made commit, end time.Time) bool {
+	if made.second != end.Unix() {
+		return made.second < end.Unix()
+	}
+	info, err := os.Stat(filepath.Join(git.CommonDir(git.Dir(c.root)), "objects", made.id[:2], made.id[2:]))
+	return err == nil && info.ModTime().Nanosecond() != 0 && info.ModTime().Before(end)
 }
 
 func (c *commits) list(since int64) {
