@@ -3,14 +3,14 @@
 PREFIX ?= $(HOME)/.local
 LIBEXEC = $(PREFIX)/libexec/mindlog
 
-.PHONY: build demo install test test-hosts test-install test-wine lint fuzz bench docs plugins dist clean
+.PHONY: build demo install test test-hosts test-install test-wine lint fuzz bench pgo docs plugins dist clean
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/...
+	CGO_ENABLED=0 go build -trimpath $(BUILDFLAGS) -o bin/ ./cmd/...
 
 demo:
 	@echo 'Building. The first build takes a minute or two.'
-	@$(MAKE) -s build
+	@$(MAKE) -s build BUILDFLAGS=-pgo=off
 	@bin/mindlog demo
 
 install:
@@ -51,6 +51,10 @@ fuzz:
 
 bench:
 	go test -run '^$$' -bench . -benchtime 1x -timeout 60m ./test/bench
+
+# Writes the profile that guides the compiler, from a folder of real transcripts.
+pgo:
+	packaging/pgo.sh "$(TRANSCRIPTS)"
 
 # Writes the tool reference, the schema snapshot and the manual's output from the code.
 docs:

@@ -60,7 +60,7 @@ func newReader(path string) *reader {
 
 func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 	var rec record
-	if err := adapt.Unmarshal(data, &rec); err != nil {
+	if err := adapt.UnmarshalText(data, &rec); err != nil {
 		if !matters(data) {
 			return nil, nil
 		}

@@ -49,7 +49,7 @@ func newReader(path string) *reader {
 
 func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 	var rec record
-	if err := adapt.Unmarshal(data, &rec); err != nil {
+	if err := adapt.UnmarshalText(data, &rec); err != nil {
 		return nil, fmt.Errorf("not a Codex record: %w", err)
 	}
 	r.At = adapt.Time(rec.Timestamp.Text(), r.At)

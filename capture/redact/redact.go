@@ -29,7 +29,8 @@ const withheld = "[secret-file]"
 
 // A Redactor replaces secrets with markers. It is safe for concurrent use.
 type Redactor struct {
-	extra []*regexp.Regexp
+	extra   []*regexp.Regexp
+	cleared cleared
 }
 
 // New returns a Redactor that also removes what the given regular expressions
@@ -89,7 +90,9 @@ func (r *Redactor) File(path, text string) (string, event.Omission) {
 }
 
 // Text returns a text without its secrets.
-func (r *Redactor) Text(text string) string {
+func (r *Redactor) Text(text string) string { return r.cleared.unlessCleared(text, r.withoutSecrets) }
+
+func (r *Redactor) withoutSecrets(text string) string {
 	// Taking one secret out can bring another within reach of a rule.
 	for {
 		secrets := r.find(text)

@@ -4,10 +4,12 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"runtime/pprof"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -40,6 +42,7 @@ func untilEnd(ctx context.Context, input io.Reader) context.Context {
 
 func daemonCommand() *cobra.Command {
 	var locked bool
+	var profile string
 	command := &cobra.Command{
 		Use:    "daemon",
 		Short:  "Run the daemon; clients start it themselves",
@@ -50,9 +53,28 @@ func daemonCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return daemon.Run(command.Context(), h, locked)
+			run := func() error { return daemon.Run(command.Context(), h, locked) }
+			if profile != "" {
+				return profiled(profile, run)
+			}
+			return run()
 		},
 	}
 	command.Flags().BoolVar(&locked, "locked", false, "standard input is the daemon's lock")
+	command.Flags().StringVar(&profile, "cpu-profile", "", "write a profile to this `file`")
 	return command
+}
+
+func profiled(path string, run func() error) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	if err := pprof.StartCPUProfile(file); err != nil {
+		return errors.Join(err, file.Close())
+	}
+
+	err = run()
+	pprof.StopCPUProfile()
+	return errors.Join(err, file.Close())
 }

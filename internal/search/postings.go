@@ -67,7 +67,10 @@ func unpackPostings(list []posting, packed []byte, base, end uint32) ([]posting,
 	order, at, next := uint(bitsAt(packed, 0)&15), uint(4), uint64(base)
 	for range n {
 		gap, gapSize := golomb(bitsAt(packed, at), order)
-		count, countSize := golomb(bitsAt(packed, at+gapSize), 0)
+		count, countSize := uint64(0), uint(1)
+		if rest := bitsAt(packed, at+gapSize); rest&1 == 0 { // most words are used once
+			count, countSize = golomb(rest, 0)
+		}
 		at, next = at+gapSize+countSize, next+gap+1
 		if next > uint64(end) || count >= maxCount {
 			return nil, ErrDamaged

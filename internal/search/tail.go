@@ -20,7 +20,7 @@ type tail struct {
 	terms  map[string]uint32
 	newest []uint32
 	// links chains each term's postings backwards. Link 0 ends every chain.
-	links []chainLink
+	links linkPages
 
 	tokens    tokenCache
 	tokenizer tokenizer
@@ -31,25 +31,48 @@ type chainLink struct {
 	term, previous uint32
 }
 
+// linkPages is a list that grows by pages. One slice would be held twice each time that it grew.
+type linkPages struct {
+	pages []*[linksPerPage]chainLink
+	count uint32
+}
+
+const linksPerPage = 1 << 13
+
+func (l *linkPages) at(number uint32) *chainLink {
+	return &l.pages[number/linksPerPage][number%linksPerPage]
+}
+
+func (l *linkPages) add(link chainLink) (number uint32) {
+	if l.count%linksPerPage == 0 {
+		l.pages = append(l.pages, new([linksPerPage]chainLink))
+	}
+	*l.at(l.count) = link
+	l.count++
+	return l.count - 1
+}
+
 func newTail(base uint32) *tail {
-	return &tail{base: base, terms: map[string]uint32{}, links: make([]chainLink, 1)}
+	t := &tail{base: base, terms: map[string]uint32{}}
+	t.links.add(chainLink{})
+	return t
 }
 
 func (t *tail) end() uint32 { return t.base + uint32(len(t.rows)) }
 
 // memory estimates the tail's size in bytes.
 func (t *tail) memory() int {
-	return 72*len(t.rows) + 64*len(t.terms) + 12*len(t.links) + 16*len(t.tokens.slots)
+	return 72*len(t.rows) + 64*len(t.terms) + 12*int(t.links.count) + 16*len(t.tokens.slots)
 }
 
 // add indexes the texts as the next document, and returns its row with the length set.
 func (t *tail) add(r row, texts []string) row {
-	number, firstLink, length := t.end(), uint32(len(t.links)), 0
+	number, firstLink, length := t.end(), t.links.count, 0
 	count := func(term uint32) {
 		if newest := t.newest[term]; newest < firstLink {
 			t.push(term, newPosting(number, 1))
-		} else if t.links[newest].posting.count() < maxCount {
-			t.links[newest].posting++
+		} else if link := t.links.at(newest); link.posting.count() < maxCount {
+			link.posting++
 		}
 	}
 
@@ -97,11 +120,7 @@ func (t *tail) termNumber(term string) uint32 {
 }
 
 func (t *tail) push(term uint32, p posting) {
-	if len(t.links) == cap(t.links) {
-		t.links = slices.Grow(t.links, len(t.links)) // append would grow it by a quarter
-	}
-	t.links = append(t.links, chainLink{p, term, t.newest[term]})
-	t.newest[term] = uint32(len(t.links) - 1)
+	t.newest[term] = t.links.add(chainLink{p, term, t.newest[term]})
 }
 
 func (t *tail) has(term string) bool {
@@ -115,8 +134,8 @@ func (t *tail) appendPostings(list []posting, term string) []posting {
 		return list
 	}
 	start := len(list)
-	for link := t.newest[number]; link != 0; link = t.links[link].previous {
-		list = append(list, t.links[link].posting)
+	for link := t.newest[number]; link != 0; link = t.links.at(link).previous {
+		list = append(list, t.links.at(link).posting)
 	}
 	slices.Reverse(list[start:])
 	return list
@@ -125,14 +144,15 @@ func (t *tail) appendPostings(list []posting, term string) []posting {
 // lists sorts all postings by term at once, which is far quicker than following each chain.
 func (t *tail) lists() (postingsOf func(term string) []posting) {
 	ends := make([]uint32, len(t.newest)+2)
-	for _, link := range t.links[1:] {
-		ends[link.term+2]++
+	for number := uint32(1); number < t.links.count; number++ {
+		ends[t.links.at(number).term+2]++
 	}
 	for i := 2; i < len(ends); i++ {
 		ends[i] += ends[i-1]
 	}
-	postings := make([]posting, len(t.links))
-	for _, link := range t.links[1:] {
+	postings := make([]posting, t.links.count)
+	for number := uint32(1); number < t.links.count; number++ {
+		link := t.links.at(number)
 		postings[ends[link.term+1]] = link.posting
 		ends[link.term+1]++
 	}

@@ -3,6 +3,7 @@
 package testbox
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -45,6 +46,9 @@ func Main(m *testing.M) {
 // the linker.
 func Build(dir string, linkerFlags ...string) error {
 	args := []string{"build", "-tags=crashpoints", "-o", dir + string(filepath.Separator), "-ldflags=-w " + strings.Join(linkerFlags, " ")}
+	if bench := flag.Lookup("test.bench"); bench == nil || bench.Value.String() == "" {
+		args = append(args, "-pgo=off") // with the profile, every package is compiled again
+	}
 	if raceEnabled {
 		args = append(args, "-race")
 	}

@@ -34,8 +34,16 @@ func (b Blob) Address() string {
 	if b.Hash != "" {
 		return b.Hash
 	}
-	sum := sha256.Sum256([]byte(b.Text))
-	return hex.EncodeToString(sum[:16])
+
+	// In pieces, which spares a copy of the whole.
+	var piece [4 << 10]byte
+	hash := sha256.New()
+	for rest := b.Text; rest != ""; {
+		n := copy(piece[:], rest)
+		hash.Write(piece[:n])
+		rest = rest[n:]
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
 
 // NewID derives an event's id, 16 lower-case letters and digits, from the

@@ -114,7 +114,7 @@ func runIsolated() error {
 		return err
 	}
 	defer os.RemoveAll(bin)
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin+"/", "../../cmd/...").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-buildvcs=false", "-pgo=off", "-o", bin+"/", "../../cmd/...").CombinedOutput(); err != nil {
 		return fmt.Errorf("build mindlog: %w\n%s", err, out)
 	}
 	tests := isolated(os.Args...)

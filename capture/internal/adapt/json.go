@@ -18,9 +18,10 @@ import (
 
 // Unmarshal decodes a host's JSON, which may have a byte order mark, invalid
 // UTF-8 and repeated names.
-func Unmarshal(data []byte, value any) error { return unmarshal(text.Decode(data), value) }
+func Unmarshal(data []byte, value any) error { return UnmarshalText(text.Decode(data), value) }
 
-func unmarshal(data []byte, value any) error {
+// UnmarshalText is Unmarshal, less a copy, for JSON that is text already, as a transcript's records are.
+func UnmarshalText(data []byte, value any) error {
 	return json.Unmarshal(data, value, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
 
@@ -76,7 +77,7 @@ func (v Value) Int() int {
 // Object is the value as an object.
 func (v Value) Object() Object {
 	var object Object
-	if len(v) > 0 && v[0] == '{' && unmarshal(v, &object) != nil {
+	if len(v) > 0 && v[0] == '{' && UnmarshalText(v, &object) != nil {
 		return nil
 	}
 	return object
@@ -85,7 +86,7 @@ func (v Value) Object() Object {
 // List is the value as an array.
 func (v Value) List() []Value {
 	var list []Value
-	if len(v) > 0 && v[0] == '[' && unmarshal(v, &list) != nil {
+	if len(v) > 0 && v[0] == '[' && UnmarshalText(v, &list) != nil {
 		return nil
 	}
 	return list
@@ -195,7 +196,7 @@ func (t *Text) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 // Content reads the value as Text.
 func (v Value) Content() string {
 	var text Text
-	if unmarshal(v, &text) != nil {
+	if UnmarshalText(v, &text) != nil {
 		return ""
 	}
 	return string(text)
