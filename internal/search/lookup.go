@@ -29,24 +29,28 @@ type lookup struct {
 	spoken  []language
 	guessed int
 	err     error
+	// unpacked is room for one whole list, of which only a part may be in scope.
+	unpacked []posting
 }
 
 // postings lists the live documents in scope that hold a term.
 func (l *lookup) postings(term string) []posting {
-	var list []posting
+	list := l.unpacked[:0]
 	for _, s := range l.segments {
 		if l.err == nil {
 			list, l.err = s.appendPostings(list, term)
 		}
 	}
 	list = l.tail.appendPostings(list, term)
+	l.unpacked = list
+
 	kept := list[:0]
 	for _, p := range list {
 		if d := &l.table.docs[p.doc()]; d.live && l.inScope[d.thread] {
 			kept = append(kept, p)
 		}
 	}
-	return kept
+	return slices.Clone(kept)
 }
 
 func (l *lookup) termsWith(prefix string) []string {

@@ -74,6 +74,7 @@ type scratch struct {
 	own        []float32
 	met        []uint16
 	candidates []candidate
+	unpacked   []posting
 }
 
 func (s *scratch) reset(docs int) {
@@ -91,7 +92,8 @@ func (x *Index) Search(ctx context.Context, request Request, load Loader) (Resul
 	if err != nil {
 		return Results{}, err
 	}
-	l := lookup{table: x.table, segments: segments, tail: x.tail, inScope: x.table.scope(request)}
+	l := lookup{table: x.table, segments: segments, tail: x.tail, inScope: x.table.scope(request), unpacked: x.scratch.unpacked}
+	defer func() { x.scratch.unpacked = l.unpacked }()
 	l.findLanguages()
 	var results Results
 	var sources []source
