@@ -5,6 +5,7 @@ import (
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/internal/adapttest"
+	"github.com/mindlog/mindlog/store/event"
 )
 
 func TestSessionFiles(t *testing.T) {
@@ -52,4 +53,18 @@ func TestEditsOfOneFileAtOneTimeAreKnownByTheirArguments(t *testing.T) {
 		edit modify /shop/a @0["-y" "+Y"]
 		did edit (completed) "a"
 		edit modify /shop/a before "X Y z" after "X Y Z"`)
+}
+
+// The parent may have gone on before the fork's first entry of its own, and that is no part of the fork.
+func TestAForkIsMarkedAtTheLastEntryThatItCopied(t *testing.T) {
+	observations := adapttest.Read(t, Host{}, "2_fork.jsonl", `
+		{"type":"session","id":"fork","timestamp":"2026-12-01T10:05:00Z","parentSession":"/gone/1_parent.jsonl"}
+		{"type":"message","id":"1","timestamp":"2026-12-01T10:01:00Z","message":{"role":"user","content":"Copied."}}
+		{"type":"message","id":"2","timestamp":"2026-12-01T10:09:00Z","message":{"role":"user","content":"Its own."}}`)
+	if len(observations) != 3 {
+		t.Fatalf("got %+v", observations)
+	}
+	if copied, mark := observations[0], observations[1]; mark.Cause != event.Forked || mark.Session != "parent" || !mark.At.Equal(copied.At) {
+		t.Errorf("the mark is %q in %s at %v", mark.Cause, mark.Session, mark.At)
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/mindlog/mindlog/capture"
 	"github.com/mindlog/mindlog/capture/internal/adapt"
@@ -24,8 +25,7 @@ func (r *reader) Read(data []byte) ([]capture.Observation, error) {
 	if err := adapt.Unmarshal(data, &entry); err != nil {
 		return nil, fmt.Errorf("not an entry of a Pi session: %w", err)
 	}
-	r.At = entry.Get("timestamp").Time(r.At)
-	r.enterOrigin()
+	r.advanceTo(entry.Get("timestamp").Time(r.At))
 	// Ids are short, and the first format has none. A fork's copy keeps the id and the time.
 	id := event.NewID("pi", cmp.Or(entry.Text("id"), entry.Text("message")), entry.Text("timestamp"))
 
@@ -54,13 +54,14 @@ func (r *reader) header(entry adapt.Object) {
 	}
 }
 
-// enterOrigin gives an entry the session and folder in which it was first written.
-func (r *reader) enterOrigin() {
-	if r.ancestors != nil && !r.At.Before(r.own.began) {
-		r.Mark(event.Forked, event.ForkID(r.own.session))
+// advanceTo gives the next entry its time, and the session and folder in which it was first written.
+func (r *reader) advanceTo(at time.Time) {
+	if r.ancestors != nil && !at.Before(r.own.began) {
+		r.Mark(event.Forked, event.ForkID(r.own.session)) // at the last entry that was copied
 		r.ancestors = nil
 	}
 
+	r.At = at
 	r.enter(r.own)
 	for _, ancestor := range r.ancestors {
 		r.enter(ancestor)
