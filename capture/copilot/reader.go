@@ -112,9 +112,10 @@ func (r *reader) result(p adapt.Object) {
 	}
 
 	told := p.Get("result").Object()
-	result := resultOf(call.Name, call.Task, told.Text("content"))
+	content := told.Text("content")
+	result := resultOf(call.Name, call.Task, content)
 	failure := p.Get("error").Object()
-	shell := runningShell(told.Text("content"))
+	shell := runningShell(content)
 	switch {
 	case failure.Text("code") == "rejected" || failure.Text("code") == "denied":
 		result = adapt.Result{Status: event.Interrupted, Output: failure.Text("message")}

@@ -23,7 +23,7 @@ func (d *decoder) changed(c *call) {
 		return
 	}
 
-	output, file := c.result.output.Object(), c.result.file
+	output, file := c.result.fields, c.result.file
 	path := c.Paths[0]
 	if resolved := output.Text("path"); paths.IsAbs(resolved) {
 		path = d.local(resolved)

@@ -27,7 +27,9 @@ type call struct {
 type result struct {
 	outcome string
 	output  adapt.Value
-	file    readings
+	// fields are the output's, if it is an object.
+	fields adapt.Object
+	file   readings
 	// changes are what a command did to this machine's files.
 	changes []event.Edit
 }
@@ -80,6 +82,7 @@ func (d *decoder) answered(hostID, name string, r *result) {
 	}
 	c := d.call(hostID)
 	first := c.result == nil
+	r.fields = r.output.Object()
 	c.result = r
 
 	status := r.status(name)
@@ -102,13 +105,12 @@ func (d *decoder) answered(hostID, name string, r *result) {
 
 // status looks into the output too: a failing command is a completed call.
 func (r *result) status(tool string) event.Status {
-	output := r.output.Object()
 	switch {
 	case slices.Contains(cutShort, r.outcome):
 		return event.Interrupted
-	case r.outcome == "failed" || output.Get("exitCode").Int() != 0:
+	case r.outcome == "failed" || r.fields.Get("exitCode").Int() != 0:
 		return event.Failed
-	case tool == "bash" && output.Text("status") == "running":
+	case tool == "bash" && r.fields.Text("status") == "running":
 		return event.Running
 	default:
 		return event.Completed
@@ -116,7 +118,7 @@ func (r *result) status(tool string) event.Status {
 }
 
 func (r *result) text() string {
-	fields := r.output.Object()
+	fields := r.fields
 	switch {
 	case fields == nil:
 		return r.output.Text()

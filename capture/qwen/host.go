@@ -60,7 +60,9 @@ func readHook(payload []byte) (*adapt.Hook, error) {
 		p.Transcripts = []string{filepath.Join(project, "subagents", p.Session, "agent-"+p.Agent+".jsonl")}
 	}
 	if !p.Tasks.IsNull() {
-		p.Work = runningWork(slices.Concat(p.Tasks.List(), p.Crons.List(), shellsOf(&p.Hook)))
+		p.Running = func() *event.Work {
+			return runningWork(slices.Concat(p.Tasks.List(), p.Crons.List(), shellsOf(&p.Hook)))
+		}
 	}
 	return &p.Hook, nil
 }

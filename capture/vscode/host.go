@@ -94,12 +94,11 @@ func resultOf(tool, output string) adapt.Result {
 // Inspect implements [capture.Host].
 func (h Host) Inspect(payload []byte) (capture.Signal, error) {
 	signal, err := dialect.Inspect(payload)
-	// Copilot CLI reads the same folder of hooks, and has its own adapter.
-	if os.Getenv("COPILOT_CLI") != "" && !slices.ContainsFunc(signal.Transcripts, h.Owns) {
-		signal.Phase = capture.Ignored
-	}
-	if slices.ContainsFunc(signal.Transcripts, h.Owns) {
+	switch {
+	case slices.ContainsFunc(signal.Transcripts, h.Owns):
 		signal.Roots = adapt.WorkspaceRoots(storageOf(signal.Transcripts[0]))
+	case os.Getenv("COPILOT_CLI") != "": // it reads the same folder of hooks, and has its own adapter
+		signal.Phase = capture.Ignored
 	}
 	return signal, err
 }

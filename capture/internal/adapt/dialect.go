@@ -48,9 +48,10 @@ type Hook struct {
 	Interrupted bool   `json:"is_interrupt"`
 	Summary     string `json:"compact_summary"`
 
-	// Transcripts are those besides the header's, and Work is all that runs at a stop.
-	Transcripts []string    `json:"-"`
-	Work        *event.Work `json:"-"`
+	// Transcripts are those besides the header's.
+	Transcripts []string `json:"-"`
+	// Running, if set, finds all that runs at a stop. Only the decoder asks, so the agent does not wait for it.
+	Running func() *event.Work `json:"-"`
 }
 
 var hookEvents = []string{
@@ -209,7 +210,10 @@ func (d *hookDecoder) Decode(delivery *capture.Delivery) ([]capture.Observation,
 	case "Stop":
 		clear(d.open)
 		d.Words(event.Said, event.NewID(key, "answer"), h.Answer)
-		d.Mark(event.TurnEnded, key).Work = h.Work
+		mark := d.Mark(event.TurnEnded, key)
+		if h.Running != nil {
+			mark.Work = h.Running()
+		}
 	case "SessionEnd":
 		clear(d.open)
 		d.Mark(event.SessionEnded, key)

@@ -83,7 +83,10 @@ func (b *Batch) Lifecycle(h *Header, key string) {
 // SubagentEnded marks a promise in a subagent's last answer. The main agent's stop is
 // judged as it happens, but nobody holds a subagent's.
 func (b *Batch) SubagentEnded(answer string) {
-	if promise := followthrough.PromiseSentence(answer); promise != "" && b.Agent != "" {
+	if b.Agent == "" {
+		return
+	}
+	if promise := followthrough.PromiseSentence(answer); promise != "" {
 		b.Mark(event.Promised, event.NewID(b.Session, b.Agent, "promise", promise)).Text = Short(text.OneLine(promise))
 	}
 }
