@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/mindlog/mindlog/provenance"
 )
@@ -68,7 +69,7 @@ func (s *Session) Write(file, content string) string {
 	if before, err := os.ReadFile(s.path(file)); err == nil {
 		response["type"], response["originalFile"], response["structuredPatch"] = "update", string(before), patch(string(before), content)
 	}
-	s.box.WriteFile(s.path(file), content)
+	s.writeNow(s.path(file), content)
 	return s.Finish(call, "Write", input, response, "ok", false)
 }
 
@@ -83,9 +84,9 @@ func (s *Session) Edit(file, old, replacement string) string {
 	input := Object{"file_path": s.path(file), "old_string": old, "new_string": replacement}
 	call, after := s.Begin("Edit", input), strings.Replace(before, old, replacement, 1)
 	if before == onDisk {
-		s.box.WriteFile(s.path(file), after)
+		s.writeNow(s.path(file), after)
 	} else {
-		s.box.WriteFile(s.path(file), strings.ReplaceAll(after, "\n", "\r\n"))
+		s.writeNow(s.path(file), strings.ReplaceAll(after, "\n", "\r\n"))
 	}
 	return s.Finish(call, "Edit", input, Object{"filePath": s.path(file), "oldString": old, "newString": replacement,
 		"originalFile": before, "structuredPatch": patch(before, after), "replaceAll": false}, "ok", false)
@@ -117,4 +118,14 @@ func patch(before, after string) []Object {
 			"newStart": hunk.NewStart, "newLines": counts[' '] + counts['+'], "lines": lines})
 	}
 	return hunks
+}
+
+// writeNow gives a file its exact time. The disk's own lags by up to a tick, which is
+// longer than a scripted agent takes from its prompt to its edit.
+func (s *Session) writeNow(path, content string) {
+	s.box.T.Helper()
+	s.box.WriteFile(path, content)
+	if err := os.Chtimes(path, time.Time{}, time.Now()); err != nil {
+		s.box.T.Fatal(err)
+	}
 }
