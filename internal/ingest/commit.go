@@ -180,13 +180,20 @@ const twinWindow = time.Hour
 func (m *merger) twin(c *candidate) *draft {
 	var nearest *event.Event
 	distance := func(e *event.Event) time.Duration { return e.At.Sub(c.At).Abs() }
+	// Two turns in quick succession may end in the same words.
+	isNearer := func(e *event.Event) bool {
+		if c.Turn != "" && (e.Turn == c.Turn) != (nearest.Turn == c.Turn) {
+			return e.Turn == c.Turn
+		}
+		return distance(e) < distance(nearest)
+	}
 	consider := func(e *event.Event) {
 		if m.byID[e.ID] != nil {
 			e = &m.byID[e.ID].Event
 		}
 		isCall := c.Kind == event.Did || c.Kind == event.Edited
 		if e.Alias == "" && e.Kind == c.Kind && e.View&c.View == 0 && (!isCall || distance(e) <= twinWindow) &&
-			(nearest == nil || distance(e) < distance(nearest)) {
+			(nearest == nil || isNearer(e)) {
 			nearest = e
 		}
 	}
